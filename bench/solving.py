@@ -89,29 +89,23 @@ def scaling(warm: str) -> None:
     report(work, f"{time:.1f} times the time, {memory:.1f} times the memory", "13", max(time, memory) <= 13)
 
 
-def yahtzee(warm: str, boxes: int = 11) -> None:
-    """The whole game needs 11 GB, so it runs only when asked for, as `whole_yahtzee`."""
-    value, theirs = map(float, measure("bench/peers/yahtzee_by_hand.py", boxes, repeat=1).output.split())
-    arguments = ("odds", "bench/rules.py:yahtzee", f"boxes={boxes}", "--max-states", 200_000_000, "--json")
-    run = measure("-m", "pipwise", *arguments, repeat=1)
+def yahtzee(warm: str) -> None:
+    value, theirs = map(float, measure("bench/peers/yahtzee_by_hand.py", 13, repeat=1).output.split())
+    run = measure("-m", "pipwise", "odds", "bench/rules.py:yahtzee", "--json", repeat=1)
     agree(json.loads(run.output)["score"], value, 1e-8)
-    measured = f"{run.seconds / theirs:.0f} times as long ({run.seconds:.0f} s against {theirs:.1f} s)"
-    work = f"Solitaire Yahtzee, {boxes} boxes, cold, beside numba by hand"
+    measured = f"{run.seconds / theirs:.1f} times as long ({run.seconds:.1f} s against {theirs:.1f} s)"
+    work = "Solitaire Yahtzee, cold, beside numba by hand"
     report(
         work, f"{measured}, {run.megabytes:,.0f} MB", "5, 2,000 MB", run.seconds <= 5 * theirs and run.megabytes <= 2000
     )
 
 
-def whole_yahtzee(warm: str) -> None:
-    yahtzee(warm, 13)
-
-
 def main() -> None:
     sys.set_int_max_str_digits(0)
-    parts = {part.__name__: part for part in (duel, exact, spiel, pig, goofspiel, scaling, yahtzee, whole_yahtzee)}
+    parts = {part.__name__: part for part in (duel, exact, spiel, pig, goofspiel, scaling, yahtzee)}
     heading("Large rules")
     with tempfile.TemporaryDirectory() as warm:
-        for name in sys.argv[1:] or list(parts)[:-1]:
+        for name in sys.argv[1:] or parts:
             parts[name](warm)
 
 

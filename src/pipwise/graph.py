@@ -9,8 +9,10 @@ from pipwise.dice.exact import Exact
 END, CHANCE, REVEAL, OPEN, SHARED, CHOICE = range(6)
 """Kinds of node. An open node has not been explored.
 
-A shared node stands for the whole of a called rule, its *body*, and has an edge for each of the body's ends.
+A shared node stands for the whole of a called rule, its *body*, and perhaps for the choice that follows it.
 """
+
+MENU_HEAD = 2
 
 
 class CannotShareError(Exception):
@@ -40,8 +42,15 @@ class Graph:
     columns: dict[int, int] = field(default_factory=dict)
     """How many options side 1 has at each reveal."""
     bodies: list["Graph"] = field(default_factory=list)
-    shared: dict[int, int] = field(default_factory=dict)
-    """The place in `bodies` of each shared node's."""
+    shared: MutableSequence[int] = field(default_factory=lambda: array("i"))
+    """For each shared node, where its menu starts in `menus`."""
+    menus: MutableSequence[int] = field(default_factory=lambda: array("i"))
+    """A menu has the place of a body in `bodies`, and then 0 if its nodes have an edge for each of the body's ends.
+
+    Otherwise it has their number of edges, and a choice for each end: its kind, its number of options, and the place of
+    each option's edge among the node's.
+    """
+    menu_sides: set[int] = field(default_factory=set)
     native: bool = False
     """Whether it is large enough for machine code to pay."""
 
@@ -63,6 +72,17 @@ class Graph:
     def successors(self, node: int) -> Sequence[int]:
         return self.targets[self.starts[node] : self.starts[node + 1]] if node < len(self.kinds) else ()
 
+    def exits(self, node: int) -> list[tuple[int, Sequence[int]]]:
+        """For each end of a shared node's body: the kind of the choice there, and the edges of its options."""
+        menus, at, edges = self.menus, self.shared[node] + MENU_HEAD, self.edges(node)
+        if not menus[at - 1]:
+            return [(CHANCE, [edge]) for edge in edges]
+        found: list[tuple[int, Sequence[int]]] = []
+        for _ in self.bodies[menus[at - MENU_HEAD]].worths:
+            kind, first, at = menus[at], at + 2, at + 2 + menus[at + 1]
+            found.append((kind, [edges[place] for place in menus[first:at]]))
+        return found
+
     def ends(self) -> list[int]:
         return [node for node in self.worths if node < len(self.kinds)]
 
@@ -80,7 +100,7 @@ class Graph:
     def sides(self) -> set[int]:
         """The sides that have a choice somewhere."""
         own = {side for side in (0, 1) if CHOICE + side in self.kinds or REVEAL in self.kinds}
-        return own.union(*(body.sides for body in self.bodies))
+        return own.union(self.menu_sides, *(body.sides for body in self.bodies))
 
     def closed(self, worths: dict[int, Exact]) -> "Graph":
         """A copy in which the nodes past the explored ones are ends, with these worths."""
@@ -92,5 +112,5 @@ class Graph:
         """A copy of the graph as it stood when this many nodes had been explored."""
         targets, labels = self.targets[: self.starts[nodes]], self.labels[: self.starts[nodes]]
         size = self.size if nodes == len(self.kinds) else 1 + max(targets, default=0)
-        kinds, starts = self.kinds[:nodes], self.starts[: nodes + 1]
-        return replace(self, size=size, kinds=kinds, starts=starts, targets=targets, labels=labels)
+        kinds, starts, menus = self.kinds[:nodes], self.starts[: nodes + 1], self.menus[:]
+        return replace(self, size=size, kinds=kinds, starts=starts, targets=targets, labels=labels, menus=menus)

@@ -19,8 +19,8 @@ from pipwise.limits import limited
 from pipwise.machine.answers import choices_in
 from pipwise.machine.lessons import Relearn
 from pipwise.machine.machine import Machine
-from pipwise.machine.states import Position
-from pipwise.solvers.arithmetic import fraction
+from pipwise.machine.states import Position, Stack, Step
+from pipwise.solvers.arithmetic import ROUNDING, TIE, fraction
 from pipwise.solvers.matrices import against_columns, against_rows
 from pipwise.solvers.precision import solve_within_bounds
 
@@ -96,9 +96,10 @@ def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
 
 def _for_caller(whole: Analysis, call: int, body: Explorer) -> Analysis:
     """The body of a shared call, solved with its ends worth what they are to this caller."""
-    worths: dict[int, Exact] = dict(
-        zip(body.graph.ends(), map(Fraction, whole.solved.solution.worths(call)), strict=True)
-    )
+    graph, worths = whole.solved.solution.graph, dict[int, Exact]()
+    own = dict(zip(graph.edges(call), whole.solved.solution.worths(call), strict=True))
+    for end, (kind, edges) in zip(body.graph.ends(), graph.exits(call), strict=True):
+        worths[end] = Fraction((max if kind == CHOICE else min)(own[edge] for edge in edges))
     solution = solve_within_bounds(replace(body.graph, worths=worths, native=True))
     return whole._replace(explorer=body, solved=Solved(body, solution, solution.values[0], solution.errors[0]))
 
@@ -174,24 +175,48 @@ class StrategyCursor:
         choices = self._solver.whole.explorer.machine.choices(position)
         if not (own := [choice for choice in choices if choice.side == side]):
             raise _lost()
-        if any(len(choice.options) > 1 for choice in choices):
-            return _advice(*self._node(position), own[0])
-        position, gain = self._pass_through(position)
-        analysis, node = self._node(position)
-        value = analysis.solved.solution.detailed.values[node]
-        worth = None if value is None else _plain(analysis, analysis.explorer.sign * value) + gain
-        return [Advice(own[0].options[0], worth, _plain(analysis, 1), worth is not None)]
+        whole = self._solver.whole
+        if all(len(choice.options) == 1 for choice in choices):
+            worth, _ = self._worth_after(position, (0,) * len(choices))
+            return [Advice(own[0].options[0], worth, _plain(whole, 1), worth is not None)]
+        if whole.explorer.is_in_menu(position.step):
+            return self._by_looking_ahead(position, own[0])
+        return _advice(*self._node(position), own[0])
 
-    def _pass_through(self, position: Position) -> tuple[Position, Exact]:
-        """Where pauses with a single answer lead, which have no node, and the score gained on the way."""
-        machine = self._solver.whole.explorer.machine
+    def _by_looking_ahead(self, position: Position, choice: Choice) -> list[Advice]:
+        """For a choice that has no node."""
+        worths, errors = zip(*(self._worth_after(position, (at,)) for at in range(len(choice.options))), strict=True)
+        better = max if (self._solver.whole.explorer.sign > 0) == (choice.side == 0) else min
+        best = better((worth for worth in worths if worth is not None), default=0.0)
+        slack = min(2 * (max(errors) + ROUNDING * abs(best)), TIE * max(1.0, abs(best)))
+        are_best = [worth is not None and abs(worth - best) <= slack for worth in worths]
+        pick = are_best.index(True) if any(are_best) else 0
+        return [Advice(option, worths[at], float(at == pick), are_best[at]) for at, option in enumerate(choice.options)]
+
+    def _worth_after(self, position: Position, picks: Picks) -> tuple[Any, float]:
+        """The score to come after an answer, and its error. It passes pauses with a single answer."""
+        whole = self._solver.whole
+        machine, call = whole.explorer.machine, None
+
+        def is_shared(caller: Step, stack: Stack) -> bool:
+            nonlocal call
+            found = whole.explorer.find(caller, stack) if whole.explorer.graph.bodies else None
+            call = found if found is not None and whole.solved.is_settled_at(found) else None
+            return call is not None
+
         with limited(self._solver.limits), blaming("the rule"), machine.running():
             machine.gain = 0
             for _ in range(MOST_SKIPPED):
-                if len(answers := machine.answers(position)) != 1:
+                position = Position(*machine.arrive(machine.answer(position.step, picks), position.stack, is_shared))
+                if call is not None or len(answers := machine.answers(position)) != 1:
                     break
-                position = machine.after(position, answers[0])
-        return position, machine.gain * self._solver.question.aim.counts_score_calls
+                picks = answers[0]
+        gain = machine.gain * self._solver.question.aim.counts_score_calls
+        analysis, node = self._node(position) if call is None else (whole, call)
+        solution = analysis.solved.solution.detailed
+        if (value := solution.values[node]) is None:
+            return None, 0.0
+        return _plain(analysis, analysis.explorer.sign * value) + gain, 0.0 if solution.exact else solution.errors[node]
 
     def _node(self, position: Position) -> tuple[Analysis, int]:
         whole = self._solver.whole

@@ -117,9 +117,19 @@ class Walker:
     def _leave(self, end: _Spot, call: _Spot) -> _Spot:
         at = self._graph.ends().index(end.node)
         self._explorer, self._graph = self._whole
-        edges = self._graph.edges(call.node)[at : at + 1]
+        kind, edges = self._graph.exits(call.node)[at]
         assert type(call.step) is Entry
-        return self._cross(edges, _Spot(end.step, call.stack.pushed(call.step.caller), end.scored))
+        back = _Spot(end.step, call.stack.pushed(call.step.caller), end.scored)
+        self._machine.gain = 0
+        there = Position(*self._machine.arrive(back.step, back.stack))
+        if not self._explorer.is_in_menu(there.step):
+            return self._cross(range(edges[0], edges[0] + 1), back)
+        pause, spot = self._machine.pause(there), _Spot(*there, end.scored + self._machine.gain)
+        if not isinstance(pause, Choice) or (kind, len(edges)) != (node_kind(pause), len(pause.options)):
+            raise WrongEdgeError("the choice after a shared call")
+        pick = self._option(edges)
+        edge = range(edges[pick], edges[pick] + 1)
+        return self._cross(edge, spot, pause, {pause.side: {pick: 1}}, {}, end.scored)
 
     # From one node to the next.
 
@@ -153,7 +163,7 @@ class Walker:
         """The spot past the last node that was explored."""
         return spot._replace(node=self._graph.size)
 
-    def _option(self, edges: range) -> int:
+    def _option(self, edges: Sequence[int]) -> int:
         places = self._random.sample(range(len(edges)), min(len(edges), 4 * _TRIES))
         return self._best(places, lambda at: self._graph.targets[edges[at]])
 
@@ -174,8 +184,12 @@ class Walker:
         pause: Pause | None = None,
         mixes: dict[int, Mix] | None = None,
         played: dict[int, Mix] | None = None,
+        scored: Exact | None = None,
     ) -> _Spot:
-        """Go along one of `edges`. They stand for the answers to `pause`, or without one for the step of `start`."""
+        """Go along one of `edges`. They stand for the answers to `pause`, or without one for the step of `start`.
+
+        `scored` is the score where the edges begin, if that is before `start`.
+        """
         graph, given = self._graph, mixes or {}
         find = self._explorer.finder(graph.targets[edges.start : edges.stop])
         self._allowance.spend(len(edges) / _ITEMS_PER_STEP)
@@ -199,7 +213,7 @@ class Walker:
         found = [next(spots(self._one_answer)) for _ in range(tries)]
         spot = found[self._best(range(tries), lambda at: found[at].node)]
         self.path.turns += spot.turns
-        gain = self._gain(spot, start.scored)
+        gain = self._gain(spot, start.scored if scored is None else scored)
         if not any(graph.targets[at] == spot.node and graph.meanings[graph.labels[at]][1] == gain for at in edges):
             raise WrongEdgeError("the score")
         self._met[spot.node] += 1

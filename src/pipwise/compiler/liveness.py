@@ -107,7 +107,7 @@ class Liveness:
         self._watched, self._remembered = watched, set(remembered)
         self._bodies = {block: effect_of(*block.body) for block in blocks}
         self._ends = {block: self._end_effect(block) for block in blocks}
-        live = backward(blocks, self._live_before)
+        self._live = live = backward(blocks, self._live_before)
         unbound = self._unbound(blocks, own - bound)
         deleted = _deleted(blocks)
         self.at_entry = live[blocks[0]] & own
@@ -138,9 +138,16 @@ class Liveness:
         return effect_of(), set()
 
     def _live_before(self, block: Block, live: Facts) -> set[str]:
+        return self._bodies[block].before(self._live_at_end(block, live))
+
+    def past_body(self, block: Block) -> set[str]:
+        """The names that may still be read once the block's statements have run."""
+        return self._live_at_end(block, self._live)
+
+    def _live_at_end(self, block: Block, live: Facts) -> set[str]:
         end, binds = self._ends[block]
         after = [live[then] - (set() if at else binds) for at, then in enumerate(successors(block))]
-        return self._bodies[block].before(end.before(set().union(*after)))
+        return end.before(set().union(*after))
 
     def _unbound(self, blocks: list[Block], at_entry: set[str]) -> Facts:
         """What may still be unbound after the statements of each block."""

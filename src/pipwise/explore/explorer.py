@@ -98,6 +98,10 @@ class Explorer(ABC):
         """The explorer of the call that a shared node stands for."""
         raise CannotShareError
 
+    def is_in_menu(self, step: Step) -> bool:
+        """Whether this is a choice that has no node, since a shared node stands for it too."""
+        return False
+
     def find_shared(self, step: Step, stack: Stack) -> "tuple[int, Explorer, Position] | None":
         """For a state inside a shared call: the call's node, the explorer of its body, and the position there."""
         return None

@@ -16,7 +16,7 @@ from pipwise.explore.native.tables import Records, grown, resize
 from pipwise.explore.native.words import FAILED, NONE, Words
 from pipwise.explore.plain import PlainExplorer
 from pipwise.explore.trails import trail_to
-from pipwise.graph import CHANCE, END, REVEAL, SHARED, CannotShareError
+from pipwise.graph import CHANCE, END, REVEAL, CannotShareError
 from pipwise.jit.loader import Kernel
 from pipwise.language.blame import USER_FAULTS
 from pipwise.language.pauses import Choice, Pause
@@ -128,22 +128,17 @@ class KernelExplorer(Explorer):
             resize(items, length)
 
     def _note(self, first: int) -> None:
-        """Give the new ends their worths, the new reveals their widths, and the new shared nodes their bodies."""
+        """Give the new ends their worths and the new reveals their widths."""
         graph = self.graph
-        for kind in (END, REVEAL, SHARED):
+        for kind in (END, REVEAL):
             node = first - 1
             while (node := graph.kinds.find(kind, node + 1)) >= 0:
                 self.watch.steps += 1
                 self._at = node
                 if kind == END:
                     graph.worths[node] = self.sign * self.aim.worth(self.outcome(node))
-                elif kind == REVEAL:
-                    graph.columns[node] = len(choices_in(self.pause(node))[1].options)
                 else:
-                    graph.shared[node] = self._body_number(node)
-
-    def _body_number(self, node: int) -> int:
-        raise CannotShareError
+                    graph.columns[node] = len(choices_in(self.pause(node))[1].options)
 
     def _refusal(self) -> UnsuitedError:
         return self._draft.refusals[self._search.refusal - 1]

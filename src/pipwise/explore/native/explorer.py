@@ -9,10 +9,11 @@ from pipwise.compiler.program import Site
 from pipwise.compiler.shortcuts import Shortcut
 from pipwise.explore.explorer import Explorer, UnsuitedError
 from pipwise.explore.folds import folds_into_roll, is_always_new, is_chance
-from pipwise.explore.native import search, words
+from pipwise.explore.native import menus, search, words
 from pipwise.explore.native.callouts import ImpatientError, Snippet, Variable, read_all
 from pipwise.explore.native.draft import Draft, Layout
 from pipwise.explore.native.driver import KernelExplorer
+from pipwise.explore.native.menu_tables import MenuTables
 from pipwise.explore.native.search import (
     ALWAYS_NEW,
     BEYOND_SITE,
@@ -48,9 +49,12 @@ class NativeExplorer(KernelExplorer):
             shares = self._shares if sharing and not self.policies else lambda _: False
             translation = Translation(draft, spreads, self._lister, bool(self.policies), shares)
         self._head, stride = translation.head, translation.stride
-        kernel = load(words, search, extra=translation.source, STRIDE=stride)
+        kernel = load(words, search, *[menus] * bool(self.graph.bodies), extra=translation.source, STRIDE=stride)
         self._set_up(kernel, stride, bytes(map(self._traits, draft.layouts.values())))
         self._search.constants = array("i", map(self._words.word, draft.values))
+        self._in_menus = {funnel.choice for funnel in translation.funnels.values()}
+        calls = [draft.layouts[site] for site, body in self._bodies.items() if body]
+        self._menus = MenuTables(kernel, self._search, translation, calls, self.graph) if calls else None
         self._stacks = {0: self.machine.top}
         self._stack_numbers = {self.machine.top: 0}
 
@@ -78,8 +82,11 @@ class NativeExplorer(KernelExplorer):
             if sum(each.changeable_uses for each in snippets) > _FREE_CHANGES + self._search.edges // _EDGES_PER_CHANGE:
                 raise ImpatientError("this needs Python for many lists, dicts or objects")
 
-    def _body_number(self, node: int) -> int:
-        return list(filter(self._bodies.get, self._bodies)).index(self._layouts[self._states[node][0]].site)
+    def _make_room(self, again: bool) -> None:
+        self._most_answers = max(self._most_answers, self._menus.widest if self._menus else 0)
+        super()._make_room(again)
+        if self._menus:
+            self._menus.make_room()
 
     def _word(self, value: Any) -> int:
         return self._words.word(value)
@@ -151,6 +158,9 @@ class NativeExplorer(KernelExplorer):
         body = self._bodies[self._layouts[self._states[node][0]].site]
         assert body
         return body
+
+    def is_in_menu(self, step: Step) -> bool:
+        return site_of(step) in self._in_menus
 
     def find_shared(self, step: Step, stack: Stack) -> tuple[int, Explorer, Position] | None:
         callers, found = list[Step](), None

@@ -5,11 +5,16 @@ A record is a site's number, then the stack, the pause and the kept values, as f
 operands. A key that is new stalls the search: Python fills it in, and the node is tried again.
 """
 
+from typing import TYPE_CHECKING
+
 from pipwise.explore.folds import MOST_FOLDED, MOST_SKIPPED
 from pipwise.explore.heap.cells import Heap
 from pipwise.explore.native.words import FAILED, FALSE, SMALL, TRUE
-from pipwise.graph import CHANCE, END, OPEN
+from pipwise.graph import CHANCE, END, OPEN, SHARED
 from pipwise.jit.language import I32, U8, Struct, at
+
+if TYPE_CHECKING:
+    from pipwise.explore.native.menus import Menus
 
 ROOT_SITE, END_SITE, BEYOND_SITE = range(3)
 JOIN, MERGE = range(2)
@@ -75,6 +80,8 @@ class Search(Struct):
     fuel: int
     heap: Heap
     """Only for a rule with objects."""
+    menus: "Menus"
+    """Only for a rule with shared calls."""
 
 
 def _step(s: Search, frame: I32, answer: int, out: I32) -> int:
@@ -88,6 +95,10 @@ def _answers(s: Search, frame: I32, plain: int) -> int:
     `plain` is 0 for the node in hand, where a policy has its say, and otherwise the depth of the state below that.
     """
     return 0
+
+
+def _follow_call(s: Search, frame: I32, answers: int) -> None:
+    """Add the edges of a shared node. `menus` has the code."""
 
 
 def __hash(key: I32, width: int) -> int:
@@ -262,7 +273,10 @@ def explore(s: Search) -> int:
             answers = _answers(s, frame, 0)
             if answers:
                 kind = s.results[answers]
-                _follow(s, frame, answers, 0, 0, s.results[answers + 1] if kind == CHANCE else 0)
+                if kind == SHARED:
+                    _follow_call(s, frame, answers)
+                else:
+                    _follow(s, frame, answers, 0, 0, s.results[answers + 1] if kind == CHANCE else 0)
         if s.stalled:
             s.edges = s.starts[s.explored]
             return 0

@@ -14,6 +14,8 @@ from pipwise.explore.folds import is_chance
 from pipwise.explore.native.callouts import SHARED, Variable
 from pipwise.explore.native.draft import Draft, Layout
 from pipwise.explore.native.expressions import RESULT
+from pipwise.explore.native.funnels import Funnel, funnel_after
+from pipwise.explore.native.menus import WAY_HEAD
 from pipwise.explore.native.search import END_SITE, ROOT_SITE
 from pipwise.explore.native.statements import Statements
 from pipwise.explore.native.words import NONE, TRUE, UNBOUND
@@ -37,6 +39,9 @@ class Translation:
         self._writers: dict[Program, Statements] = {}
         self._labels: dict[tuple[Program, Block], str] = {}
         self._waiting: list[Program] = []
+        self.funnels: dict[Site, Funnel] = {}
+        """Those after shared calls."""
+        self.way_stride = WAY_HEAD
         site, _, values, _ = draft.machine.snapshot(draft.machine.start().start)
         if draft.machine.keys.shares_parts(tuple(values)):
             raise UnsuitedError(SHARED, site.place)
@@ -80,9 +85,12 @@ class Translation:
 
     def _program(self, writer: Statements) -> None:
         draft, blocks = self.draft, writer.program.blocks
+        for site in writer.program.sites.values():
+            if site.calls and self._shares(site) and (funnel := funnel_after(site)):
+                self.funnels[site] = funnel
         for at, block in enumerate(blocks):
             draft.label(self._label(writer.program, block))
-            writer.run(block.body)
+            self._statements(writer, block)
             if not at or any(then in blocks[: at + 1] for then in vars(block.end).values()):
                 writer.burn_fuel(writer.program.source.tree)
             match block.end:
@@ -102,6 +110,17 @@ class Translation:
                     writer.give_back(value)
                 case Wait() as wait:
                     (self._pause if wait.ask else self._call)(writer, writer.program.sites[wait], wait)
+
+    def _statements(self, writer: Statements, block: Block) -> None:
+        done = 0
+        for funnel in self.funnels.values():
+            if funnel.block is block and funnel.choice.program is writer.program:
+                writer.run(block.body[: (done := funnel.length)])
+                slots = [slot for name in funnel.outputs for slot in writer.slots(name)]
+                stores = [f"s.menus.ways.wanted[{at}] = {slot}" for at, slot in enumerate(slots, WAY_HEAD)]
+                self.draft.line("if s.menus.cutting: " + "; ".join([*stores, "return 1"]))
+                self.way_stride = max(self.way_stride, WAY_HEAD + len(slots))
+        writer.run(block.body[done:])
 
     def _fork(self, writer: Statements, test: str, then: Block, otherwise: Block) -> None:
         self.draft.goto(self._label(writer.program, then), test)

@@ -1,8 +1,9 @@
 """A kernel: the forward pass, which follows the strategy, and the search for ties along it."""
 
-from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, SHARED
+from pipwise.graph import CHANCE, CHOICE, END, MENU_HEAD, OPEN, REVEAL, SHARED
+from pipwise.jit.language import at
 from pipwise.solvers.arithmetic import NEAR, ROUNDING, TIE, UNDERFLOW
-from pipwise.solvers.native.passes import _body, _solve_body
+from pipwise.solvers.native.bodies import _body, _menu, _solve_body
 from pipwise.solvers.native.work import MOST_SWEEPS, MOST_VISITS, Work, __member, __worth, _pick, _share
 
 
@@ -56,8 +57,16 @@ def _pass_body(w: Work, node: int, body: Work, mass: float) -> None:
         if body.kinds[inner] >= CHOICE:
             _pick(body, inner, value, min(2 * w.errors[node], TIE * max(1.0, abs(value))))
     forward(body)
-    for edge in range(w.starts[node], w.starts[node + 1]):
-        w.pending[w.targets[edge]] += mass * body.visits[body.exits[edge - w.starts[node]]]
+    menu = _menu(w, node)
+    choice = at(menu, MENU_HEAD)
+    for end in range(body.ends):
+        place, value = end, body.values[body.exits[end]]
+        if menu[1]:
+            option = 2
+            while abs(body.worths[choice[option]] - value) > min(2 * w.errors[node], TIE * max(1.0, abs(value))):
+                option += 1
+            place, choice = choice[option], at(choice, 2 + choice[1])
+        w.pending[w.targets[w.starts[node] + place]] += mass * body.visits[body.exits[end]]
 
 
 def next_tie(w: Work) -> int:

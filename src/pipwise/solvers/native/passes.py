@@ -3,6 +3,7 @@
 from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, SHARED
 from pipwise.jit.language import at
 from pipwise.solvers.arithmetic import ROUNDING, TIE, UNDERFLOW
+from pipwise.solvers.native.bodies import _body, _solve_body
 from pipwise.solvers.native.simplex import _solve_matrix
 from pipwise.solvers.native.sweeps import _loop
 from pipwise.solvers.native.work import Work, __backup, __member, __worth, _pick
@@ -77,29 +78,6 @@ def _single(w: Work, node: int) -> bool:
     w.values[node] = best
     if not w.fixed:
         w.errors[node] = error
-    return True
-
-
-def _body(w: Work, node: int) -> Work:
-    body = w.body
-    for _ in range(w.picks[node]):
-        body = body.body
-    return body
-
-
-def _solve_body(w: Work, node: int, body: Work) -> bool:
-    """Give the body's ends the values that they have for this caller, and work back to its start."""
-    error = size = 0.0
-    for edge in range(w.starts[node], w.starts[node + 1]):
-        body.values[body.exits[edge - w.starts[node]]] = value = __worth(w, edge)
-        error, size = max(error, w.errors[w.targets[edge]]), max(size, abs(value))
-    for place in range(body.ordered):
-        inner = __member(body, place)
-        if body.kinds[inner] != END:
-            body.values[inner] = value = __backup(body, inner)
-            size = max(size, abs(value))
-    w.values[node] = body.values[0]
-    w.errors[node] = error + ROUNDING * body.roundings * (size + body.spare[0]) + UNDERFLOW
     return True
 
 

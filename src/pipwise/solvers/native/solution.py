@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import sub
 from random import Random
 from typing import Any
 
@@ -14,12 +15,12 @@ from pipwise.jit.loader import Kernel, UnavailableError, load, start_loading
 from pipwise.solvers import forward_pass
 from pipwise.solvers.backward_pass import Backward
 from pipwise.solvers.matrices import Mix
-from pipwise.solvers.native import component_order, forward, passes, simplex, sweeps
+from pipwise.solvers.native import bodies, component_order, forward, passes, simplex, sweeps
 from pipwise.solvers.native import work as shared
 from pipwise.solvers.native.work import Work
 from pipwise.solvers.solution import Solution
 
-_MODULES = (shared, component_order, simplex, sweeps, passes, forward)
+_MODULES = (shared, component_order, simplex, sweeps, bodies, passes, forward)
 
 
 def _kernel() -> Kernel:
@@ -35,9 +36,9 @@ def prepare() -> None:
 def solve_natively(graph: Graph, open_worth: Exact) -> Solution:
     """As `solve_graph` in floats."""
     kernel, work = _kernel(), _arranged(graph)
-    last = work
+    last, widest = work, max(map(sub, graph.starts[1:], graph.starts)) if graph.bodies else 0
     for body in graph.bodies:
-        last.body = _body(body)
+        last.body = _body(body, widest)
         last, work.roundings = last.body, 1
     solution = NativeSolution(graph, work)
     python = Backward(solution, open_worth)
@@ -55,14 +56,16 @@ def _arranged(graph: Graph) -> Work:
     return work
 
 
-def _body(graph: Graph) -> Work:
-    """A body keeps the largest of its gains in `spare`."""
+def _body(graph: Graph, widest: int) -> Work:
+    """A body keeps the largest of its gains in `spare`. No caller has more than `widest` edges."""
     work, roundings = _arranged(graph), [0] * graph.size
     for node in (-1 - node for node in work.order):
         sums = len(graph.edges(node)) * (graph.kinds[node] == CHANCE)
         roundings[node] = (sums + 4) // 2 + max((roundings[target] for target in graph.successors(node)), default=0)
     work.exits, work.roundings, work.spare[0] = array("i", graph.ends()), roundings[0], max(map(abs, work.gains))
     work.visits, work.pending = zeros("d", graph.size), zeros("d", graph.size)
+    work.ends, work.worths = len(work.exits), zeros("d", widest)
+    work.weights = array("d", [work.chances[label] for label in graph.labels])
     return work
 
 
@@ -77,20 +80,20 @@ def lay_out(graph: Graph) -> Work:
         kinds = kinds + bytes([OPEN]) * (size - explored)
         starts = array("i", starts[: explored + 1]) + array("i", [starts[explored]]) * (size - explored)
     picks, widths, cells = zeros("i", size), array("i"), 0
+    if graph.bodies:
+        picks[:explored] = memoryview(graph.shared)[:explored]  # type: ignore[arg-type]
     for node, width in graph.columns.items():
         if node < explored:
             height = len(graph.edges(node)) // width
             picks[node], cells = len(widths), max(cells, (height + 1) * (width + 1))
             widths += array("i", [width]) * (height + width)
-    for node, body in graph.shared.items():
-        if node < explored:
-            picks[node] = body
     chances, gains = (array("d", [float(meaning[part]) for meaning in graph.meanings]) for part in (0, 1))
     return Work(
         **{name: zeros("i", size) for name in ("order", "places", "waiting")},
         **{name: zeros("d", size) for name in ("values", "errors", "spare")},
         **{"size": size, "kinds": kinds, "starts": starts, "targets": graph.targets, "labels": graph.labels},
         **{"chances": chances, "gains": gains, "picks": picks, "widths": widths, "mixes": zeros("d", len(widths))},
+        menus=graph.menus,
         **{"path": zeros("i", 3 * size), "matrix": zeros("d", 2 * cells + 2), "names": zeros("i", cells)},
     )
 

@@ -29,7 +29,7 @@ class Work(Struct):
     values: F64
     errors: F64
     picks: I32
-    """The option taken at a choice; for a reveal, where its mixes are."""
+    """The option taken at a choice; for a reveal, where its mixes are; for a shared node, where its menu is."""
     mixes: F64
     """For each reveal: side 0's mix, then side 1's."""
     widths: I32
@@ -48,9 +48,16 @@ class Work(Struct):
     last: int
     stop: int
     body: "Work"
-    """The first of the graph's bodies; for a body, the next. `picks` says which is a shared node's."""
+    """The first of the graph's bodies; for a body, the next."""
+    menus: I32
     exits: I32
-    """A body's ends, in the order of a shared node's edges."""
+    """A body's ends."""
+    ends: int
+    """How many they are."""
+    weights: F64
+    """The chance of each of a body's edges."""
+    worths: F64
+    """For a body, what each edge of the caller in hand is worth."""
     roundings: int
     """The most roundings that a value goes through in a body. Above 0 in a graph that has bodies."""
 
