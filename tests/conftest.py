@@ -22,6 +22,12 @@ def audits_find_nothing(request, monkeypatch):
 
 
 @pytest.fixture
+def unsolved(monkeypatch):
+    """Good play must be learnt, however small the rule."""
+    monkeypatch.setattr("pipwise.api.schools._solved", lambda *_: None)
+
+
+@pytest.fixture
 def on_path(monkeypatch):
     """Call it with "native" or "python" to send every rule that way, however small. "heap" is native, with objects."""
 

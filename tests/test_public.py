@@ -69,6 +69,7 @@ def returned():
         "grade_policy()": pipwise.grade_policy("slay.attack", policy="bank"),
         "sweep()": swept,
         "sweep().cells[]": swept.cells[0],
+        "estimate().rivals[]": pipwise.estimate("slay.attack", n=10, plays=10).rivals[0],
         "tune()": pipwise.tune("slay.task", {"target": [7, 8]}, 0.5),
     }
 

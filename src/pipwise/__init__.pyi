@@ -2,6 +2,9 @@
 
 from .api.catalogue import list_rules as list_rules
 from .api.distribution import Distribution as Distribution
+from .api.estimates import Estimate as Estimate
+from .api.estimates import estimate as estimate
+from .api.good_player import GoodPlayer as GoodPlayer
 from .api.loader import load as load
 from .api.notation import DiceRoll as DiceRoll
 from .api.notation import distribution as distribution

@@ -44,6 +44,10 @@ class Remedy(Enum):
     GOAL_OR_FIELD = 'Give a goal, as in --goal "won", or name a field of the outcome with --field.'
     EXACT = "Ask for a fraction with --exact."
     TRY_POLICY = "try --policy {name}"
+    GOOD = 'Add --policy good, or in Python policy="good".'
+    ESTIMATE = "For its score with an interval, use estimate or simulate."
+    LEARN_AGAIN = "Teach a new one with estimate, or use --policy good."
+    SAVE_PLAYER = "A player is saved by pipwise estimate with --save."
     TRY_VALUE = "try one with pipwise odds"
     GIVE_VALUE = "Give {name}=..., or a default in the rule."
     SET_PARAMETER = "Set it after the rule's name, as in {name}={value}, and not in the filter."

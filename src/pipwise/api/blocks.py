@@ -18,6 +18,7 @@ from pipwise.plays.tally import BLOCK, Block, Tally, play_block
 
 _MOST_ALONE = 20_000_000
 """Plays on the graph that one core makes in some seconds."""
+_MOST_PILOTS, _PILOT_SECONDS = 8, 0.25
 
 
 class _Player:
@@ -34,7 +35,8 @@ class _Player:
 
     @cached_property
     def _runner(self) -> Runner:
-        return Runner(terms_of(self._question, None, self.solver.progress)._replace(cursor=StrategyCursor(self.solver)))
+        terms = terms_of(self._question, None, self.solver.progress, for_show=False)
+        return Runner(terms if self._question.good else terms._replace(cursor=StrategyCursor(self.solver)))
 
     @cached_property
     def graph(self) -> GraphPlays:
@@ -68,7 +70,7 @@ def tally_plays(
     player.solver.progress, is_free = progress, workers is None and executor is None
     if is_free or n >= MANY_PLAYS:
         with limited(limits):
-            are_steady = watch_policies(player.solver) if n >= MANY_PLAYS else lambda: False
+            are_steady = watch_policies(player.solver) if n >= MANY_PLAYS and not question.good else lambda: False
             took = [_timed(player, each, tally) for each in _in_parts(left[: 2 * BLOCK], BLOCK)]
             left, player.is_solved = left[2 * BLOCK :], tally.solved if are_steady() else None
             if player.is_solved is not None and player.graph:
@@ -99,6 +101,18 @@ def tally_plays(
                     tally.add(block)
                 added += 1
     return tally
+
+
+def time_of_a_play(question: Question, limits: Limits) -> float:
+    """In seconds, from a few plays that count for nothing else. The first ones are slow, and are left out."""
+    player, took, plays = _Player(question, -1, BLOCK), 0.0, 0
+    with limited(limits):
+        for number in range(_MOST_PILOTS):
+            if (
+                took := _timed(player, range(number * BLOCK, number * BLOCK + (plays := 2 << number)), Tally())
+            ) > _PILOT_SECONDS and number:
+                break
+    return took / plays
 
 
 def _timed(player: _Player, plays: range, tally: Tally) -> float:

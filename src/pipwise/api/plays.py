@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pipwise.api.good_play import Schooling
 from pipwise.api.question import Question, pose
 from pipwise.api.solutions import lazy_cursor
 from pipwise.dice.exact import Exact
@@ -53,6 +54,8 @@ def play(
     advise: bool = False,
     goal: Goal | None = None,
     policy: Policies | None = None,
+    seconds: float | None = None,
+    plays: int | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Play:
@@ -62,17 +65,33 @@ def play(
     `choices` gives options or their labels, in the order of play (two for a reveal), or as a mapping of side to list.
     None in either leaves that one open, and a pause with only one answer takes nothing. Choices that run out are left
     open too; dice that run out are an error without a `seed`. With `advise`, each choice records its options' worth.
+    The policy "good" is first learnt, for so many `seconds` or from so many `plays`, and then takes best play's place.
     """
     with limited(limits):
-        question = pose(rule, params, goal, policy)
+        question = pose(rule, params, goal, policy, Schooling(seconds, plays))
     script = Script(dice, choices, rolls_on=seed is not None)
-    match = Match(terms_of(question, limits, progress), as_seed(seed), script, advise)
+    question = with_player(question, seed := as_seed(seed), limits, progress)
+    match = Match(terms_of(question, limits, progress), seed, script, advise)
     match.advance()
     script.check_used_up(match.trail())
     return Play(match.outcome, match.total, tuple(match.steps), match.seed)
 
 
-def terms_of(question: Question, limits: Limits | None, progress: Progress | None) -> Terms:
-    """The question as a runner takes it. Nothing is solved until best play is needed."""
-    cursor = lazy_cursor(question, limits=limits, progress=progress)
+def with_player(question: Question, seed: int, limits: Limits | None, progress: Progress | None) -> Question:
+    """The question, with the good player learnt if it asks for one."""
+    if not question.good:
+        return question
+    from pipwise.api.schools import taught
+
+    return taught(question, seed, limits, progress)
+
+
+def terms_of(question: Question, limits: Limits | None, progress: Progress | None, for_show: bool = True) -> Terms:
+    """The question as a runner takes it, `with_player`. Nothing is solved until best play is needed."""
+    if question.good:
+        from pipwise.api.schools import good_cursor
+
+        cursor = good_cursor(question, limits, progress, for_show)
+    else:
+        cursor = lazy_cursor(question, limits=limits, progress=progress)
     return Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, progress)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from pipwise.api.good_play import Schooling
+from pipwise.api.intervals import student, wilson
+from pipwise.api.plays import with_player
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.odds import Sample, simulation_opening
 from pipwise.api.typos import mistyped
@@ -19,8 +22,6 @@ from pipwise.render.display import FramedOutcomes
 from pipwise.render.table import Table, View
 
 PLAYS = 10_000
-CONFIDENCE = 0.95
-_NORMAL_QUANTILE = 1.959963984540054
 _FEW_PLAYS = 30
 
 
@@ -55,6 +56,8 @@ def simulate(
     seed: int | None = None,
     goal: Goal | None = None,
     policy: Policies | None = None,
+    seconds: float | None = None,
+    plays: int | None = None,
     workers: int | None = None,
     executor: Any = None,
     limits: Limits | None = None,
@@ -62,15 +65,22 @@ def simulate(
 ) -> Simulation:
     """Play `rule` `n` times, with choices by `policy` or else best play.
 
-    The rule is solved only if a choice is left to best play, so with a policy it may be of any size.
+    The rule is solved only if a choice is left to best play, so with a policy it may be of any size. The policy
+    "good" is first learnt, for so many `seconds` or from so many `plays`.
     A long simulation uses every core. `workers` fixes the number of processes, and `executor` takes any executor, a
     Dask client or a scheduler's address. A seed gives the same result with all of them.
     """
     with limited(limits):
-        question = pose(rule, params, goal, policy)
+        question = pose(rule, params, goal, policy, Schooling(seconds, plays))
     return simulate_question(
         question, n=n, seed=seed, workers=workers, executor=executor, limits=limits, progress=progress
     )
+
+
+def check_plays(n: int) -> int:
+    if not hasattr(n, "__index__") or n < 1:
+        raise PipwiseError(f"the number of plays must be a whole number from 1 up, not {n!r}")
+    return int(n)
 
 
 def simulate_question(
@@ -86,9 +96,8 @@ def simulate_question(
     """`simulate`, for a question that has been posed."""
     from pipwise.api.blocks import tally_plays  # Reports import this module, and have no use for workers.
 
-    if not hasattr(n, "__index__") or n < 1:
-        raise PipwiseError(f"the number of plays must be a whole number from 1 up, not {n!r}")
-    n, seed = int(n), as_seed(seed)
+    n, seed = check_plays(n), as_seed(seed)
+    question = with_player(question, seed, limits, progress)
     notes = mistyped(question.rule)
     tally = tally_plays(
         question, n, seed, workers=workers, executor=executor, limits=limits, progress=progress, note=notes.append
@@ -108,7 +117,7 @@ def simulate_question(
             notes.append("Every play scored the same, so the interval cannot allow for a rare other score.")
     return Simulation(
         score=score,
-        interval=_wilson(score, n) if is_chance else _student(score, spread, n),
+        interval=wilson(score, n) if is_chance else student(score, spread, n),
         n=n,
         seed=seed,
         spread=spread,
@@ -117,20 +126,3 @@ def simulate_question(
         table=[(tally.outcomes[key], count / n) for key, count in tally.counts.items()],
         notes=notes,
     )._from(question)
-
-
-def _wilson(share: float, n: int) -> tuple[float, float]:
-    """Wilson's score interval, which holds up when nearly every play, or nearly none, is a yes."""
-    pull = _NORMAL_QUANTILE**2 / n
-    middle = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return 0.0 if share == 0 else middle - reach, 1.0 if share == 1 else middle + reach
-
-
-def _student(mean: float, spread: float, n: int) -> tuple[float, float] | None:
-    if n == 1:
-        return None
-    from scipy.special import stdtrit
-
-    reach = float(stdtrit(n - 1, (1 + CONFIDENCE) / 2)) * spread / math.sqrt(n)
-    return mean - reach, mean + reach

@@ -8,6 +8,7 @@ from sys import maxsize
 from time import perf_counter
 from typing import NamedTuple, TypeVar
 
+from pipwise.api.good_play import not_solvable
 from pipwise.api.question import Question
 from pipwise.audit.allowance import Allowance
 from pipwise.audit.set_orders import UNORDERED_NOTE, have_same_figures
@@ -71,6 +72,8 @@ class Solver:
         self.exact = exact
         self.limits = limits
         self.progress = progress
+        self.most_steps: int | None = None
+        """Exploring gives up past this, for work that is worth doing only if it is quick."""
         self._lessons = Lessons()
 
     @contextmanager
@@ -79,7 +82,7 @@ class Solver:
         watch = Watch()
         try:
             with watched(self.limits, self.progress) as watch:
-                watch.status = lambda: status
+                watch.status, watch.most_steps = lambda: status, self.most_steps or maxsize
                 yield watch
         except LimitError as error:
             if error.__cause__ and watch.in_rule:
@@ -99,6 +102,8 @@ class Solver:
     @cached_property
     def whole(self) -> Analysis:
         """The analysis from the start of the rule."""
+        if self.question.good:
+            raise not_solvable()
         refuse_chance_in(self.question.aim, self.question.policies.values())
         return self._from_start(self._lessons)
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 from pipwise.api.solver import Analysis, Solver
 from pipwise.dice.exact import Exact
-from pipwise.errors import PipwiseError
 from pipwise.explore.cuts import Solved
 from pipwise.explore.explorer import Explorer
 from pipwise.explore.folds import MOST_SKIPPED
 from pipwise.graph import CHOICE, REVEAL
-from pipwise.language.advice import Advice, Cursor
+from pipwise.language.advice import Advice, Cursor, lost
 from pipwise.language.blame import blaming
 from pipwise.language.pauses import Choice, Picks
 from pipwise.limits import limited
@@ -166,7 +165,7 @@ class StrategyCursor:
 
     def _reach(self, machine: Machine, position: Position | None, picks: Picks) -> _Spot:
         if position and position.is_over:
-            raise _lost()
+            raise lost()
         with limited(self._solver.limits), blaming("the rule"), machine.running():
             reached = machine.after(position, picks) if position else machine.first()
         return self._spots.get(reached) or self._spots.setdefault(reached, _Spot(reached))
@@ -174,7 +173,7 @@ class StrategyCursor:
     def _advise(self, position: Position, side: int) -> list[Advice]:
         choices = self._solver.whole.explorer.machine.choices(position)
         if not (own := [choice for choice in choices if choice.side == side]):
-            raise _lost()
+            raise lost()
         whole = self._solver.whole
         if all(len(choice.options) == 1 for choice in choices):
             worth, _ = self._worth_after(position, (0,) * len(choices))
@@ -234,10 +233,3 @@ class StrategyCursor:
                 return analysis, node
         self._analyses.append(analysis := self._solver.analyse(self._solver.whole.explorer.machine, position))
         return analysis, analysis.explorer.graph.targets[0]
-
-
-def _lost() -> PipwiseError:
-    return PipwiseError(
-        "the solver expected no such choice at this point of the play",
-        "A rule must do the same whenever its rolls and choices are the same. Look for a global that changes.",
-    )

@@ -10,6 +10,7 @@ import click
 
 from pipwise.cli.catalogue import list_command
 from pipwise.cli.console import Console
+from pipwise.cli.estimate import estimate_command
 from pipwise.cli.odds import odds_command
 from pipwise.cli.play import play_command
 from pipwise.cli.review import review_command
@@ -45,6 +46,7 @@ class _Commands(click.Group):
         roll_command,
         play_command,
         simulate_command,
+        estimate_command,
         strategy_command,
         review_command,
         sweep_command,

@@ -24,6 +24,8 @@ _MAY_TAKE_A_NUMBER = ("--at-least", "--at-most")
 _NEGATIVE_DICE = re.compile(r"-([0-9(]|[dD][0-9%{(Ff])")
 _WORKERS = "The number of processes.  [default: every core, once the work is worth it]"
 _SCHEDULER = "Send the work to a Dask scheduler, such as tcp://127.0.0.1:8786."
+_SECONDS = "How long good play is learnt for.  [default: 30]"
+_PLAYS = "Learn good play from so many plays instead, so that a seed gives the same player."
 _LIMITS = {
     "states": "States of one rule.",
     "memory": "Megabytes of memory.",
@@ -126,6 +128,19 @@ def worker_flags(command: Callback) -> Callback:
     return click.option("--workers", type=click.IntRange(min=1), metavar="N", help=_WORKERS)(command)
 
 
+def learning_flags(command: Callback, is_good: bool = False) -> Callback:
+    """`--seconds` and `--plays`. The command, or `question_arguments` below this, gets them as `schooling`."""
+
+    @wraps(command)
+    def run(*console: Any, seconds: float | None, lessons: int | None, **rest: Any) -> None:
+        from pipwise.api.good_play import Schooling
+
+        command(*console, schooling=Schooling(seconds, lessons), **rest, **{"is_good": True} if is_good else {})
+
+    plays = click.option("--plays", "lessons", type=AMOUNT, help=_PLAYS)
+    return apply_flags(run, [click.option("--seconds", type=AMOUNT, help=_SECONDS), plays])
+
+
 def limit_flags(*names: str) -> Callable[[Callback], Callback]:
     """The flags of these limits. The command runs under the limits on sizes, and gets them all as `limits`."""
 
@@ -156,14 +171,15 @@ def question_arguments(command: Callback) -> Callback:
         from pipwise.api.question import pose
 
         dialect, limits, policies = rest.pop("dialect"), rest.pop("limits"), [_with_side(name) for name in policy]
+        good = rest.pop("schooling", None), rest.pop("is_good", False)
         if is_notation(target):
             from pipwise.api.expressions import expressions
             from pipwise.dice.notation.reader import read
 
             rules = [NotationRule(read(text, dialect)) for text in expressions([target, *settings], dialect)]
-            question, *beside = (pose(rule, None, goal, policies) for rule in rules)
+            question, *beside = (pose(rule, None, goal, policies, *good) for rule in rules)
         else:
-            question, beside = pose(target, _read_settings(settings), goal, policies), []
+            question, beside = pose(target, _read_settings(settings), goal, policies, *good), []
             if dialect:
                 hint = 'Inside a rule, start the notation with the dialect, as in roll("roll20: 5d10>8").'
                 raise PipwiseError("--dialect is for dice notation, and not for a rule", hint)

@@ -3,11 +3,12 @@
 import click
 
 from pipwise.cli.console import Console
-from pipwise.cli.options import Asked, Command, json_flag, question_arguments
+from pipwise.cli.options import Asked, Command, json_flag, learning_flags, question_arguments
 from pipwise.cli.seats import Seats, seat_flags
 
 
 @click.command("play", cls=Command, short_help="Play a rule step by step, with advice if you want it.")
+@learning_flags
 @question_arguments
 @seat_flags
 @json_flag
@@ -22,9 +23,10 @@ def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None,
       pipwise play mythic.attack --real-dice
       pipwise play dune.battle --side both
       pipwise play energy.fight --auto --seed 7
+      pipwise play big_game.py --policy good --advise
     """
-    from pipwise.api.plays import terms_of
-    from pipwise.api.reports.headings import heading
+    from pipwise.api.plays import terms_of, with_player
+    from pipwise.api.reports.headings import good_play_notes, heading
     from pipwise.cli.readings import reading_keys, reading_notes
     from pipwise.cli.terminal_play import Sitting
     from pipwise.plays.chance import as_seed
@@ -33,13 +35,13 @@ def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None,
     from pipwise.plays.players import people
     from pipwise.render.data import json_text
 
-    question = asked.alone()
+    question = with_player(asked.alone(), seed := as_seed(seed), asked.limits, console.progress)
     terms = terms_of(question, asked.limits, console.progress)
-    match = Match(terms, as_seed(seed), people(seats.people, seats.real_dice), seats.advise)
+    match = Match(terms, seed, people(seats.people, seats.real_dice), seats.advise)
     sitting = Sitting(console, match, seats, console.err if as_json else console.out)
     if seats.anyone or not as_json:
         sitting.open(heading(question), seats.anyone)
-    console.note(*reading_notes(question, other_readings=True))
+    console.note(*reading_notes(question, other_readings=True), *good_play_notes(question))
     sitting.play(quiet=as_json and not seats.anyone)
     if as_json:
         console.show(json_text(play_data(match) | reading_keys(question)))

@@ -40,6 +40,8 @@ def seat_flags(command: Callback) -> Callback:
         fixed = set(rest["asked"].question.policies) if "asked" in rest else set()
         if side and (both := _SIDES[side] & fixed):
             raise PipwiseError(f"side {min(both)} is given to both a person and a policy", "Leave out one of them.")
+        if "asked" in rest and (good := rest["asked"].question.good) and not (side or advise):
+            fixed |= good.sides
         command(*console, seats=Seats(set() if auto else _SIDES[side or "0"] - fixed, real_dice, advise), **rest)
 
     return seat

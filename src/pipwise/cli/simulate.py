@@ -5,7 +5,17 @@ from pathlib import Path
 import click
 
 from pipwise.cli.console import Console
-from pipwise.cli.options import AMOUNT, Asked, Command, Shown, question_arguments, seed_flag, table_flags, worker_flags
+from pipwise.cli.options import (
+    AMOUNT,
+    Asked,
+    Command,
+    Shown,
+    learning_flags,
+    question_arguments,
+    seed_flag,
+    table_flags,
+    worker_flags,
+)
 from pipwise.cli.plot import plot_flag, save_plot
 
 
@@ -15,6 +25,7 @@ from pipwise.cli.plot import plot_flag, save_plot
 @worker_flags
 @table_flags
 @plot_flag
+@learning_flags
 @question_arguments
 @click.pass_obj
 def simulate_command(
@@ -33,6 +44,7 @@ def simulate_command(
     \b
       pipwise simulate slay.fight -n 100000 --seed 1
       pipwise simulate energy.day --policy random --policy 1:random
+      pipwise simulate big_game.py --policy good --seconds 60
     """
     from pipwise.api.reports.data import simulation_data
     from pipwise.api.reports.odds import simulation_text

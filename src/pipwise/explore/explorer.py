@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from pipwise.dice.exact import Exact
-from pipwise.errors import LimitError, PipwiseError, Place
+from pipwise.errors import LimitError, Place
 from pipwise.explore.trails import busiest_variables, failing_answer, trail_to
 from pipwise.graph import CannotShareError, Graph
 from pipwise.language.aims import Aim
@@ -137,7 +137,7 @@ class Explorer(ABC):
             advice = " ".join([*self.watch.causes.values(), "Try smaller parameters, or use simulate with a policy."])
             raise past_limit(f"{self.machine.rule.__name__} has more than {limit:,} states", "states", advice)
         if self.watch.steps + len(self.graph.targets) // _EDGES_PER_STEP > self.watch.most_steps:
-            raise PipwiseError("exploring this is not worth while")
+            raise LimitError("exploring this is not worth while")
         if (now := perf_counter()) > self._next_look:
             self._next_look, before = now + (now - self._began), (self.watch.steps, self.machine.keys.bulk)
             self._note_busiest(_BRIEF_SAMPLE)

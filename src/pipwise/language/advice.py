@@ -3,7 +3,11 @@
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
+from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Picks
+
+UNSEEN: Any = ...
+"""Stands for an option in advice that is only to be followed, and not shown."""
 
 
 class Advice(NamedTuple):
@@ -30,3 +34,11 @@ class Cursor(Protocol):
 
     def advice(self, side: int) -> list[Advice]:
         """The options of `side` at the current choice or reveal, in the rule's order."""
+
+
+def lost() -> PipwiseError:
+    """For a cursor that is asked where it knows of no choice."""
+    return PipwiseError(
+        "the solver expected no such choice at this point of the play",
+        "A rule must do the same whenever its rolls and choices are the same. Look for a global that changes.",
+    )

@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from os import PathLike
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, suggest
@@ -14,7 +15,14 @@ from pipwise.language.objects import typed_key
 from pipwise.language.pauses import Choice, as_side, label
 from pipwise.language.rules import AnyRule, Rule
 
-PolicyLike = str | Callable[..., Any]
+
+class Learnt(Protocol):
+    """A player that `estimate` has taught."""
+
+    def save(self, path: Any) -> None: ...
+
+
+PolicyLike = str | Callable[..., Any] | PathLike[str] | Learnt
 Policies = PolicyLike | Sequence[PolicyLike | None] | Mapping[int, PolicyLike | None]
 """One policy for side 0, `"1:NAME"` for side 1, a list in order of side, or a mapping of side to policy."""
 
@@ -113,14 +121,25 @@ def named_policies(rule: AnyRule) -> dict[str, Callable[..., Any]]:
     return own | {name: way for name, way in (("random", _random), ("first", _first)) if name not in own}
 
 
-def policies_for(rule: AnyRule, given: Policies | None, values: Mapping[str, Any]) -> dict[int, Policy]:
-    """The policy of each side that has one."""
+def own_policies(rule: AnyRule, wanted: object = None) -> dict[str, Callable[..., Any]]:
+    """Those that the rule supplies, and each function beside it that takes a prompt and options or is `wanted`."""
+    return {
+        name: function
+        for name, function in rule.function.__globals__.items()
+        if isinstance(function, FunctionType)
+        and is_users_file(function.__code__.co_filename)
+        and (name == wanted or function.__code__.co_varnames[:2] == ("prompt", "options"))
+    } | dict(rule.options.get("policies", {}))
+
+
+def ways_by_side(given: Policies | None) -> dict[int, Any]:
+    """What each side is given, as it is given."""
     pairs: list[tuple[int, Any]]
     if isinstance(given, Mapping):
         pairs = list(given.items())
     else:
         pairs = list(enumerate(given if isinstance(given, list | tuple) else [given]))
-    found: dict[int, Policy] = {}
+    found: dict[int, Any] = {}
     for side, way in pairs:
         if isinstance(way, str) and way.partition(":")[0].strip().isdecimal() and ":" in way:
             side, way = int(way.partition(":")[0]), way.partition(":")[2].strip()
@@ -128,7 +147,14 @@ def policies_for(rule: AnyRule, given: Policies | None, values: Mapping[str, Any
             continue
         if as_side(side) in found:
             raise PipwiseError(f"side {side} is given two policies", "Fix side 1 with 1:NAME.")
-        found[side] = policy = _policy(rule, way)
+        found[side] = way
+    return found
+
+
+def policies_for(rule: AnyRule, given: Policies | None, values: Mapping[str, Any]) -> dict[int, Policy]:
+    """The policy of each side that has one."""
+    found = {side: _policy(rule, way) for side, way in ways_by_side(given).items()}
+    for policy in found.values():
         if policy.reads:
             policy.check_names(_variable_names(rule, values))
     return found
@@ -137,15 +163,9 @@ def policies_for(rule: AnyRule, given: Policies | None, values: Mapping[str, Any
 def _policy(rule: AnyRule, way: Any) -> Policy:
     if callable(way):
         return Policy(getattr(way, "__name__", "given"), way)
-    known = {
-        name: function
-        for name, function in rule.function.__globals__.items()
-        if isinstance(function, FunctionType)
-        and is_users_file(function.__code__.co_filename)
-        and (name == way or function.__code__.co_varnames[:2] == ("prompt", "options"))
-    } | named_policies(rule)
+    known = own_policies(rule, way) | named_policies(rule)
     if not isinstance(way, str) or way not in known:
-        raise PipwiseError(f"{rule.__name__} has no policy {way}", suggest(str(way), known, "policies"))
+        raise PipwiseError(f"{rule.__name__} has no policy {way}", suggest(str(way), [*known, "good"], "policies"))
     return Policy(way, known[way])
 
 

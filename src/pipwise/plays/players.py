@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, Protocol
 
 from pipwise.errors import PipwiseError
-from pipwise.language.advice import Advice
+from pipwise.language.advice import UNSEEN, Advice
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Roll
 from pipwise.language.policies import Policy
 from pipwise.plays.chance import sample_dice, sample_mix
@@ -76,7 +76,8 @@ def by_lot(part: Part, view: View) -> Picks:
 def _check_in_step(choice: Choice, advice: list[Advice]) -> None:
     """Advice goes by position, so it must not be followed if play lists other options than the solver saw."""
     pairs = zip(choice.options, advice, strict=False)
-    if len(advice) != len(choice.options) or any(type(own) in (int, str) and own != each.option for own, each in pairs):
+    differs = (type(own) in (int, str) and each.option is not UNSEEN and own != each.option for own, each in pairs)
+    if len(advice) != len(choice.options) or any(differs):
         raise PipwiseError(
             "these options are not the ones that the solver saw here",
             "If they come from a set, give choose the set itself, or sorted(...) of it.",

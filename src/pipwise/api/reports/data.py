@@ -3,8 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
+from pipwise.api.intervals import CONFIDENCE
 from pipwise.api.result import Result
-from pipwise.api.simulations import CONFIDENCE, Simulation
+from pipwise.api.simulations import Simulation
 from pipwise.render.data import as_float, table_data
 from pipwise.render.figures import fraction
 from pipwise.render.table import Table, View

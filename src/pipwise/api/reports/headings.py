@@ -116,9 +116,19 @@ def range_goal(least: Exact | None, most: Exact | None, name: str = "outcome") -
 
 def manner(question: Question, best_play: bool, best: str = "best play") -> str:
     """How the choices are made, as words to follow a figure. `best_play` is whether any was left to the solver."""
+    best = best.replace("best play", "good play") if question.good else best
     own, other = (policy and f"the policy {one_line(policy.name)}" for policy in map(question.policies.get, (0, 1)))
     words = f" with {own or best}" * bool(own or best_play) + f" against {other}" * bool(other)
     return words + f", and {best} otherwise" * bool(own and best_play)
+
+
+def good_play_notes(question: Question) -> list[str]:
+    """For a play in which a learnt player advises, or takes a side."""
+    if not (question.good and question.good.player) or question.good.player.is_best:
+        return []
+    return [
+        'This is good play, and not best play. In advice, "best" and the figures are what the learnt player thinks.'
+    ]
 
 
 def goal_words(question: Question) -> str | None:

@@ -110,11 +110,11 @@ def _odds_answer(question: Question, result: "Result", table: Table, view: View,
 
 def simulation_text(question: Question, simulation: Sample, table: Table, view: View, page: Page) -> str:
     """The report on a simulation."""
-    answer = _sampled_answer(question, simulation, table, view)
+    answer = sampled_answer(question, simulation, table, view)
     return paragraphs([heading(question), answer, table_lines(table, view, page, False), statistics_lines(table)])
 
 
-def _sampled_answer(question: Question, simulation: Sample, table: Table, view: View) -> list[str]:
+def sampled_answer(question: Question, simulation: Sample, table: Table, view: View) -> list[str]:
     played, goal = manner(question, simulation.has_choices), goal_words(question)
     sample = f"Sampled: {counted(simulation.n, 'play')} from seed {simulation.seed}"
     answer, ends = [], []
@@ -125,14 +125,14 @@ def _sampled_answer(question: Question, simulation: Sample, table: Table, view: 
         answer.append(f"{measure(question, goal, True)} in {percent(simulation.score)} of the plays{played}.")
         ends = [percent(end) for end in simulation.interval or ()]
     elif simulation.score or simulation.spread or not question.aim.all_worthless:
-        decimals = _decimals(simulation.interval)
+        decimals = decimals_for(simulation.interval)
         answer.append(f"{measure(question, goal, False)}: {number(simulation.score, decimals)} on average{played}.")
         ends = [number(end, decimals) for end in simulation.interval or ()]
     answer.append(f"{sample}; the 95% interval is {ends[0]} to {ends[1]}." if ends else f"{sample}.")
     return answer
 
 
-def _decimals(interval: tuple[float, float] | None) -> int:
+def decimals_for(interval: tuple[float, float] | None) -> int:
     """Enough for two digits of the interval's width."""
     width = interval[1] - interval[0] if interval else 0
     return max(1, 1 - math.floor(math.log10(width))) if width else 4
@@ -199,7 +199,7 @@ def odds_opening(question: Question, result: "Result", table: Table, view: View)
 
 
 def simulation_opening(question: Question, sample: Sample, table: Table, view: View) -> list[str]:
-    return [*heading(question), *_sampled_answer(question, sample, table, view)]
+    return [*heading(question), *sampled_answer(question, sample, table, view)]
 
 
 def cut_off_words(unresolved: float) -> list[str]:

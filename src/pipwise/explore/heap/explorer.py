@@ -4,7 +4,7 @@ import ast
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from pipwise.compiler.flow import Next
@@ -99,6 +99,7 @@ class HeapExplorer(KernelExplorer):
     """A field is forgotten on trial. Reading it stops the search, so a graph that stands never hangs on one."""
 
     work_per_edge, fuel = 4, STEP_FUEL
+    more_kernels: tuple[ModuleType, ...] = ()
 
     def __init__(self, python: Explorer, findings: Findings) -> None:
         super().__init__(python)
@@ -122,7 +123,7 @@ class HeapExplorer(KernelExplorer):
         for number, run in own.items():
             draft.operations[number].run = run
         draft.widest_key, modules = 5, (words, search, cells, memory, containers, ranks, walks, fields, decks, steps)
-        store.kernel = load(*modules, extra=translation.source, STRIDE=translation.stride)
+        store.kernel = load(*modules, *self.more_kernels, extra=translation.source, STRIDE=translation.stride)
         self._set_up(store.kernel, translation.stride, bytes(map(self._traits, draft.layouts)))
         store.search, self._search.heap = self._search, store.heap
         self._search.results = resize(self._search.results, 1 + decks.LIST_SIZE * (MOST_SKIPPED + 2))

@@ -1,0 +1,102 @@
+"""Many plays of one rule that move in step, from one decision to the next.
+
+A *decision* is a choice of one side together with its own choices that straight follow, or a reveal. Each way through
+it ends in a *leaf*: a state that waits for dice or for the other side, or the end of the play.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipwise.errors import LimitError
+from pipwise.language.pauses import Pause, Picks
+from pipwise.limits import current_limits, past_limit
+
+Ints = NDArray[Any]
+Floats = NDArray[Any]
+
+MOST_OPTIONS, MOST_AT_REVEAL = 512, 48
+"""Of more options than this, only so many are looked at, evenly spread."""
+MOST_WAYS, MOST_PAUSES = 128, 24
+"""A decision takes in a further choice only while it has no more ways, and no more pauses, than this."""
+
+
+class Look(NamedTuple):
+    """The decisions that wait. Every score in it is side 0's, and more is better for side 0."""
+
+    plays: Ints
+    """For each decision, whose it is."""
+    kinds: Ints
+    """For each decision, a kind of node."""
+    columns: Ints
+    """For each reveal, how many options of side 1 were looked at. Its leaves go row by row."""
+    starts: Ints
+    """For each decision, its first leaf."""
+    gains: Floats
+    """For each leaf, the score on the way there; for an end, with its worth."""
+    finals: Ints
+    """For each leaf, whether it is an end."""
+    amounts: Ints
+    """For each leaf, a row with the amount under each key that is in use."""
+    gained: Floats
+    """For each play, the score from the leaf that it took last up to this decision, or to its end."""
+    ended: Ints
+    """For each play, whether it has ended since the last look."""
+    totals: Floats
+    """For each play, its whole score when it last ended."""
+    pauses: Ints
+    """For each play, its rolls and choices so far."""
+
+
+class Batch(ABC):
+    """`size` plays. Unless they are played `once`, each begins again when it ends."""
+
+    size: int
+
+    @abstractmethod
+    def begin(self, plays: Ints, seed: int, once: bool = False) -> None:
+        """Start these plays afresh. With `once`, all others stop."""
+
+    @abstractmethod
+    def use(self, keys: Sequence[int]) -> None:
+        """Give the amounts under these keys from now on."""
+
+    def hurry(self) -> bool:
+        """Do what can be done of the next look with none of the user's code, and say whether that is all of it.
+
+        Any thread may call this, and then `look` too if it gives True.
+        """
+        return False
+
+    @abstractmethod
+    def look(self, survey: list[NDArray[np.int32]] | None = None) -> Look:
+        """Roll the dice up to each play's next decision. A `survey` gets rows of a leaf, a key and an amount."""
+
+    @abstractmethod
+    def take(self, look: Look, leaves: Ints) -> None:
+        """Move each play on to a leaf of its decision."""
+
+    @abstractmethod
+    def follow(self, picks: Sequence[Picks], anew: bool) -> tuple[Pause, Look, list[Picks]]:
+        """Give the first play these answers, from its start if `anew`, and look at the choice or reveal that waits.
+
+        It also gives the answer to that pause with which each leaf's way begins.
+        """
+
+    @property
+    @abstractmethod
+    def is_worn(self) -> bool:
+        """Whether it has come to hold so much that a new one should take its place."""
+
+
+def spread(count: int, most: int) -> Sequence[int]:
+    """The positions of the options that are looked at."""
+    return range(count) if count <= most else [at * (count - 1) // (most - 1) for at in range(most)]
+
+
+def too_long() -> LimitError:
+    message = f"a play went on for more than {int(current_limits().pauses):,} rolls and choices"
+    return past_limit(message, "pauses", "Check that it can end.")

@@ -1,0 +1,1 @@
+"""Plays a rule many times at once in machine code, for the learner."""

@@ -1,0 +1,104 @@
+"""A small neural network that says what a state is worth, and its training by Adam (Kingma and Ba, 2015)."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.random import Generator
+
+from pipwise.learn.batches import Floats
+from pipwise.learn.inputs import Singles
+
+HIDDEN = (96, 48)
+_MEMORY, _LONG_MEMORY = 0.9, 0.995
+
+
+@dataclass(frozen=True)
+class Network:
+    """A worth is `offset` plus `scale` times the last layer's output, or for a chance its logistic function."""
+
+    layers: list[Singles]
+    """The weights of each layer, and then its biases."""
+    offset: float
+    scale: float
+    is_chance: bool
+
+    @staticmethod
+    def new(inputs: int, offset: float, scale: float, is_chance: bool, lot: Generator) -> "Network":
+        layers = []
+        for fan_in, fan_out in pairwise((inputs, *HIDDEN, 1)):
+            size = (2 / max(fan_in, 20)) ** 0.5 * (0.1 if fan_out == 1 else 1)
+            layers += [
+                (size * lot.standard_normal((fan_in, fan_out))).astype(np.float32),
+                np.zeros(fan_out, np.float32),
+            ]
+        return Network(layers, offset, scale, is_chance)
+
+    def activities(self, inputs: Singles) -> list[Singles]:
+        """The inputs, and what each layer makes of them."""
+        found = [inputs]
+        for at in range(0, len(self.layers), 2):
+            sums = found[-1] @ self.layers[at]
+            sums += self.layers[at + 1]
+            found.append(np.maximum(sums, 0, out=sums) if at + 2 < len(self.layers) else sums)
+        return found
+
+    def worths(self, inputs: Singles) -> Floats:
+        return self.offset + self.scale * self.shaped(self.activities(inputs)[-1][:, 0].astype(float))
+
+    def shaped(self, outputs: Floats) -> Floats:
+        return (1 + np.tanh(outputs / 2)) / 2 if self.is_chance else outputs
+
+    def copy(self) -> "Network":
+        return replace(self, layers=[each.copy() for each in self.layers])
+
+
+class Training:
+    """Changes a network of its own."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._means, self._squares = ([np.zeros_like(each) for each in network.layers] for _ in range(2))
+        self._steps = 0
+
+    def widen(self, inputs: int) -> None:
+        """New inputs have no weight at first."""
+        for arrays in (self.network.layers, self._means, self._squares):
+            arrays[0] = np.pad(arrays[0], ((0, inputs - len(arrays[0])), (0, 0)))
+        self._squares[0][self._squares[0] == 0] = self._squares[0].mean() if self._squares[0].size else 0
+
+    def rescale(self, targets: Floats, pace: float) -> None:
+        """Move the offset and the scale toward those of the targets, and keep every worth as it is.
+
+        This is PopArt, by van Hasselt and others (2016).
+        """
+        old = self.network
+        if not old.is_chance:
+            offset = old.offset + pace * (float(targets.mean()) - old.offset)
+            scale = old.scale + pace * (max(float(targets.std()), old.scale / 2) - old.scale)
+            old.layers[-2] *= old.scale / scale
+            old.layers[-1][:] = (old.scale * old.layers[-1] + old.offset - offset) / scale
+            self.network = replace(old, offset=offset, scale=scale)
+
+    def step(self, inputs: Singles, targets: Floats, rate: float) -> None:
+        network = self.network
+        *activities, outputs = network.activities(inputs)
+        errors = network.shaped(outputs[:, 0]) - (targets - network.offset) / network.scale
+        blame = (errors / len(errors)).astype(np.float32)[:, None]
+        self._steps += 1
+        rate *= (1 - _LONG_MEMORY**self._steps) ** 0.5 / (1 - _MEMORY**self._steps)
+        for layer in reversed(range(len(activities))):
+            slopes = activities[layer].T @ blame, blame.sum(axis=0)
+            if layer:
+                weights = network.layers[2 * layer]
+                blame = blame * weights.T if weights.shape[1] == 1 else blame @ weights.T
+                blame *= activities[layer] > 0
+            for at, slope in enumerate(slopes, 2 * layer):
+                self._move(at, slope, rate)
+
+    def _move(self, at: int, slope: Singles, rate: float) -> None:
+        mean, square = self._means[at], self._squares[at]
+        slope += 1e-15  # Or the memory of a weight that is never used sinks to numbers that are slow to work with.
+        mean += (1 - _MEMORY) * (slope - mean)
+        square += (1 - _LONG_MEMORY) * (slope * slope - square)
+        self.network.layers[at] -= rate * mean / (np.sqrt(square) + 1e-8)

@@ -1,0 +1,55 @@
+"""Measures players on the compiled rule, all with the same dice, for a learning curve."""
+
+import numpy as np
+
+from pipwise.graph import CHOICE, REVEAL
+from pipwise.learn.batches import Batch, Floats, Look
+from pipwise.learn.judgements import Brain, counts_of, judged, picked
+from pipwise.learn.supplies import SETBACKS, Supply
+
+_MOST_AT_ONCE, _MOST_LOOKS = 1000, 20_000
+
+
+class Trials:
+    """About `count` plays for each player."""
+
+    def __init__(self, supply: Supply, seed: int, count: int) -> None:
+        self._supply, self._seed, self._size = supply, seed % (1 << 62), min(count, _MOST_AT_ONCE)
+        self._batch, self._repeats = supply.batch(self._size, self._size), count // self._size
+
+    def scores(self, brain: Brain, rival: Brain) -> Floats | None:
+        """Side 0's score in each play, with `rival` as side 1. None if a play goes on far longer than the rival's."""
+        parts: list[Floats] = []
+        while len(parts) < self._repeats:
+            try:
+                if (part := self._scores(self._batch, brain, rival, self._seed + len(parts))) is None:
+                    return None
+                parts.append(part)
+            except SETBACKS as setback:
+                self._supply.recover(setback)
+                self._batch = self._supply.batch(self._size, self._size)
+        return np.concatenate(parts)
+
+    def _scores(self, batch: Batch, brain: Brain, rival: Brain, seed: int) -> Floats | None:
+        batch.use(rival.inputs.keys.tolist())
+        batch.begin(np.arange(batch.size), seed, once=True)
+        lot = np.random.default_rng(seed)
+        for _ in range(min(3 * rival.patience, _MOST_LOOKS)):
+            if not len((look := batch.look()).plays):
+                return look.totals.copy()
+            shares = judged(look, brain).shares
+            if brain is not rival and (look.kinds != CHOICE).any():
+                shares = _against(look, shares, judged(look, rival).shares)
+            batch.take(look, picked(look, shares, rival.restlessness(look.pauses[look.plays]), lot))
+        return None
+
+
+def _against(look: Look, own: Floats, other: Floats) -> Floats:
+    """The chance of each leaf, where side 0 goes by one judgement and side 1 by another."""
+    counts = counts_of(look)
+    shares = np.where(np.repeat(look.kinds == CHOICE, counts), own, other)
+    for at in np.flatnonzero(look.kinds == REVEAL):
+        leaves = slice(look.starts[at], look.starts[at] + counts[at])
+        rows, columns = (each[leaves].reshape(-1, look.columns[at]) for each in (own, other))
+        shares[leaves] = np.outer(rows.sum(axis=1), columns.sum(axis=0)).ravel()
+    return shares
