@@ -26,6 +26,11 @@ def at(items: MutableSequence[T], offset: int) -> MutableSequence[T]:
     raise NotImplementedError("only in a kernel")
 
 
+def prefetch(items: MutableSequence[T], offset: int) -> None:
+    """Start to bring an item into the processor's cache. It does no harm if there is no such item."""
+    raise NotImplementedError("only in a kernel")
+
+
 def address(value: Any) -> int:
     """Where an array or a struct lies in memory, until it is resized."""
     if isinstance(value, Struct):

@@ -20,7 +20,8 @@ _TESTS |= {ast.Gt: ("sgt", "ogt"), ast.GtE: ("sge", "oge")}
 
 # Arrays of different types never overlap, nor do they overlap structs. Saying so lets LLVM keep values in registers.
 _ALIASING = {"i8": 10, "i32": 11, "double": 12, "i64": 13, "ptr": 14}
-_METADATA = ['!0 = !{!"kernel"}', "declare double @llvm.fabs.f64(double)"] + [
+_INTRINSICS = ["declare double @llvm.fabs.f64(double)", "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)"]
+_METADATA = ['!0 = !{!"kernel"}', *_INTRINSICS] + [
     f'!{tag + 10} = !{{!"{kind}", !0, i64 0}}\n!{tag} = !{{!{tag + 10}, !{tag + 10}, i64 0}}'
     for kind, tag in _ALIASING.items()
 ]
@@ -136,6 +137,9 @@ class _Function:
                 self.leave(f"ret {self.typed(self.value(given), _annotation(self.node.returns))}")
             case ast.Expr(ast.Call(ast.Name("label" | "goto" as word), [ast.Constant(str(name))])):
                 self.jump(f"to.{name}", f"to.{name}" * (word == "label"))
+            case ast.Expr(ast.Call(ast.Name("prefetch"), [items, index])):
+                item = self.offset(items, index, "")
+                self.lines.append(f"call void @llvm.prefetch.p0(ptr {item.text}, i32 0, i32 3, i32 1)")
             case ast.Expr(ast.Call() as call):
                 self.value(call)
             case ast.Expr(ast.Constant()) | ast.Pass():
@@ -189,9 +193,9 @@ class _Function:
         item = self.offset(node.value, node.slice)
         return "float" if item.kind == "F64" else "int", _ELEMENTS[item.kind], item.text
 
-    def offset(self, items: ast.expr, index: ast.expr) -> Value:
+    def offset(self, items: ast.expr, index: ast.expr, promise: str = "inbounds") -> Value:
         base, position = self.value(items), self.typed(self.value(index), "int")
-        return self.emit(base.kind, f"getelementptr inbounds {_ELEMENTS[base.kind]}, ptr {base.text}, {position}")
+        return self.emit(base.kind, f"getelementptr {promise} {_ELEMENTS[base.kind]}, ptr {base.text}, {position}")
 
     def convert(self, value: Value, kind: str) -> Value:
         conversions = {
@@ -233,8 +237,10 @@ class _Function:
                 result = ast.Name(f"either{next(self.numbers)}")
                 self.statement(ast.If(test, [ast.Assign([result], first)], [ast.Assign([result], second)]))
                 return self.value(result)
+            case ast.Call(ast.Name("at"), [items, index]):
+                return self.offset(items, index)
             case ast.Call(ast.Name(name), arguments):
-                return self.offset(*arguments) if name == "at" else self.call(name, [*map(self.value, arguments)])
+                return self.call(name, [*map(self.value, arguments)])
         raise SyntaxError(f"a kernel cannot contain {ast.unparse(node)}")
 
     def alike(self, left: Value, right: Value) -> tuple[Value, Value]:

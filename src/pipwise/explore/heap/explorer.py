@@ -24,7 +24,6 @@ from pipwise.explore.heap.cells import (
     HELD,
     LABEL,
     LIST_ANSWERS,
-    MOST_CARDS,
     MOST_OBJECTS,
     PAUSE,
     SAME,
@@ -126,7 +125,6 @@ class HeapExplorer(KernelExplorer):
         self._set_up(store.kernel, translation.stride, bytes(map(self._traits, draft.layouts)))
         store.search, self._search.heap = self._search, store.heap
         self._search.results = resize(self._search.results, 1 + decks.LIST_SIZE * (MOST_SKIPPED + 2))
-        self._most_answers = MOST_CARDS
         store.heap.here = array("i", [0] * translation.stride)
         store.heap.loops = array("i", [*[0] * (BEYOND_SITE + 1), *map(_loop_variables, draft.layouts)])
         self._search.constants = array("i", Objects(store).words(draft.values))

@@ -17,6 +17,7 @@ from pipwise.explore.native.words import FAILED, NONE, Words
 from pipwise.explore.plain import PlainExplorer
 from pipwise.explore.trails import trail_to
 from pipwise.graph import CHANCE, END, REVEAL, SHARED, CannotShareError
+from pipwise.jit.language import zeros
 from pipwise.jit.loader import Kernel
 from pipwise.language.blame import USER_FAULTS
 from pipwise.language.pauses import Choice, Pause
@@ -40,7 +41,6 @@ class KernelExplorer(Explorer):
         super().__init__(python.machine, python.aim, python.policies, python.watch)
         self.graph.native = True
         self._answered = 0
-        self._most_answers = 1
 
     def _set_up(self, kernel: Kernel, stride: int, traits: bytes) -> None:
         """Once the draft is written. `traits` are those of its sites."""
@@ -55,7 +55,6 @@ class KernelExplorer(Explorer):
             memo=self._memo.table,
             found=array("i"),
             results=array("i", [0]),
-            first_new=1,
             recent=array("i", [-1]) * (5 * search.RECENT),
             key=array("i", [0] * draft.widest_key),
             frames=array("i", [0] * stride * (MOST_SKIPPED + 2)),
@@ -107,13 +106,16 @@ class KernelExplorer(Explorer):
 
     def _make_room(self, again: bool) -> None:
         state, graph = self._search, self.graph
-        if self._states.make_room() or again:
+        if state.cramped or not state.queue_room:
+            state.cramped, state.queue_room = 0, max(2 * state.queue_room, search.BATCH + 2 * MOST_FOLDED)
+            state.queue, state.hashes = zeros("i", state.queue_room * self._states.stride), zeros("i", state.queue_room)
+        if self._states.make_room(state.queue_room) or again:
             room = self._states.table.room
             state.kinds, state.starts = resize(graph.kinds, room), resize(graph.starts, room + 1)
         if self._memo.make_room():
             state.found = resize(state.found, self._memo.table.room)
         self._callers.make_room()
-        if (needed := state.edges + self._most_answers + MOST_FOLDED) >= state.edge_room:
+        if (needed := state.edges + state.queue_room) > state.edge_room:
             state.edge_room = grown(needed)
             state.targets, state.labels = resize(graph.targets, state.edge_room), resize(graph.labels, state.edge_room)
 
@@ -218,7 +220,6 @@ class KernelExplorer(Explorer):
         kind, answers = node_kind(pause), self.weighted_answers(pause)
         if mix:
             kind, answers = CHANCE, [((at,), self.label(chance, 1, 0)) for at, chance in mix.items()]
-        self._most_answers = max(self._most_answers, len(answers))
         listed = [kind, len(answers)]
         for picks, label in answers:
             listed += FAILED if picks is None else self._word(pause.answer(picks)), label

@@ -90,7 +90,6 @@ class NativeExplorer(KernelExplorer):
                 return [CHANCE, 1, NONE, 0]
             if body := self._bodies.get(layout.site):
                 returned = [self._words.word(body.outcome(end)) for end in body.graph.ends()]
-                self._most_answers = max(self._most_answers, len(returned))
                 return [SHARED, len(returned), *(part for word in returned for part in (word, 0))]
             pause: Pause = self._words.value(layout.pause or given[0])
             if read is None:

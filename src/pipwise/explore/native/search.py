@@ -3,13 +3,16 @@
 A record is a site's number, then the stack, the pause and the kept values, as far as the site has them. `_step` and
 `_answers` are generated for each rule. Whatever else they need is looked up in `memo` by an operation's number and its
 operands. A key that is new stalls the search: Python fills it in, and the node is tried again.
+
+Nodes are explored in batches. The records that they lead to wait in a queue, and are numbered together, so that the
+processor can fetch many parts of the table at once.
 """
 
 from pipwise.explore.folds import MOST_FOLDED, MOST_SKIPPED
 from pipwise.explore.heap.cells import Heap
 from pipwise.explore.native.words import FAILED, FALSE, SMALL, TRUE
 from pipwise.graph import CHANCE, END, OPEN
-from pipwise.jit.language import I32, U8, Struct, at
+from pipwise.jit.language import I32, U8, Struct, at, prefetch
 
 ROOT_SITE, END_SITE, BEYOND_SITE = range(3)
 JOIN, MERGE = range(2)
@@ -21,6 +24,10 @@ MAY_SKIP, MAY_FOLD, ALWAYS_NEW = 1, 2, 4
 SCATTER = 0x2545F4914F6CDD1D
 FUEL = 50_000_000
 RECENT = 1 << 14
+BATCH = 256
+"""A batch takes no more nodes once it has this many edges."""
+
+AHEAD = 32
 STRIDE = 0
 """The words in a record, which is set for each rule."""
 
@@ -62,11 +69,15 @@ class Search(Struct):
     labels: I32
     explored: int
     most: int
-    first_new: int
-    """The first node that was found from the one in hand."""
-    again: int
-    """After a stall, the nodes from `again` up to `tried` are found a second time, in order."""
-    tried: int
+    queue: I32
+    """The record at the end of each edge of the batch."""
+    hashes: I32
+    queued: int
+    queue_room: int
+    first_queued: int
+    """Where the node in hand starts in the queue."""
+    cramped: int
+    """Whether the search stalled because the queue was full."""
     edges: int
     edge_room: int
     gain: int
@@ -98,8 +109,8 @@ def __hash(key: I32, width: int) -> int:
     return ((mixed ^ (mixed >> 32)) * SCATTER) >> 32
 
 
-def __holds(t: Table, number: int, key: I32, width: int) -> bool:
-    record, differs = at(t.records, number * t.stride), 0
+def __same(record: I32, key: I32, width: int) -> bool:
+    differs = 0
     for place in range(width):
         differs |= record[place] ^ key[place]
     return not differs
@@ -116,13 +127,14 @@ def __append(t: Table, key: I32, width: int) -> int:
     return number
 
 
-def __number(t: Table, key: I32, width: int) -> int:
-    """The record's number, which is new if need be; -1 if there is no room for that."""
-    mixed, mask, numbers = __hash(key, width), t.mask, t.numbers
+def __number(t: Table, key: I32, width: int, mixed: int) -> int:
+    """The number of the record with this hash, which is new if need be; -1 if there is no room for that."""
+    mask, numbers = t.mask, t.numbers
     slot = mixed & mask
     while t.slots[slot]:
-        if (t.slots[slot] ^ mixed) | numbers == numbers and __holds(t, (t.slots[slot] & numbers) - 1, key, width):
-            return (t.slots[slot] & numbers) - 1
+        number = (t.slots[slot] & numbers) - 1
+        if (t.slots[slot] ^ mixed) | numbers == numbers and __same(at(t.records, number * t.stride), key, width):
+            return number
         slot = (slot + 1) & mask
     number = __append(t, key, width) if t.hashed < mask - (mask >> 2) else -1
     if number >= 0:
@@ -132,7 +144,7 @@ def __number(t: Table, key: I32, width: int) -> int:
 
 
 def _number(t: Table, key: I32, width: int) -> int:
-    return __number(t, key, width)
+    return __number(t, key, width, __hash(key, width))
 
 
 def find(t: Table) -> int:
@@ -144,6 +156,8 @@ def rehash(t: Table) -> int:
     for number in range(t.count):
         record = at(t.records, number * t.stride)
         if not (t.sparse and t.traits[record[0]] & ALWAYS_NEW):
+            if number + AHEAD < t.count:
+                prefetch(t.slots, __hash(at(record, AHEAD * t.stride), t.stride) & mask)
             mixed = __hash(record, t.stride)
             slot = mixed & mask
             while t.slots[slot]:
@@ -253,33 +267,42 @@ def __truth(test: bool) -> int:
 
 
 def explore(s: Search) -> int:
-    """Explore up to node `most`, or until the search stalls or has used its fuel."""
-    while s.explored < min(s.most, s.nodes.count) and s.fuel > 0:
-        frame = at(s.nodes.records, s.explored * STRIDE)
-        s.again, s.tried = s.first_new, s.nodes.count
-        kind = END if frame[0] == END_SITE else OPEN
-        if frame[0] != END_SITE and frame[0] != BEYOND_SITE:
-            answers = _answers(s, frame, 0)
-            if answers:
-                kind = s.results[answers]
-                _follow(s, frame, answers, 0, 0, s.results[answers + 1] if kind == CHANCE else 0)
-        if s.stalled:
-            s.edges = s.starts[s.explored]
-            return 0
-        s.kinds[s.explored] = kind
-        s.explored += 1
-        s.starts[s.explored], s.first_new = s.edges, s.nodes.count
+    """Explore up to node `most`, or until the search stalls, has used its fuel or lacks room for a whole queue."""
+    t = s.nodes
+    while s.explored < min(s.most, t.count) and s.fuel > 0 and not s.stalled:
+        if min(s.edge_room - s.edges, min(t.room - t.count, t.mask - (t.mask >> 2) - t.hashed)) < s.queue_room:
+            break
+        s.queued = 0
+        while s.explored < min(s.most, t.count) and s.fuel > 0 and s.queued < BATCH and not s.stalled:
+            __expand(s, at(t.records, s.explored * STRIDE))
+        __link(s, t)
     return 0
 
 
-def _follow(s: Search, frame: I32, answers: int, so_far: int, depth: int, spread: int) -> None:
-    """Add an edge for each answer. `spread` is how many ways chance has branched, or 0 at a choice.
+def __expand(s: Search, frame: I32) -> None:
+    s.first_queued = s.queued
+    kind = END if frame[0] == END_SITE else OPEN
+    if frame[0] != END_SITE and frame[0] != BEYOND_SITE:
+        answers = _answers(s, frame, 0)
+        if answers:
+            kind = s.results[answers]
+            _follow(s, frame, answers, 0, 0, s.results[answers + 1] if kind == CHANCE else 0)
+    if s.stalled:
+        s.queued = s.first_queued
+        return
+    s.kinds[s.explored] = kind
+    s.explored += 1
+    s.starts[s.explored] = s.edges + s.queued
 
-    After a stall no node is added, but the other answers are tried, so that Python is asked for much at a time.
+
+def _follow(s: Search, frame: I32, answers: int, so_far: int, depth: int, spread: int) -> None:
+    """Queue an edge for each answer. `spread` is how many ways chance has branched, or 0 at a choice.
+
+    After a stall the other answers are still tried, so that Python is asked for much at a time.
     """
-    out = at(s.frames, depth * STRIDE)
     for index in range(s.results[answers + 1]):
         answer, own = s.results[answers + 2 + 2 * index], s.results[answers + 3 + 2 * index]
+        out = at(s.queue, s.queued * STRIDE)
         for place in range(STRIDE):
             out[place] = 0
         s.gain, out[0] = 0, BEYOND_SITE
@@ -300,30 +323,37 @@ def _follow(s: Search, frame: I32, answers: int, so_far: int, depth: int, spread
                 continue
             count = s.results[inner + 1]
             if count == 1 or (folds == MAY_FOLD and spread > 0 and spread * count <= MOST_FOLDED):
-                _follow(s, out, inner, both, depth + 1, spread * count)
+                folded = at(s.frames, depth * STRIDE)
+                for place in range(STRIDE):
+                    folded[place] = out[place]
+                _follow(s, folded, inner, both, depth + 1, spread * count)
                 continue
         if not s.stalled:
-            __link(s, out, both, spread)
+            __enqueue(s, out, both, spread)
 
 
-def __new_node(s: Search, out: I32) -> int:
-    while s.again < s.tried:
-        s.again += 1
-        if __holds(s.nodes, s.again - 1, out, STRIDE):
-            return s.again - 1
-    return __append(s.nodes, out, STRIDE)
-
-
-def __link(s: Search, out: I32, both: int, merging: int) -> None:
-    node = __new_node(s, out) if s.nodes.traits[out[0]] & ALWAYS_NEW else __number(s.nodes, out, STRIDE)
-    last = s.edges - 1
-    if merging and last >= s.starts[s.explored] and s.targets[last] == node:
-        merged = _ask(s, MERGE, s.labels[last], both, 0)
+def __enqueue(s: Search, out: I32, label: int, merging: int) -> None:
+    """`out` is in its place already. A chance that leads where the last one did is added to that."""
+    queued, mixed = s.queued, __hash(out, STRIDE)
+    if merging and queued > s.first_queued and s.hashes[queued - 1] == mixed and __same(at(out, -STRIDE), out, STRIDE):
+        merged = _ask(s, MERGE, s.labels[s.edges + queued - 1], label, 0)
         if not merged & 1:
-            s.labels[last] = merged >> 1
+            s.labels[s.edges + queued - 1] = merged >> 1
             return
-    if node < 0 or s.edges >= s.edge_room:
-        s.stalled = 1
+    if queued + 1 >= s.queue_room:
+        s.stalled = s.cramped = 1
         return
-    s.targets[s.edges], s.labels[s.edges] = node, both
-    s.edges += 1
+    prefetch(s.nodes.slots, mixed & s.nodes.mask)
+    s.hashes[queued], s.labels[s.edges + queued], s.queued = mixed, label, queued + 1
+
+
+def __link(s: Search, t: Table) -> None:
+    """Give each edge of the batch its node."""
+    queued, targets = s.queued, at(s.targets, s.edges)
+    for edge in range(queued):
+        prefetch(t.records, ((t.slots[s.hashes[edge] & t.mask] & t.numbers) - 1) * STRIDE)
+    for edge in range(queued):
+        out = at(s.queue, edge * STRIDE)
+        is_new = t.traits[out[0]] & ALWAYS_NEW
+        targets[edge] = __append(t, out, STRIDE) if is_new else __number(t, out, STRIDE, s.hashes[edge])
+    s.edges += queued

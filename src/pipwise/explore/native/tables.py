@@ -35,14 +35,14 @@ class Records:
     def __getitem__(self, number: int) -> Sequence[int]:
         return self.table.records[number * self.stride : (number + 1) * self.stride]
 
-    def make_room(self) -> bool:
-        """Grow what is full, and say whether there is now room for more records."""
+    def make_room(self, more: int = 1) -> bool:
+        """Grow what cannot take so many more records, and say whether `room` has grown."""
         table = self.table
-        if full := table.count >= table.room:
-            table.room = grown(table.room)
+        if full := table.count + more > table.room:
+            table.room = grown(table.count + more)
             table.records = resize(table.records, table.room * self.stride)
-        if table.hashed >= table.mask - (table.mask >> 2) or table.room > table.numbers:
-            self._index(table.hashed + 1)
+        if table.hashed + more > table.mask - (table.mask >> 2) or table.room > table.numbers:
+            self._index(table.hashed + more)
         return full
 
     def keep_first(self, count: int) -> None:

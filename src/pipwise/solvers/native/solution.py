@@ -1,8 +1,9 @@
 """Lays a graph out for the kernel, and shows its arrays as a solution."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -14,12 +15,14 @@ from pipwise.jit.loader import Kernel, UnavailableError, load, start_loading
 from pipwise.solvers import forward_pass
 from pipwise.solvers.backward_pass import Backward
 from pipwise.solvers.matrices import Mix
-from pipwise.solvers.native import component_order, forward, passes, simplex, sweeps
+from pipwise.solvers.native import component_order, forward, hubs, passes, simplex, sweeps
 from pipwise.solvers.native import work as shared
+from pipwise.solvers.native.component_order import Ordering
 from pipwise.solvers.native.work import Work
 from pipwise.solvers.solution import Solution
 
-_MODULES = (shared, component_order, simplex, sweeps, passes, forward)
+_MODULES = (shared, component_order, simplex, hubs, sweeps, passes, forward)
+_STAGE = 1 << 16
 
 
 def _kernel() -> Kernel:
@@ -34,7 +37,7 @@ def prepare() -> None:
 
 def solve_natively(graph: Graph, open_worth: Exact) -> Solution:
     """As `solve_graph` in floats."""
-    kernel, work = _kernel(), _arranged(graph)
+    kernel, work = _kernel(), lay_out(graph)
     last = work
     for body in graph.bodies:
         last.body = _body(body)
@@ -43,15 +46,29 @@ def solve_natively(graph: Graph, open_worth: Exact) -> Solution:
     python = Backward(solution, open_worth)
     for node in (*graph.ends(), *graph.open_nodes()):
         python.component([node])
-    while kernel.call_patiently(passes.backward, work):
-        python.component(_members(work))
+    with closing(_arranging(work)) as stages:
+        for work.ordered in stages:
+            while kernel.call_patiently(passes.backward, work):
+                python.component(_members(work))
     return python.finish()
+
+
+def _arranging(work: Work) -> Generator[int, None, None]:
+    """Order the nodes on another core, and tell from time to time how many have their places."""
+    kernel, ordering = _kernel(), Ordering(work=work, path=zeros("i", 3 * work.size), waiting=zeros("i", work.size))
+
+    def arrange(met: int) -> int:
+        ordering.most = met + _STAGE
+        kernel.call(component_order.arrange, ordering)
+        return ordering.done
+
+    with ThreadPoolExecutor(1) as helper:
+        yield from helper.map(arrange, range(0, work.size + 1, _STAGE))
 
 
 def _arranged(graph: Graph) -> Work:
     work = lay_out(graph)
-    _kernel().call_patiently(component_order.arrange, work)
-    work.path = work.waiting = bytearray()
+    work.ordered = max(_arranging(work))
     return work
 
 
@@ -87,11 +104,11 @@ def lay_out(graph: Graph) -> Work:
             picks[node] = body
     chances, gains = (array("d", [float(meaning[part]) for meaning in graph.meanings]) for part in (0, 1))
     return Work(
-        **{name: zeros("i", size) for name in ("order", "places", "waiting")},
-        **{name: zeros("d", size) for name in ("values", "errors", "spare")},
+        **{name: zeros("i", size) for name in ("order", "places")},
+        **{name: zeros("d", size) for name in ("values", "errors", "spare", "slopes")},
         **{"size": size, "kinds": kinds, "starts": starts, "targets": graph.targets, "labels": graph.labels},
         **{"chances": chances, "gains": gains, "picks": picks, "widths": widths, "mixes": zeros("d", len(widths))},
-        **{"path": zeros("i", 3 * size), "matrix": zeros("d", 2 * cells + 2), "names": zeros("i", cells)},
+        **{"matrix": zeros("d", 2 * cells + 2), "names": zeros("i", cells)},
     )
 
 

@@ -5,36 +5,64 @@ once. That check fails wherever best play could go round for ever.
 """
 
 from pipwise.graph import CHANCE, CHOICE, REVEAL, SHARED
+from pipwise.jit.language import prefetch
 from pipwise.solvers.arithmetic import ACCEPTED, NEAR, ROUNDING, UNDERFLOW
+from pipwise.solvers.native.hubs import _solve_round
 from pipwise.solvers.native.work import MOST_SWEEPS, MOST_VISITS, Work, __backup, __member, __worth, _pick
 
 MOST_LEAPS = 60
+LEAD = 16
 ENDLESS = float("inf")
 
 
 def _loop(w: Work) -> bool:
-    inherited = 0.0
-    for place in range(w.first, w.last):
-        w.values[__member(w, place)] = 0.0
     if w.fixed:
         return _sweep(w) >= 0
+    inherited, hub, has_hub = 0.0, w.last - 1, True
     for place in range(w.first, w.last):
         node = __member(w, place)
+        __look_ahead(w, place)
         if w.kinds[node] == REVEAL or w.kinds[node] == SHARED:
             return False
         for edge in range(w.starts[node], w.starts[node + 1]):
-            if w.values[w.targets[edge]] != w.values[w.targets[edge]]:
-                return False
-            inherited = max(inherited, w.errors[w.targets[edge]])
+            other, there = w.targets[edge], w.places[w.targets[edge]] - 1
+            if there < w.first:
+                if w.values[other] != w.values[other]:
+                    return False
+                inherited = max(inherited, w.errors[other])
+            elif place > hub:
+                has_hub = has_hub and hub <= there and there < place
+            elif there >= place:
+                hub = min(hub, there)
+    if has_hub and _accept(w, _solve_round(w, hub), inherited):
+        return True
     scale = _sweep(w)
-    if not (scale >= 0 and _count_steps(w, NEAR * scale)):
-        return False
-    error = _bound(w)
+    return scale >= 0 and _count_steps(w, NEAR * scale) and _accept(w, scale, inherited)
+
+
+def _accept(w: Work, scale: float, inherited: float) -> bool:
+    """Give the loop its errors, if its values have settled and their bound is tight."""
+    error = _bound(w) if scale >= 0 else ENDLESS
     if not error <= ACCEPTED * max(1.0, scale):
         return False
     for place in range(w.first, w.last):
         w.errors[__member(w, place)] = inherited + error
     return True
+
+
+def __look_ahead(w: Work, place: int) -> None:
+    """The nodes of a loop may lie far apart in memory."""
+    if place + 2 * LEAD < w.ordered:
+        node = __member(w, place + 2 * LEAD)
+        prefetch(w.starts, node)
+        prefetch(w.kinds, node)
+        prefetch(w.places, node)
+        prefetch(w.values, node)
+        prefetch(w.errors, node)
+        prefetch(w.picks, node)
+        edge = w.starts[__member(w, place + LEAD)]
+        prefetch(w.targets, edge)
+        prefetch(w.labels, edge)
 
 
 def _sweep(w: Work) -> float:
@@ -72,7 +100,7 @@ def _sweep_from_zero(w: Work, leaps: int) -> float:
 
 
 def __steps(w: Work, edge: int) -> float:
-    place = w.places[w.targets[edge]] - w.first
+    place = w.places[w.targets[edge]] - 1 - w.first
     return w.spare[place] if place >= 0 else 0.0
 
 

@@ -22,9 +22,8 @@ class Work(Struct):
     order: I32
     """The nodes, each component after those that it leads to. The last of each component is stored as `-1 - node`."""
     places: I32
-    """Where each node stands in the order, once that is known."""
+    """Where each node stands in the order, counted from 1."""
     ordered: int
-    path: I32
     waiting: I32
     values: F64
     errors: F64
@@ -39,6 +38,8 @@ class Work(Struct):
     """Chance that has reached a node, and has not yet been passed on."""
     spare: F64
     """A number for each node of the loop in hand."""
+    slopes: F64
+    """Likewise, in a loop with a hub."""
     matrix: F64
     names: I32
     fixed: int
