@@ -7,6 +7,7 @@ It may use assignment, `if`, `while`, `for` over a `range` with a step of 1, ari
 
 import ctypes
 import mmap
+import sys
 from array import array
 from collections.abc import MutableSequence
 from contextlib import suppress
@@ -42,12 +43,50 @@ def address(value: Any) -> int:
 
 def zeros(code: str, count: int) -> Any:
     """An array that takes up memory only where it is written to."""
-    size = max(1, count) * array(code).itemsize
-    memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-    if size > _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+    return memoryview(_mapping(max(1, count) * array(code).itemsize)).cast(code)[:count]  # type: ignore[call-overload]
+
+
+def _mapping(size: int) -> mmap.mmap:
+    try:
+        if sys.platform == "linux":  # Python would refuse to resize the other kind.
+            return _in_huge_pages(mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE))
+        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError from error
+
+
+def _in_huge_pages(memory: mmap.mmap) -> mmap.mmap:
+    if len(memory) >= _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
         with suppress(OSError):
             memory.madvise(mmap.MADV_HUGEPAGE)
-    return memoryview(memory).cast(code)[:count]  # type: ignore[call-overload]
+    return memory
+
+
+class Column:
+    """32-bit numbers, 0 at first, that take up memory only where they are written to."""
+
+    def __init__(self) -> None:
+        self._memory = _mapping(mmap.PAGESIZE)
+
+    def first(self, count: int) -> Any:
+        """A view of so many. It may part from the column once a longer one is asked for.
+
+        Linux can grow a column without copying it, but only while there is no view of it.
+        """
+        if 4 * count > len(self._memory):
+            self._grow(max(4 * count, 2 * len(self._memory)))
+        return memoryview(self._memory).cast("i")[:count]
+
+    def _grow(self, size: int) -> None:
+        size += -size % (_HUGE_PAGE if size > _HUGE_PAGE // 2 else mmap.PAGESIZE)
+        if sys.platform == "linux":
+            with suppress(BufferError, OSError):
+                self._memory.resize(size)
+        if len(self._memory) < size:
+            larger = _mapping(size)
+            larger.write(self._memory)
+            self._memory = larger
+        _in_huge_pages(self._memory)
 
 
 class Struct:

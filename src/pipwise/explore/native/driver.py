@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from sys import maxsize
 from typing import Any
 
@@ -17,7 +17,7 @@ from pipwise.explore.native.words import FAILED, NONE, Words
 from pipwise.explore.plain import PlainExplorer
 from pipwise.explore.trails import trail_to
 from pipwise.graph import CHANCE, END, REVEAL, SHARED, CannotShareError
-from pipwise.jit.language import zeros
+from pipwise.jit.language import Column, zeros
 from pipwise.jit.loader import Kernel
 from pipwise.language.blame import USER_FAULTS
 from pipwise.language.pauses import Choice, Pause
@@ -41,6 +41,8 @@ class KernelExplorer(Explorer):
         super().__init__(python.machine, python.aim, python.policies, python.watch)
         self.graph.native = True
         self._answered = 0
+        self._columns = Column(), Column(), Column()
+        """They hold the graph's starts, targets and labels."""
 
     def _set_up(self, kernel: Kernel, stride: int, traits: bytes) -> None:
         """Once the draft is written. `traits` are those of its sites."""
@@ -77,9 +79,8 @@ class KernelExplorer(Explorer):
 
     def _explore(self, most: int, bulk: int) -> None:
         state, graph, done = self._search, self.graph, len(self.graph.kinds)
-        state.edge_room = 0
-        self._make_room(True)
         try:
+            self._make_room(True)
             while state.explored < min(most, self.found + 1) and self.machine.keys.bulk <= bulk:
                 state.most, state.fuel, state.stalled = min(most, state.explored + _SLICE), self.fuel, 0
                 self.kernel.call(search.explore, state)
@@ -110,24 +111,25 @@ class KernelExplorer(Explorer):
             state.cramped, state.queue_room = 0, max(2 * state.queue_room, search.BATCH + 2 * MOST_FOLDED)
             state.queue, state.hashes = zeros("i", state.queue_room * self._states.stride), zeros("i", state.queue_room)
         if self._states.make_room(state.queue_room) or again:
-            room = self._states.table.room
-            state.kinds, state.starts = resize(graph.kinds, room), resize(graph.starts, room + 1)
+            state.kinds = resize(graph.kinds, self._states.table.room)
         if self._memo.make_room():
             state.found = resize(state.found, self._memo.table.room)
         self._callers.make_room()
         if (needed := state.edges + state.queue_room) > state.edge_room:
             state.edge_room = grown(needed)
-            state.targets, state.labels = resize(graph.targets, state.edge_room), resize(graph.labels, state.edge_room)
+        # A column grows without a copy only while there is no view of it.
+        graph.starts = graph.targets = graph.labels = state.starts = state.targets = state.labels = array("i")
+        state.starts, state.targets, state.labels = self._views(self._states.table.room, state.edge_room)
+        graph.starts, graph.targets, graph.labels = self._views(state.explored, state.edges)
+
+    def _views(self, nodes: int, edges: int) -> Iterator[Any]:
+        return map(Column.first, self._columns, (nodes + 1, edges, edges))
 
     def _trim(self) -> None:
         state, graph = self._search, self.graph
         graph.size = self.found + 1
-        for items, length in zip(
-            (graph.kinds, graph.starts, graph.targets, graph.labels),
-            (state.explored, state.explored + 1, state.edges, state.edges),
-            strict=True,
-        ):
-            resize(items, length)
+        resize(graph.kinds, state.explored)
+        graph.starts, graph.targets, graph.labels = self._views(state.explored, state.edges)
 
     def _note(self, first: int) -> None:
         """Give the new ends their worths, the new reveals their widths, and the new shared nodes their bodies."""

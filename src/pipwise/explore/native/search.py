@@ -46,6 +46,7 @@ class Table(Struct):
     wanted: I32
     hashed: int
     """How many records have a slot."""
+    most_hashed: int
     sparse: int
     """Whether those whose site is always new go without."""
     traits: U8
@@ -136,7 +137,7 @@ def __number(t: Table, key: I32, width: int, mixed: int) -> int:
         if (t.slots[slot] ^ mixed) | numbers == numbers and __same(at(t.records, number * t.stride), key, width):
             return number
         slot = (slot + 1) & mask
-    number = __append(t, key, width) if t.hashed < mask - (mask >> 2) else -1
+    number = __append(t, key, width) if t.hashed < t.most_hashed else -1
     if number >= 0:
         t.slots[slot] = (mixed | numbers) - numbers + number + 1
         t.hashed += 1
@@ -270,7 +271,7 @@ def explore(s: Search) -> int:
     """Explore up to node `most`, or until the search stalls, has used its fuel or lacks room for a whole queue."""
     t = s.nodes
     while s.explored < min(s.most, t.count) and s.fuel > 0 and not s.stalled:
-        if min(s.edge_room - s.edges, min(t.room - t.count, t.mask - (t.mask >> 2) - t.hashed)) < s.queue_room:
+        if min(s.edge_room - s.edges, min(t.room - t.count, t.most_hashed - t.hashed)) < s.queue_room:
             break
         s.queued = 0
         while s.explored < min(s.most, t.count) and s.fuel > 0 and s.queued < BATCH and not s.stalled:

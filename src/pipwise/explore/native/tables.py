@@ -6,10 +6,13 @@ from typing import Any
 
 from pipwise.explore.native import search
 from pipwise.explore.native.search import Table
-from pipwise.jit.language import zeros
+from pipwise.jit.language import Column, zeros
 from pipwise.jit.loader import Kernel
 
 _ZEROS = bytes(1 << 18)
+
+_ROOMY = 2_000_000
+"""Below this many records, a table has slots to spare: it is searched faster and rebuilt less often."""
 
 
 def grown(room: int) -> int:
@@ -30,6 +33,7 @@ class Records:
     def __init__(self, kernel: Kernel, stride: int) -> None:
         self._kernel = kernel
         self.stride = stride
+        self._column = Column()
         self.table = Table(records=array("i"), stride=stride, wanted=array("i", [0] * stride))
 
     def __getitem__(self, number: int) -> Sequence[int]:
@@ -39,23 +43,30 @@ class Records:
         """Grow what cannot take so many more records, and say whether `room` has grown."""
         table = self.table
         if full := table.count + more > table.room:
-            table.room = grown(table.count + more)
-            table.records = resize(table.records, table.room * self.stride)
-        if table.hashed + more > table.mask - (table.mask >> 2) or table.room > table.numbers:
+            self._grow(grown(table.count + more))
+        if table.hashed + more > table.most_hashed or table.room > table.numbers:
             self._index(table.hashed + more)
         return full
 
+    def _grow(self, room: int) -> None:
+        table = self.table
+        try:
+            table.records = array("i")  # Its view would make the column copy itself.
+            self._column.first(room * self.stride)
+            table.room = room
+        finally:
+            table.records = self._column.first(table.room * self.stride)
+
     def keep_first(self, count: int) -> None:
         table = self.table
-        resize(resize(table.records, count * self.stride), table.room * self.stride)
-        table.records, table.count = table.records, count
+        dropped = table.records[count * self.stride : table.count * self.stride]
+        dropped[:], table.count = zeros("i", len(dropped)), count
         self._index(table.hashed + 1)
 
     def shrink(self) -> None:
         """Give back all but the records."""
         table = self.table
-        table.records = resize(table.records, table.count * self.stride)
-        table.slots, table.mask, table.room = array("i"), 0, 0
+        table.slots, table.mask, table.most_hashed, table.room = array("i"), 0, 0, 0
 
     def find(self, record: Sequence[int]) -> int | None:
         table = self.table
@@ -70,7 +81,9 @@ class Records:
 
     def _index(self, slots: int) -> None:
         table = self.table
-        table.mask = (1 << (slots * 4 // 3 + 4096).bit_length()) - 1
+        is_small = slots < _ROOMY
+        table.mask = (1 << (slots * (12 if is_small else 4) // 3 + 4096).bit_length()) - 1
+        table.most_hashed = table.mask // 2 if is_small else table.mask - table.mask // 4
         table.numbers = (1 << min(31, (8 * max(table.room, table.count)).bit_length())) - 1
         table.slots = array("i")
         table.slots = zeros("i", table.mask + 1)
