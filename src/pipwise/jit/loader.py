@@ -126,7 +126,6 @@ def _compile(text: str) -> bytes:
     passes.add_always_inliner_pass()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
-    passes.add_loop_rotate_pass()
     passes.add_loop_unroll_pass()
     passes.add_new_gvn_pass()
     passes.add_simplify_cfg_pass()

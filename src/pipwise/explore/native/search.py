@@ -206,7 +206,7 @@ def _ask(s: Search, operation: int, first: int, second: int, third: int) -> int:
 
 def _push(s: Search, caller: I32) -> int:
     """The stack with this record on top; 0 if the search stalls."""
-    stack = _number(s.stacks, caller, STRIDE) + 1
+    stack = __number(s.stacks, caller, STRIDE, __hash(caller, STRIDE)) + 1
     if not stack:
         s.stalled = 1
     return stack
