@@ -127,7 +127,6 @@ def _compile(text: str) -> bytes:
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
     passes.add_loop_unroll_pass()
-    passes.add_new_gvn_pass()
     passes.add_simplify_cfg_pass()
     passes.run(module, llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=1)))
     return bytes(target.emit_object(module))

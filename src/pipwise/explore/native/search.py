@@ -352,8 +352,6 @@ def __link(s: Search, t: Table) -> None:
     """Give each edge of the batch its node."""
     queued, targets = s.queued, at(s.targets, s.edges)
     for edge in range(queued):
-        prefetch(t.records, ((t.slots[s.hashes[edge] & t.mask] & t.numbers) - 1) * STRIDE)
-    for edge in range(queued):
         out = at(s.queue, edge * STRIDE)
         is_new = t.traits[out[0]] & ALWAYS_NEW
         targets[edge] = __append(t, out, STRIDE) if is_new else __number(t, out, STRIDE, s.hashes[edge])
