@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from math import comb
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,22 @@ def test_a_large_rule_goes_native_by_itself():
     assert abs(Fraction(bounded.score) - exact.score) <= bounded.error < 1e-11
     assert exact.outcomes[True] == exact.score
     assert max(each.worth for each in exact.strategy.cursor().advice(0)) == exact.score
+
+
+def test_a_late_roll_may_have_more_faces_than_a_batch_has_room_for():
+    @rule
+    def raffle():
+        total = 0
+        for _ in range(60):
+            total += roll("d4")
+        return (total + roll(range(5000))) % 4 if total == 150 else total % 4
+
+    ways = sum((-1) ** high * comb(60, high) * comb(149 - 4 * high, 59) for high in range(23))
+    moved = Fraction(ways, 4**60)
+    expected = {rest: (1 + moved) / 4 - moved * (rest == 150 % 4) for rest in range(4)}
+    result = solve(raffle)
+    assert result.stats.path == "native"
+    assert dict(result.outcomes) == pytest.approx(expected, abs=1e-12)
 
 
 def test_a_small_rule_does_not():

@@ -28,6 +28,8 @@ BATCH = 256
 """A batch takes no more nodes once it has this many edges."""
 
 AHEAD = 32
+"""How many records ahead a slot is fetched while a table is rebuilt."""
+
 STRIDE = 0
 """The words in a record, which is set for each rule."""
 

@@ -11,8 +11,8 @@ from pipwise.jit.loader import Kernel
 
 _ZEROS = bytes(1 << 18)
 
-_ROOMY = 2_000_000
-"""Below this many records, a table has slots to spare: it is searched faster and rebuilt less often."""
+_ROOMY = 1 << 23
+"""A table with fewer slots keeps many to spare, so that it is searched faster and rebuilt less often."""
 
 
 def grown(room: int) -> int:
@@ -81,9 +81,9 @@ class Records:
 
     def _index(self, slots: int) -> None:
         table = self.table
-        is_small = slots < _ROOMY
-        table.mask = (1 << (slots * (12 if is_small else 4) // 3 + 4096).bit_length()) - 1
-        table.most_hashed = table.mask // 2 if is_small else table.mask - table.mask // 4
+        needed = 1 << (slots * 4 // 3 + 4096).bit_length()
+        size = max(needed, min(4 * needed, _ROOMY))
+        table.mask, table.most_hashed = size - 1, size // 2 if size < _ROOMY else size // 4 * 3
         table.numbers = (1 << min(31, (8 * max(table.room, table.count)).bit_length())) - 1
         table.slots = array("i")
         table.slots = zeros("i", table.mask + 1)

@@ -10,7 +10,7 @@ from pipwise.solvers.native.work import Work, __member, __worth
 
 MOST_TRIES = 12
 STRICT_TRIES = 5
-"""After these, the hub need only be as still as the loop's largest value can be."""
+"""After these, the hub may move as much as rounding moves the largest value, and its steps may be rougher."""
 
 
 def _solve_round(w: Work, place: int) -> float:
@@ -27,7 +27,10 @@ def _solve_round(w: Work, place: int) -> float:
         w.values[hub], w.slopes[own], w.spare[own] = guess, 1.0, steps
         scale = max(_lines(w, place + 1, w.last, NEAR * scale), _lines(w, w.first, place + 1, NEAR * scale))
         change, more, leak = w.values[hub] - guess, w.spare[own] - steps, 1 - w.slopes[own]
-        if abs(change) <= 2 * ROUNDING * (abs(guess) if tries < STRICT_TRIES else scale) and abs(more) < 0.5:
+        is_strict = tries < STRICT_TRIES
+        if abs(change) <= 2 * ROUNDING * (abs(guess) if is_strict else scale) and abs(more) < (
+            0.1 if is_strict else 0.5
+        ):
             w.values[hub], w.spare[own] = guess, steps
             return scale
         if not leak > 0 or w.stop:

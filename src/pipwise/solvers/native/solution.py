@@ -23,6 +23,7 @@ from pipwise.solvers.solution import Solution
 
 _MODULES = (shared, component_order, simplex, hubs, sweeps, passes, forward)
 _STAGE = 1 << 16
+"""How many more nodes the ordering meets before it reports."""
 
 
 def _kernel() -> Kernel:
@@ -47,7 +48,8 @@ def solve_natively(graph: Graph, open_worth: Exact) -> Solution:
     for node in (*graph.ends(), *graph.open_nodes()):
         python.component([node])
     with closing(_arranging(work)) as stages:
-        for work.ordered in stages:
+        for ordered in stages:
+            work.ordered = ordered
             while kernel.call_patiently(passes.backward, work):
                 python.component(_members(work))
     return python.finish()
@@ -92,7 +94,7 @@ def lay_out(graph: Graph) -> Work:
     kinds, starts = graph.kinds, graph.starts
     if explored < size:
         kinds = kinds + bytes([OPEN]) * (size - explored)
-        starts = array("i", starts[: explored + 1]) + array("i", [starts[explored]]) * (size - explored)
+        starts = array("i", bytes(starts[: explored + 1])) + array("i", [starts[explored]]) * (size - explored)
     picks, widths, cells = zeros("i", size), array("i"), 0
     for node, width in graph.columns.items():
         if node < explored:

@@ -1,7 +1,8 @@
 """A kernel: one loop, by Gauss-Seidel sweeps, with Aitken's extrapolation once the error shrinks at a steady rate.
 
 Sweeps prove nothing, so the result is kept only if it passes the check of `replies.error_bound`, here for both sides at
-once. That check fails wherever best play could go round for ever.
+once. That check fails wherever best play could go round for ever. A loop with a hub is first tried by a quicker way,
+which must pass the same check.
 """
 
 from pipwise.graph import CHANCE, CHOICE, REVEAL, SHARED
@@ -12,12 +13,15 @@ from pipwise.solvers.native.work import MOST_SWEEPS, MOST_VISITS, Work, __backup
 
 MOST_LEAPS = 60
 LEAD = 16
+"""How many places ahead a node's edges are fetched."""
+
 ENDLESS = float("inf")
 
 
 def _loop(w: Work) -> bool:
     if w.fixed:
         return _sweep(w) >= 0
+    # The hub can only be the first node that an edge leads back to. Those after it must need none that come before.
     inherited, hub, has_hub = 0.0, w.last - 1, True
     for place in range(w.first, w.last):
         node = __member(w, place)
