@@ -30,10 +30,17 @@ THE_ENGINES = {
 """Attributes that one part of Pipwise has for another, and that are not promised."""
 
 
+ADDED = {
+    "play": ("seconds", "plays"),
+    "simulate": ("seconds", "plays"),
+}
+"""Keywords that a released function has gained. Each has a line of its own, so that the released line stays."""
+
+
 def signature(function):
     """Without the annotations, which name private types."""
-    found = inspect.signature(function)
-    bare = [each.replace(annotation=each.empty) for each in found.parameters.values() if each.name != "self"]
+    found, left_out = inspect.signature(function), ("self", *ADDED.get(function.__qualname__, ()))
+    bare = [each.replace(annotation=each.empty) for each in found.parameters.values() if each.name not in left_out]
     return str(found.replace(parameters=bare, return_annotation=found.empty))
 
 
@@ -79,6 +86,9 @@ def python_lines():
         value = getattr(pipwise, name)
         is_called = inspect.isfunction(value) or name in MADE_BY_USERS
         yield f"pipwise.{name}{signature(value) if is_called else ''}"
+        for added in (inspect.signature(value).parameters[each] for each in ADDED.get(name, ())):
+            assert added.kind is added.KEYWORD_ONLY
+            yield f"pipwise.{name}(..., {added.name}={added.default!r})"
         yield from (f"pipwise.{name}.{member}" for member in (members(value) if inspect.isclass(value) else ()))
     for giver, result in returned().items():
         if type(result).__name__ not in pipwise.__all__:

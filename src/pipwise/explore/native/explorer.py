@@ -83,7 +83,6 @@ class NativeExplorer(KernelExplorer):
                 raise ImpatientError("this needs Python for many lists, dicts or objects")
 
     def _make_room(self, again: bool) -> None:
-        self._most_answers = max(self._most_answers, self._menus.widest if self._menus else 0)
         super()._make_room(again)
         if self._menus:
             self._menus.make_room()
@@ -97,7 +96,6 @@ class NativeExplorer(KernelExplorer):
                 return [CHANCE, 1, NONE, 0]
             if body := self._bodies.get(layout.site):
                 returned = [self._words.word(body.outcome(end)) for end in body.graph.ends()]
-                self._most_answers = max(self._most_answers, len(returned))
                 return [SHARED, len(returned), *(part for word in returned for part in (word, 0))]
             pause: Pause = self._words.value(layout.pause or given[0])
             if read is None:

@@ -43,10 +43,6 @@ class MenuTables:
         )
         search.results = array("i", [*search.results, CHANCE, 1, 0, 0])
 
-    @property
-    def widest(self) -> int:
-        return self._menus.widest
-
     def make_room(self) -> None:
         menus, graph = self._menus, self._graph
         if self._keys.make_room():

@@ -35,8 +35,6 @@ class Menus(Struct):
     shared: I32
     sides: int
     """A bit for each kind of node that the choices in menus would have."""
-    widest: int
-    """The most ways in a menu."""
     cutting: int
     """While this is set, `_step` stops at the funnel's end, and writes the outputs into `ways.wanted`."""
     choice: I32
@@ -85,7 +83,7 @@ def _write_menu(s: Search, frame: I32, answers: int, key: int) -> bool:
         return False
     m.entries[m.used], m.entries[m.used + 1] = m.bodies[2 * frame[0]], m.ways.count - m.first_way
     m.places[2 * key], m.places[2 * key + 1] = m.used, m.first_way
-    m.used, m.first_way, m.widest = m.wanted, m.ways.count, max(m.widest, m.ways.count - m.first_way)
+    m.used, m.first_way = m.wanted, m.ways.count
     return True
 
 
