@@ -10,7 +10,7 @@ from replay import best_score
 from pipwise import PipwiseError, choose, pool, roll, rule, say, score, solve
 from pipwise.api import solver
 from pipwise.audit.verdict import Audit
-from pipwise.compiler import band_tracer, liveness, orders, plans, program, purity
+from pipwise.compiler import band_tracer, guards, liveness, orders, plans, program, purity
 from pipwise.compiler.bands import Band
 from pipwise.compiler.shortcuts import Shortcut
 from pipwise.explore import explorer
@@ -53,6 +53,18 @@ def test_sorting(broken, assert_caught):
 
     broken(orders.Orders, "_sees", lambda *given: False)
     assert_caught(front_rank, Shortcut.SORTING)
+
+
+def test_rounding(broken, assert_caught, on_path):
+    @rule
+    def cancelled():
+        held = {3: 1e17, 2: -1e17, 1: 0.5}
+        held[1] *= roll("d2") + roll("d2")
+        return sum(held.values())
+
+    on_path("heap")
+    broken(guards, "is_small_term", lambda *given: True)
+    assert_caught(cancelled, Shortcut.ROUNDING)
 
 
 def test_sorting_that_only_a_policy_can_see(broken, assert_caught):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from math import inf, nextafter
 from sys import maxsize
 from time import perf_counter
 from typing import NamedTuple, TypeVar
@@ -32,6 +33,10 @@ from pipwise.machine.states import Position
 from pipwise.solvers.loops import EndlessError
 
 T = TypeVar("T")
+
+_ROUNDING_NOTE = (
+    "The outcome is a sum of floats, so its last digits may differ in play. To test it against a number, give a goal."
+)
 
 
 class Stats(NamedTuple):
@@ -71,7 +76,7 @@ class Solver:
         self.exact = exact
         self.limits = limits
         self.progress = progress
-        self._lessons = Lessons()
+        self._lessons = Lessons(abridging and not exact and not question.aim.function)
 
     @contextmanager
     def working(self, status: str) -> Iterator[Watch]:
@@ -161,6 +166,9 @@ class Solver:
                     checked = audit(explorer, graph, Allowance(explorer, spent, self.question.is_one_of_many))
                 except UnorderedError as error:
                     checked, doubt = error.audit, error
+        if machine.rounding:
+            solved.error = None if solved.error is None else nextafter(solved.error + machine.rounding, inf)
+            solved.notes.append(_ROUNDING_NOTE)
         if doubt:
             self._check_order_of_sets(solved, doubt)
         scores = explorer.scored or (machine.constants.scores and question.aim.counts_score_calls)

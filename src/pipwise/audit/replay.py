@@ -87,9 +87,10 @@ class Replay:
             self._differ("what comes next", "the end", self._next())
         if ending:
             self._compare_score(ending.scored)
-            if likeness(outcome) != likeness(ending.outcome):
+            slack = machine.rounding if type(outcome) is type(ending.outcome) is float else 0
+            if likeness(outcome) != likeness(ending.outcome) and not (slack and abs(outcome - ending.outcome) <= slack):
                 self._differ("the outcome", repr(outcome), repr(ending.outcome))
-            if worth != ending.worth and not isclose(worth, ending.worth, rel_tol=_ROUNDING):
+            if worth != ending.worth and not isclose(worth, ending.worth, rel_tol=_ROUNDING, abs_tol=slack):
                 self._differ("the worth of the outcome", str(worth), str(ending.worth))
 
     def _next(self) -> str:

@@ -90,6 +90,13 @@ class Callees:
         self._helpers.append((helper, helper.__code__, inner))
         return inner
 
+    def add(self, code: ast.AST, scope: Mapping[str, Any], variables: Collection[str]) -> None:
+        """Know the names of some code that has been put into the rule, other than its `variables`."""
+        added = {name: _look_up(name, scope) for name in outer_names([code]) if name.id not in variables}
+        self._values |= added
+        self._nodes += [*added, *(node for node in ast.walk(code) if isinstance(node, ast.Attribute))]
+        self._meanings = self._meant()
+
     def again(self, scope: Mapping[str, Any]) -> "Callees | None":
         """The same names with their values in `scope`. None if the rule might then compile to something else."""
         fresh = copy(self)

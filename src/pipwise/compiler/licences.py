@@ -1,6 +1,5 @@
 """Works out from the user's classes what the compiler may count on."""
 
-import ast
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
@@ -100,13 +99,4 @@ def _is_quiet(function: Any, licence: Licence, callers: tuple[Any, ...] = ()) ->
     own = own_names(tree) | set(function.__code__.co_freevars)
     purity = Purity(tree, Callees(function.__globals__, tree, own, (), licence))
     purity.is_pure_helper = lambda helper: _is_quiet(helper, licence, (*callers, function))
-
-    def is_quiet(statement: ast.stmt) -> bool:
-        match statement:
-            case ast.Return(value) | ast.Expr(value) | ast.Assign([ast.Name()], value):
-                return not value or purity.is_pure(value)
-            case ast.If(test, body, otherwise):
-                return purity.is_pure(test) and all(map(is_quiet, (*body, *otherwise)))
-        return False
-
-    return all(map(is_quiet, tree.body))
+    return purity.only_works_out(tree.body)

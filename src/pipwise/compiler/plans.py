@@ -26,6 +26,7 @@ from pipwise.compiler.preparation import tidy
 from pipwise.compiler.purity import Purity
 from pipwise.compiler.replacements import respell
 from pipwise.compiler.rerolls import find_positions, guard_positions, pinned_at
+from pipwise.compiler.result_sums import result_sums, write_out_sums
 from pipwise.compiler.scopes import bound_names, nonlocal_names, outer_names, parameters
 from pipwise.compiler.shortcuts import Licence, Shortcut
 from pipwise.compiler.source import Source
@@ -85,9 +86,17 @@ class Plan:
         replacements = respell(tree, callees, watched | closure, setting.doubts) if may_respell else []
         self.callees = callees = Callees(scope, tree, own, setting.learned, licence) if replacements else callees
         tidy(source, callees)
-        purity, guards = Purity(tree, callees), Guards(setting.doubts)
+        taken = {*own, *self.parameters, *closure, *self.helpers}
+        may_write = licence.allows(Shortcut.SORTING)
+        self.written_out = write_out_sums(tree, callees, rule.function, scope, taken) if may_write else []
+        """The helpers whose code has taken the place of a call."""
+        purity = Purity(tree, callees)
         if licence.allows(Shortcut.SILENCE):
             silence(tree, callees, purity, watched | closure)
+        sums = result_sums(tree, callees, watched | closure)
+        self.returned_sums = set(map(end_of, sums))
+        """The calls of `sum` whose value is the rule's result."""
+        guards = Guards(setting.doubts, sums if licence.allows(Shortcut.ROUNDING) else ())
         rolls = bandable(tree, callees, read) if licence.allows(Shortcut.BANDING) else {}
         self.bandable = set(map(end_of, rolls))
         """The rolls whose faces are kept as bands once they are in `learned`."""
@@ -95,7 +104,7 @@ class Plan:
         if licence.allows(Shortcut.BANDING):
             group_by_sums(tree, callees, watched | closure)
         orders, sorts = Orders(tree, callees, purity, guards.trust), licence.allows(Shortcut.SORTING)
-        self.orderless = orders.orderless() - watched if sorts else set()
+        self.orderless = orders.orderless(watched | closure) if sorts else set()
         blind_sets = orders.blind_sets(self.orderless) if sorts else set()
         found = find_positions(tree, callees, purity) if sorts else []
         entry, repeated = lower(source, callees, blind_sets)
@@ -120,8 +129,10 @@ class Plan:
         """The pauses whose dice or options are the same each time."""
         self.stopping: dict[CallEnd, range] = {}
         """As in `Guards`, if anything is put into another order."""
+        self.rounds = False
+        """Whether its result may differ from that of play, by as much as `guards.ROUNDING`."""
         if blind_sets or replacements or any(map(self.sorted_at, self.liveness.kept)):
-            self.stopping = guards.stopping
+            self.stopping, self.rounds = guards.stopping, guards.rounds
             guards.put_in()
             guard_positions(self.blocks, positions)
         mark_returns(self.blocks)
@@ -163,7 +174,8 @@ def plan_for(rule: AnyRule, setting: Setting, given: Collection[str], scope: Map
     """The rule's plan, and what its names stand for now."""
     key = id(rule.function.__code__), setting, frozenset(given)  # the plan keeps the code alive
     plan = _plans.get(key)
-    is_at_home = plan and all(unwrap(each).__globals__ is rule.function.__globals__ for each in plan.helpers.values())
+    helpers = [*plan.helpers.values(), *plan.written_out] if plan else []
+    is_at_home = all(unwrap(each).__globals__ is rule.function.__globals__ for each in helpers)
     if plan and is_at_home and (callees := plan.callees.again(ChainMap[str, Any](plan.helpers, scope))):  # type: ignore[arg-type]
         return plan, callees
     if len(_plans) >= _MOST_PLANS:

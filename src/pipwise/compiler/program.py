@@ -84,7 +84,7 @@ class Program:
         self._plan, self.source, self.parameters, self.variables = plan, plan.source, plan.parameters, plan.variables
         self.blocks, self.cells, self.liveness, self.bags = plan.blocks, plan.cells, plan.liveness, plan.bags
         self.bandable, self.rerolls, self.positions = plan.bandable, plan.rerolls, plan.positions
-        self.stopping = plan.stopping
+        self.stopping, self.returned_sums, self.rounds = plan.stopping, plan.returned_sums, plan.rounds
         self._free = {
             HIDDEN + name: CellType(value) for name, value in (SUPPORT | {"doubts": doubts}).items()
         } | closure

@@ -39,6 +39,8 @@ class Purity:
         self._holdings = holdings or Holdings([*tree.body], callees, variables)
         self.sequences = self._holdings.sequences
         """The variables that only ever hold a list or a tuple."""
+        self.containers: Collection[ast.AST] = ()
+        """Uses of variables that are shown elsewhere to hold one of Python's own sets or dicts."""
         self._given: dict[str, list[ast.expr | None]] = defaultdict(list)
         for name, value in plain_bindings(tree.body):
             if name in variables:
@@ -90,6 +92,27 @@ class Purity:
             if not all(name.id in self.whole_numbers or type(self._callees.value(name)) in SCALARS for name in names):
                 return False
         return self._is_pure(node)
+
+    def only_works_out(self, body: Collection[ast.stmt]) -> bool:
+        """Whether all that these statements do is to work out pure expressions, name them, and return one.
+
+        They may also be added to a variable that starts as a whole number, and so can hold nobody else's list.
+        """
+
+        def is_quiet(statement: ast.stmt) -> bool:
+            match statement:
+                case ast.Return(value) | ast.Expr(value) | ast.Assign([ast.Name()], value):
+                    return not value or self.is_pure(value)
+                case ast.If(test, first, second):
+                    return self.is_pure(test) and self.only_works_out([*first, *second])
+                case ast.For(target, items, turn, []):
+                    return self.is_pure(ast.comprehension(target, items, [], 0)) and self.only_works_out(turn)
+                case ast.AugAssign(ast.Name(name), ast.Add(), value):
+                    is_plain = self._licence.is_built_in("__iadd__", "__radd__")
+                    return is_plain and self.is_pure(value) and name in self.whole_given([value])
+            return False
+
+        return all(map(is_quiet, body))
 
     def _avoids_loud_operators(self, node: ast.AST, worded: bool) -> bool:
         """Whether they are all for text and `node` makes none, or for arithmetic and it does none."""
@@ -168,7 +191,8 @@ class Purity:
     def _is_built_in(self, node: ast.expr) -> bool:
         """Whether `node` is sure to be a list, tuple, set or dict, of that very type."""
         value: Any = self._callees.value(node)
-        return self._holdings.is_fresh(node) or self._holdings.is_sequence(node) or type(value) in _CONTAINERS
+        is_made = self._holdings.is_fresh(node) or self._holdings.is_sequence(node)
+        return is_made or node in self.containers or type(value) in _CONTAINERS
 
     def _is_container(self, node: ast.expr) -> bool:
         """Whether going through `node` uses up nothing that outlasts the expression."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pipwise.compiler.bands import Grouping, band, bands, bands_of_result
 from pipwise.compiler.cells import Loose, Unbound
 from pipwise.compiler.fed_generators import check_built_in, check_unchanged, feed, picture
-from pipwise.compiler.guards import alike, plain, ranked, summed, totalled
+from pipwise.compiler.guards import alike, counted, plain, ranked, rounded, summed, totalled, whole
 from pipwise.compiler.itertools_state import Pairs, Sliced, TakenWhile
 from pipwise.compiler.sorts import as_bag, in_order, is_face
 from pipwise.errors import PipwiseError
@@ -158,7 +158,8 @@ def total(got: Any) -> Any:
 _ALL: list[Any] = [
     *(advance, begin, begin_fresh, begin_wrapped, call, remember, Loose, Unbound, CellType, Pairs, Sliced, TakenWhile),
     *(add, add_if_whole, best_if_plain, total, with_new, check_built_in, check_unchanged, feed, picture),
-    *(as_bag, in_order, alike, plain, ranked, summed, totalled, band, bands, bands_of_result, Grouping),
+    *(alike, counted, plain, ranked, rounded, summed, totalled, whole),
+    *(as_bag, in_order, band, bands, bands_of_result, Grouping),
     *(pauses.ask_choose, pauses.ask_draw, pauses.ask_pool, pauses.ask_reveal, pauses.ask_roll),
     *(dict, frozenset, list, locals, max, min, set, tuple, zip, NameError),
 ]

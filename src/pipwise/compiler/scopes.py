@@ -59,6 +59,12 @@ def walk_outside_functions(node: ast.AST) -> Iterator[ast.AST]:
         yield from walk_outside_functions(child)
 
 
+def returned_by(tree: ast.FunctionDef) -> list[ast.expr]:
+    """What the function's own `return` statements give."""
+    nodes = [node for statement in tree.body for node in walk_outside_functions(statement)]
+    return [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+
+
 def bound_names(nodes: Iterable[ast.AST]) -> set[str]:
     """The names that these nodes may bind or delete in their own scope."""
     found: set[str] = set()

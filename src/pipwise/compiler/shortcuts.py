@@ -10,6 +10,7 @@ _BUILT_IN_METHODS = {name for kind in (list, dict, set, str, deque) for name in 
 class Shortcut(Enum):
     """Each applies only where its condition is shown to hold. If the audit finds one at fault, it is left out."""
 
+    ROUNDING = "adding up floats in another order"
     SORTING = "sorting lists, sets and dicts"
     SILENCE = "skipping narration"
     BANDING = "counting faces as one"

@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import NamedTuple
 
 from pipwise.compiler import runtime
-from pipwise.compiler.guards import STOPS, Trust, guarded_part
+from pipwise.compiler.guards import STOPS, Checked, Trust, guarded_part
 from pipwise.compiler.holdings import Holdings, assignments
 from pipwise.compiler.orders import Orders
 from pipwise.compiler.provenance import Provenance, is_made_of
@@ -307,11 +307,12 @@ class Sight:
         provenance = Provenance(tree, holdings)
         reads_fields = any(getattr(node, "attr", "") in self._licence.fields for node in ast.walk(tree))
 
-        def trust(node: ast.Call | ast.For, guard: str, argument: int = 0) -> bool:
+        def trust(node: Checked, guard: str, argument: int = 0) -> bool:
             if guard == STOPS:
                 self._helpers[helper, STOPS] = BLIND
             may_tie = guard == "ranked" and reads_fields  # as 1 and True would, in records that differ elsewhere
-            return guard == STOPS or (not may_tie and provenance.is_plain(guarded_part(node, argument)))
+            is_plain = guard not in ("counted", "whole") and provenance.is_plain(guarded_part(node, argument))
+            return guard == STOPS or (is_plain and not may_tie)
 
         purity = Purity(tree, callees, holdings)
         sight = Sight(Footing(holdings, purity, Orders(tree, callees, purity, trust).orderless(), trust), self._helpers)

@@ -50,7 +50,7 @@ def in_order(items: Any) -> Any:
     if type(items) not in (set, SetInOrder, frozenset, dict, Counter, defaultdict) or len(items) < 2:
         return items
     try:
-        ordered = sorted(items, key=_rank)
+        ordered = sorted(items, key=None if set(map(type, items)) in ({int}, {str}) else _rank)
     except TypeError:
         return items
     if isinstance(items, frozenset):
@@ -58,7 +58,7 @@ def in_order(items: Any) -> Any:
     if isinstance(items, set):
         items.clear()
         items.update(ordered)
-    else:
+    elif not all(map(is_, items, ordered)):
         for key in ordered:
             items[key] = items.pop(key)
     return items

@@ -10,7 +10,11 @@ from pipwise.compiler.shortcuts import Shortcut
 
 
 class Lessons:
-    def __init__(self) -> None:
+    def __init__(self, may_round: bool = False) -> None:
+        self.may_round = may_round
+        """Whether the outcome is only averaged, in floats, so that its last digits change nothing else."""
+        self.rounds = False
+        """Whether that is made use of, as it is once a rule that returns a sum has proved large."""
         self.calls: dict[CodeType, set[CallEnd]] = defaultdict(set)
         """For each rule, the calls through variables that have been seen to pause, and the rolls to keep as bands."""
         self.doubts: dict[CodeType, set[CallEnd]] = defaultdict(set)

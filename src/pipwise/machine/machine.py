@@ -9,12 +9,13 @@ from types import MethodType
 from typing import Any, NoReturn
 
 from pipwise.compiler.callees import ask_of
+from pipwise.compiler.guards import ROUNDING
 from pipwise.compiler.licences import licence_for
 from pipwise.compiler.plans import Setting, Shown
 from pipwise.compiler.program import Frame, Program, Site
 from pipwise.compiler.runtime import Call
 from pipwise.compiler.scopes import outer_names
-from pipwise.compiler.shortcuts import Shortcut
+from pipwise.compiler.shortcuts import Licence, Shortcut
 from pipwise.compiler.source import is_made_up
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, PipwiseError
@@ -50,7 +51,8 @@ class Machine:
         self.watched = frozenset(watched)
         self.sameness = Sameness(rule, values)
         self.constants = Constants(self.sameness.reach)
-        self.licence = licence_for(self.sameness.reach, frozenset(Shortcut) - set(lessons.left_out))
+        barred = {*lessons.left_out, *[Shortcut.ROUNDING] * (not lessons.rounds)}
+        self.licence = licence_for(self.sameness.reach, frozenset(Shortcut) - barred)
         self.keys = Keys(self.constants, self.licence, lessons.changeable)
         self.keys.set_order = lessons.set_order
         self.given = values
@@ -253,15 +255,15 @@ class Machine:
             return self.program(rule, rule.swapped)
         tokens = {name: self.keys.token(value) for name, value in self.values.items()}
         given = {name: self.keys.thaw((token,))[0] for name, token in tokens.items() if token is not CHANGEABLE}
-        self.programs[None, 0] = self._compiled(rule, rule.swapped, True, given)
+        self.programs[None, 0] = self._compiled(rule, rule.swapped, True, given, self.licence)
         return self.programs[None, 0]
 
-    def _compiled(self, rule: AnyRule, swapped: int, fixed: bool, given: Mapping[str, Any]) -> Program:
+    def _compiled(
+        self, rule: AnyRule, swapped: int, fixed: bool, given: Mapping[str, Any], licence: Licence
+    ) -> Program:
         calls, doubts = (known[rule.function.__code__] for known in (self.lessons.calls, self.lessons.doubts))
         shown = frozenset(name for name in self.watched if isinstance(name, Shown))
-        setting = Setting(
-            fixed, frozenset(map(str, self.watched)), shown, frozenset(calls), frozenset(doubts), self.licence
-        )
+        setting = Setting(fixed, frozenset(map(str, self.watched)), shown, frozenset(calls), frozenset(doubts), licence)
         return Program(rule, swapped, setting, given, doubts)
 
     def fixed_request(self, site: Site) -> Any:
@@ -288,12 +290,20 @@ class Machine:
         key = (function if fixed else (function.__code__, id(function.__globals__)), swapped)
         if key not in self.programs:
             self.constants.add_code(function)
-            self.programs[key] = self._compiled(rule, swapped, fixed, {})
+            shortcuts = self.licence.shortcuts - {Shortcut.ROUNDING}  # A caller may do anything with the result.
+            self.programs[key] = self._compiled(rule, swapped, fixed, {}, self.licence._replace(shortcuts=shortcuts))
         return self.programs[key]
 
+    @property
+    def rounding(self) -> float:
+        """The most by which an outcome may differ from that of the rule as written."""
+        return ROUNDING if any(program.rounds for program in self.programs.values()) else 0.0
+
     def learn_bands(self) -> None:
-        """Start again if some faces could be kept as bands. A small rule keeps them all, since its tables show them."""
-        new = False
+        """Start again if some faces could be kept as bands, or a sum be rounded. A small rule is left as it plays."""
+        new, top = False, self.programs.get((None, 0))
+        if top and top.returned_sums and self.lessons.may_round and not self.lessons.rounds:
+            self.lessons.rounds, new = True, not top.returned_sums.isdisjoint(top.setting.doubts)
         for program in self.programs.values():
             known = self.lessons.calls[program.source.code]
             new |= not program.bandable <= known
