@@ -60,6 +60,23 @@ NAMES = ["orc", "imp", "bat"]
 WAVES = {"first": [1, 2], "second": [3]}
 
 
+@scores(Fraction(19, 4), native=True)
+def equal_containers():
+    wait()
+    n = roll("d4")
+    held, listed = {2: 1, 1: n}, [1, n]
+    keyed = (held == {1: 1, 2: 1}) + (held != {1: 2, 3: 1}) + (held == {1: 3.0, 2: True}) + (held == {1: n})
+    return keyed + (listed == [1, 2]) + (listed != (1, n)) + (listed[::-1] == [n, 1]) + ((1, n) != (1, n, 0))
+
+
+@scores(Fraction(5, 2), native=True)
+def short_dicts_and_sorts():
+    wait()
+    n, held = roll("d2"), {3: 1, True: 2}
+    held[n] = 0
+    return held.get(1, 9) + (2 in held) + (sorted((n, -1, 2, 0)) == [-1, 0, n, 2])
+
+
 @scores(Fraction(9, 2), native=True)
 def a_global_list_is_numbered_in_a_loop_that_pauses():
     wait()

@@ -12,7 +12,7 @@ from pipwise.compiler import guards, runtime, sorts
 from pipwise.compiler.callees import UNKNOWN
 from pipwise.compiler.scopes import parameters
 from pipwise.compiler.syntax import HIDDEN, Located, function, statements
-from pipwise.explore.heap.cells import LIST, SET, TUPLE
+from pipwise.explore.heap.cells import DICT, LIST, SET, TUPLE
 from pipwise.explore.heap.codec import CACHE_OF_OBJECTS, CACHED
 from pipwise.explore.heap.expressions import ForeignError, Item
 from pipwise.explore.heap.loops import Body, Loops, Stream
@@ -125,6 +125,8 @@ class Calls(Loops):
                 return self._best(call, callee, named)
             case _ if named:
                 return None
+            case [] if callee is list or callee is dict or callee is set:
+                return draft.made(LIST if callee is list else DICT if callee is dict else SET, [])
             case [items] if any(callee is each for each in (all, any, list, set, sum, tuple)):
                 return self._consumed(call, callee, items)
             case [items] if callee is dict and not isinstance(items, ast.GeneratorExp):
@@ -189,7 +191,13 @@ class Calls(Loops):
         *checked, doubts, end = call.args
         rest = statements("return doubts, end", call, doubts=doubts, end=end)
         others = self.scope.compile(function(HIDDEN, [], rest, call))()
-        if guard not in _GUARDS:
+        if guard is guards.whole:
+            return self.natively("_unless_whole", call, lambda amount: guard(amount, *others), self.word(checked[0]))
+        if guard is guards.counted:
+            whole = self.operation(call, lambda counts: guard(counts, *others), 1)
+            is_text = self.operation(call, lambda key: type(key) is str, 1)
+            return self.draft.checked(f"_counted(s, {whole}, {is_text}, {self.word(checked[0])})")
+        if guard not in _GUARDS and guard is not guards.rounded:
             return self.apply(call, lambda *given: guard(*given, *others), *map(self.word, checked))
         items = checked[0]
         if self._is_made_lazily(items):
@@ -197,14 +205,18 @@ class Calls(Loops):
         else:
             word = self.gather(LIST, self.stream(items), call) if self._is_stream(items) else self.word(items)
         checking = self.operation(call, lambda items: guard(items, *others), 1, shallow)
+        if guard is guards.rounded:
+            ways = self.operation(call, guards.is_small_term, 2), self.operation(call, operator.lt, 2)
+            return self.draft.checked(f"_rounded(s, {checking}, {ways[0]}, {ways[1]}, {word})")
         return self.draft.checked(f"_guarded(s, {checking}, {word}, {_GUARDS[guard]})")
 
     def _blindly(self, node: ast.expr, whole: Callable[[str], str], each: Callable[[Stream], str]) -> str:
         """For a function that takes a set `whole`, where it would otherwise take `each` item of a stream."""
+        return each(self.stream(node)) if self._is_stream(node) else self._by_kind(self.word(node), node, whole, each)
+
+    def _by_kind(self, word: str, node: ast.expr, whole: Callable[[str], str], each: Callable[[Stream], str]) -> str:
         draft = self.draft
-        if self._is_stream(node):
-            return each(self.stream(node))
-        word, result, other, done = self.word(node), draft.hold("0"), draft.name("other"), draft.name("done")
+        result, other, done = draft.hold("0"), draft.name("other"), draft.name("done")
         draft.goto(other, f"__kind(s.heap, {word}) != {SET}")
         draft.line(f"{result} = {whole(word)}", f"goto({done!r})", f"label({other!r})")
         draft.line(f"{result} = {each(self.stream_of(self.walker(word, node), node))}", f"label({done!r})")
@@ -213,7 +225,8 @@ class Calls(Loops):
     def _consumed(self, call: ast.Call, callee: Any, items: ast.expr) -> str:
         draft = self.draft
         if callee is list or callee is tuple:
-            made = self.gather(LIST, self.stream(items), call)
+            is_listed = isinstance(items, ast.Call) and self.fixed(items.func) is sorted
+            made = self.word(items) if is_listed else self.gather(LIST, self.stream(items), call)
             return made if callee is list else draft.checked(f"_as_kind(s, {TUPLE}, {made})")
 
         def each(stream: Stream) -> str:
@@ -280,7 +293,13 @@ class Calls(Loops):
                 return self.apply(call, lambda each, way: sorted(each, reverse=way), word, falling, blind=shallow)
             return self.natively("_sorted_set", call, sorted, word, blind=shallow)
 
-        return self._blindly(items, whole, each)
+        if named or self._is_stream(items):
+            return self._blindly(items, whole, each)
+        word, done = self.word(items), self.draft.name("done")
+        result = self.draft.checked(f"_sorted_numbers(s, {word})")
+        self.draft.goto(done, f"{result} != {NONE}")
+        self.draft.line(f"{result} = {self._by_kind(word, items, whole, each)}", f"label({done!r})")
+        return result
 
     def _best(self, call: ast.Call, callee: Any, named: dict[Any, ast.expr]) -> str | None:
         draft, key = self.draft, self._key(named.get("key"))

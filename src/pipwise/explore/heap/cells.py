@@ -23,6 +23,7 @@ Each kind from `FIRST_SHAPE` on is a class with some fields.
 HEAD = 3
 ARENA, MOST_OBJECTS, MOST_MEMORY, MOST_GIVEN = 1 << 17, 1 << 13, 1 << 27, 256
 MOST_CARDS, MOST_COPIES = MOST_GIVEN // 4, 1 << 20
+RECENT_PAIRS = 1 << 11
 STEP_FUEL = 4_000_000
 """Turns of loops, and the like, that the kernel may run for at a time."""
 
@@ -63,11 +64,21 @@ class Heap(Struct):
     found: int
     given: I32
     """The items of a cell that is about to be made."""
+    pairs: I32
+    """A small cache of the tuples of one or two items: the first, the last, how many, and the tuple's word."""
     roots: I32
     scratch: I32
     shelf: I32
     depth: int
     """How many calls of helpers are in progress."""
+    probed: int
+    """A bit for each key that helpers have used, as `recollections` has it, like the next four."""
+    masks: I32
+    entries: I32
+    calls: I32
+    """The entry for the call in progress at each depth."""
+    credits: I32
+    """For each helper, how much more work remembering it may cost than it has saved."""
     rewrites: int
     """How often Python has changed a dict."""
     forgets: int

@@ -29,6 +29,7 @@ from pipwise.explore.heap.cells import (
     MOST_OBJECTS,
     NUMBERED,
     OBJECT,
+    RECENT_PAIRS,
     REDUCED,
     SET,
     SHELF,
@@ -100,6 +101,7 @@ class Store:
         self._tuples: dict[int, tuple[Any, ...]] = {}
         self._tuple_words: dict[object, int] = {}
         sizes = {"given": MOST_GIVEN, "roots": 3, "lesson": 5, "forgettable": FIRST_SHAPE, "memory": ARENA + HEAD}
+        sizes["pairs"] = 4 * RECENT_PAIRS
         sizes |= dict.fromkeys(("places", "numbers", "order", "shelf"), MOST_OBJECTS + HEAD + 1)
         self.heap = Heap(**{name: resize(array("i"), size) for name, size in sizes.items()})
         self.heap.scratch, self.heap.forgets = zeros("i", 2 * ARENA), int(bool(forgettable))

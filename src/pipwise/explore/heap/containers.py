@@ -10,6 +10,7 @@ from pipwise.explore.heap.cells import (
     HASH,
     HEAD,
     LIST,
+    MOST_GIVEN,
     SAME,
     SET,
     TUPLE,
@@ -33,6 +34,7 @@ ABSENT, UNSURE, STALLED = -1, -2, -3
 """What a search for an item gives, if not its position."""
 
 UNION, INTERSECTION, DIFFERENCE = range(3)
+_SHORT_DICT = 12
 
 
 def __is_sequence(kind: int) -> bool:
@@ -120,7 +122,29 @@ def _search(s: Search, cell: I32, wanted: int, start: int) -> int:
     return ABSENT
 
 
+def __entry(h: Heap, whole: int, key: int) -> int:
+    """As `__slot`, for a short dict whose keys are whole numbers, like the one sought; otherwise `UNSURE`.
+
+    It looks at every key, since the processor cannot foretell where a search would stop.
+    """
+    if not __is_object(whole):
+        return UNSURE
+    cell, place, found = __cell(h, whole), 0, ABSENT
+    if cell[1] != DICT or cell[0] > _SHORT_DICT:
+        return UNSURE
+    odd = key
+    while place < cell[0]:
+        found += (place + 2) * (cell[HEAD + place] == key)
+        odd, place = odd | cell[HEAD + place], place + 2
+    return UNSURE if odd & 1 else found
+
+
 def _contains(s: Search, operation: int, whole: int, wanted: int) -> int:
+    place = __entry(s.heap, whole, wanted)
+    return _contains_any(s, operation, whole, wanted) if place == UNSURE else __truth(place >= 0)
+
+
+def _contains_any(s: Search, operation: int, whole: int, wanted: int) -> int:
     kind = __kind(s.heap, whole)
     place = __position(s, __cell(s.heap, whole), wanted, 0) if kind >= 0 and kind <= SET else UNSURE
     if place >= ABSENT:
@@ -140,14 +164,21 @@ def _count(s: Search, operation: int, whole: int, wanted: int) -> int:
     return FAILED if place == STALLED else _apply(s, operation, whole, wanted, 0)
 
 
+def __counted_up(cell: I32, key: int) -> int:
+    """The position of a dict's value, if its keys count up in ones as far as this one; otherwise `UNSURE`."""
+    place = key - cell[HEAD] if cell[0] else -1
+    is_there = not (key | place) & 1 and place >= 0 and place < cell[0] and cell[HEAD + place] == key
+    return place + 1 if is_there else UNSURE
+
+
 def __slot(s: Search, whole: int, key: int) -> int:
     """The position of an item of a sequence, or of a value of a dict."""
     kind = __kind(s.heap, whole)
     if __is_dict(kind):
         cell = __cell(s.heap, whole)
-        place = key - cell[HEAD] if cell[0] else -1  # Keys often count up in ones.
-        if not (key | place) & 1 and place >= 0 and place < cell[0] and cell[HEAD + place] == key:
-            return place + 1
+        place = __counted_up(cell, key)
+        if place >= 0:
+            return place
         place = __position(s, cell, key, 0)
         return place + (place >= 0)
     if not __is_sequence(kind) or not __is_number(key):
@@ -158,6 +189,19 @@ def __slot(s: Search, whole: int, key: int) -> int:
 
 
 def _item(s: Search, operation: int, whole: int, key: int) -> int:
+    if whole & 3 != 3:
+        return _apply(s, operation, whole, key, 0)
+    if __is_object(whole) and not key & 1:
+        cell = __cell(s.heap, whole)
+        if __is_sequence(cell[1]) and key >= 0 and key >> 1 < cell[0]:
+            return cell[HEAD + (key >> 1)]
+        place = __counted_up(cell, key) if __is_dict(cell[1]) else UNSURE
+        if place >= 0:
+            return cell[HEAD + place]
+    return _any_item(s, operation, whole, key)
+
+
+def _any_item(s: Search, operation: int, whole: int, key: int) -> int:
     place = __slot(s, whole, key)
     if place >= 0:
         return __items(s.heap, whole)[place]
@@ -169,10 +213,38 @@ def _item(s: Search, operation: int, whole: int, key: int) -> int:
 
 
 def _get(s: Search, operation: int, whole: int, key: int, default: int) -> int:
+    place = __entry(s.heap, whole, key)
+    if place == UNSURE:
+        return _get_any(s, operation, whole, key, default)
+    return default + (place >= 0) * (__items(s.heap, whole)[place] - default)
+
+
+def _get_any(s: Search, operation: int, whole: int, key: int, default: int) -> int:
     place = __slot(s, whole, key) if __is_dict(__kind(s.heap, whole)) else UNSURE
     if place >= ABSENT:
         return __items(s.heap, whole)[place] if place >= 0 else default
     return FAILED if place == STALLED else _apply(s, operation, whole, key, default)
+
+
+def _equal(s: Search, operation: int, left: int, right: int, if_equal: int) -> int:
+    """`==` if `if_equal` is `TRUE`, and `!=` if it is `FALSE`. It knows lists, tuples and dicts of whole numbers."""
+    h, kind, odd = s.heap, __kind(s.heap, left), 0
+    if kind != __kind(h, right) or not (__is_sequence(kind) or kind == DICT):
+        return _apply(s, operation, left, right, 0)
+    first, second = __cell(h, left), __cell(h, right)
+    s.fuel -= (first[0] + second[0]) >> 3
+    for item in range(HEAD, HEAD + first[0]):
+        odd |= first[item]
+    for item in range(HEAD, HEAD + second[0]):
+        odd |= second[item]
+    if odd & 1:
+        return _apply(s, operation, left, right, 0)
+    is_equal, item = first[0] == second[0], 0
+    while is_equal and item < first[0]:
+        place = __slot(s, right, first[HEAD + item]) if kind == DICT else item
+        item += 1 + (kind == DICT)
+        is_equal = place >= 0 and second[HEAD + place] == first[HEAD + item - 1]
+    return if_equal if is_equal else TRUE + FALSE - if_equal
 
 
 # Changes.
@@ -209,7 +281,9 @@ def _take_out(s: Search, whole: int, position: int) -> int:
 
 
 def _set_item(s: Search, operation: int, whole: int, key: int, word: int) -> int:
-    place = UNSURE if __kind(s.heap, whole) == TUPLE else __slot(s, whole, key)
+    place = __entry(s.heap, whole, key)
+    if place == UNSURE and __kind(s.heap, whole) != TUPLE:
+        place = __slot(s, whole, key)
     if place >= 0:
         return _put(s, whole, place, word)
     if place == ABSENT:
@@ -281,6 +355,16 @@ def _sliced(s: Search, operation: int, word: int, start: int, stop: int) -> int:
     length = __cell(s.heap, word)[0]
     first, last = __end_of_slice(start, 0, length), __end_of_slice(stop, length, length)
     return _made(s, kind, at(__items(s.heap, word), first), max(0, last - first))
+
+
+def _reversed(s: Search, operation: int, word: int) -> int:
+    h, kind = s.heap, __kind(s.heap, word)
+    if not __is_sequence(kind) or __cell(h, word)[0] > MOST_GIVEN:
+        return _apply(s, operation, word, 0, 0)
+    cell = __cell(h, word)
+    for place in range(cell[0]):
+        h.given[place] = cell[HEAD + cell[0] - 1 - place]
+    return _made(s, kind, h.given, cell[0])
 
 
 def _copied(s: Search, operation: int, word: int) -> int:

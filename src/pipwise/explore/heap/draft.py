@@ -3,7 +3,7 @@
 import ast
 from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
@@ -14,10 +14,11 @@ from pipwise.compiler.source import helper_tree
 from pipwise.compiler.syntax import HIDDEN, Located, function
 from pipwise.errors import Place
 from pipwise.explore.explorer import UnsuitedError
-from pipwise.explore.heap.cells import ADD_SCORES, MOST_GIVEN
+from pipwise.explore.heap.cells import ADD_SCORES, MOST_GIVEN, TUPLE
 from pipwise.explore.heap.codec import DICT_CHANGES, TOO_MUCH, Store
 from pipwise.explore.heap.generators import listing_of
 from pipwise.explore.heap.operations import Blindness, operation_of
+from pipwise.explore.heap.probes import Probes, probes_in
 from pipwise.explore.native.callouts import Operation
 from pipwise.explore.native.draft import Draft
 from pipwise.explore.native.words import FAILED
@@ -49,6 +50,7 @@ class Scope:
     unsure: Collection[str]
     """The variables that may be read before they have a value."""
     helper: Any = None
+    probes: Probes = field(default_factory=Probes)
 
     def error(self, reason: str, where: Located) -> UnsuitedError:
         error = UnsuitedError(reason, self.place(where))
@@ -66,6 +68,7 @@ class HeapDraft(Draft):
         self.refusals = [UnsuitedError(TOO_MUCH), UnsuitedError("a field was forgotten"), UnsuitedError(DICT_CHANGES)]
         self.helpers: dict[FunctionType, str] = {}
         """Those that are called as machine code, with the names of their kernel functions."""
+        self._probes: dict[FunctionType, Probes] = {}
         self._avoided, self._listings = avoided, listings
         self._homes: dict[Operation, FunctionType | None] = {}
 
@@ -91,7 +94,7 @@ class HeapDraft(Draft):
         if len(items) > MOST_GIVEN:
             raise UnsuitedError(TOO_MUCH)
         self.line(*(f"s.heap.given[{at}] = {item}" for at, item in enumerate(items)))
-        return self.checked(f"_made(s, {kind}, s.heap.given, {len(items)})")
+        return self.checked(f"{'_made' if kind == TUPLE else '_object'}(s, {kind}, s.heap.given, {len(items)})")
 
     def listing(self, callee: Any) -> FunctionType | None:
         """For a generator function, one that gives all its items in a list."""
@@ -114,6 +117,16 @@ class HeapDraft(Draft):
                 return None
             self.helpers[callee] = self.name("_helper")
         return self.helpers[callee]
+
+    def probes(self, callee: Any) -> Probes:
+        """Only a helper that is machine code notes the keys that it uses."""
+        if not self.helper(callee):
+            return Probes()
+        if callee not in self._probes:
+            tree, self._probes[callee] = helper_tree(callee), Probes()  # for a helper that calls itself
+            assert tree
+            self._probes[callee] = probes_in(tree, self.scope_of(callee).callees, self.probes)
+        return self._probes[callee]
 
     def scope_of(self, helper: FunctionType) -> Scope:
         tree, file = helper_tree(helper, True), helper.__code__.co_filename

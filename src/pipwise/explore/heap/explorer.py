@@ -14,7 +14,7 @@ from pipwise.compiler.sorts import is_before
 from pipwise.compiler.source import helper_tree
 from pipwise.explore.explorer import Explorer, UnsuitedError
 from pipwise.explore.folds import MOST_SKIPPED, folds_into_roll
-from pipwise.explore.heap import cells, containers, decks, fields, memory, ranks, steps, walks
+from pipwise.explore.heap import cells, containers, decks, fields, memory, ranks, recollections, steps, walks
 from pipwise.explore.heap.cells import (
     ADD_SCORES,
     BEFORE,
@@ -38,7 +38,7 @@ from pipwise.explore.heap.codec import UNORDERED, Objects, Store
 from pipwise.explore.heap.draft import HeapDraft, Listings
 from pipwise.explore.heap.operations import Run, are_same, operation_of, without_score
 from pipwise.explore.heap.pauses import restored, taken_apart
-from pipwise.explore.heap.translation import Translation
+from pipwise.explore.heap.translation import DEEPEST, Translation
 from pipwise.explore.native import search, words
 from pipwise.explore.native.driver import KernelExplorer
 from pipwise.explore.native.expressions import add_scores
@@ -46,6 +46,7 @@ from pipwise.explore.native.search import BEYOND_SITE, END_SITE, MAY_FOLD, MAY_S
 from pipwise.explore.native.tables import resize
 from pipwise.explore.native.words import NONE
 from pipwise.graph import CHANCE
+from pipwise.jit.language import zeros
 from pipwise.jit.loader import load
 from pipwise.language.pauses import Pause
 from pipwise.machine.machine import Machine
@@ -122,14 +123,23 @@ class HeapExplorer(KernelExplorer):
         for number, run in own.items():
             draft.operations[number].run = run
         draft.widest_key, modules = 5, (words, search, cells, memory, containers, ranks, walks, fields, decks, steps)
-        store.kernel = load(*modules, extra=translation.source, STRIDE=translation.stride)
+        store.kernel = load(*modules, recollections, extra=translation.source, STRIDE=translation.stride)
         self._set_up(store.kernel, translation.stride, bytes(map(self._traits, draft.layouts)))
         store.search, self._search.heap = self._search, store.heap
         self._search.results = resize(self._search.results, 1 + decks.LIST_SIZE * (MOST_SKIPPED + 2))
         self._most_answers = MOST_CARDS
         store.heap.here = array("i", [0] * translation.stride)
         store.heap.loops = array("i", [*[0] * (BEYOND_SITE + 1), *map(_loop_variables, draft.layouts)])
+        if translation.remembered:
+            self._make_room_to_remember(translation.remembered)
         self._search.constants = array("i", Objects(store).words(draft.values))
+
+    def _make_room_to_remember(self, helpers: int) -> None:
+        heap = self._store.heap
+        heap.masks = zeros("i", recollections.MASKS)
+        heap.entries = zeros("i", recollections.ENTRIES * recollections.ENTRY_SIZE)
+        heap.calls = zeros("i", (DEEPEST + 2) * recollections.CALL_SIZE)
+        heap.credits = array("i", [recollections.FIRST_CREDIT] * helpers)
 
     def _traits(self, site: Site) -> int:
         if site.calls or not self.machine.licence.allows(Shortcut.FOLDING):

@@ -18,6 +18,7 @@ from pipwise.explore.heap.codec import Shape
 from pipwise.explore.heap.containers import DIFFERENCE, INTERSECTION, UNION
 from pipwise.explore.heap.draft import HeapDraft, Scope
 from pipwise.explore.heap.operations import Blindness, all_sets, in_class, lookup_of, one_set
+from pipwise.explore.heap.recollections import EVERY_KEY
 from pipwise.explore.native.expressions import ARITHMETIC, COMPARISONS, OTHER_SIGNS, UNARY
 from pipwise.explore.native.words import FALSE, NONE, SMALL, TRUE, UNBOUND
 from pipwise.machine.tokens import CHANGEABLE
@@ -103,6 +104,8 @@ class Expressions:
         """What some statements return. They may change objects, and bind only variables that are read no more."""
         names = sorted({name.id for name in outer_names(body) if isinstance(name.ctx, ast.Load)} & self.slots.keys())
         snippet = function(HIDDEN + "snippet", [*names, *given], body, where)
+        if any(name in self.scope.probes.names for name in names):
+            self.draft.line(f"s.heap.probed = {EVERY_KEY}")
         compiled: list[Callable[..., Any]] = []
 
         def run(*operands: Any) -> Any:
@@ -135,6 +138,12 @@ class Expressions:
         return item if isinstance(item, str) else self.draft.made(TUPLE, list(map(self.joined, item)))
 
     def word(self, node: ast.expr) -> str:
+        word = self._word_somehow(node)
+        if node in self.scope.probes.keys:
+            self.draft.line(f"__note_key(s.heap, {word})")
+        return word
+
+    def _word_somehow(self, node: ast.expr) -> str:
         lines = len(self.draft.lines)
         try:
             if (word := self._word(node)) is not None:
@@ -164,6 +173,8 @@ class Expressions:
             case ast.Subscript(whole, ast.Slice(first, last, None)):
                 words = [self.word(each) if each else str(NONE) for each in (whole, first, last)]
                 return self.natively("_sliced", node, lambda items, start, stop: items[start:stop], *words)
+            case ast.Subscript(whole, ast.Slice(None, None, ast.UnaryOp(ast.USub(), ast.Constant(int(1))))):
+                return self.natively("_reversed", node, lambda items: items[::-1], self.word(whole))
             case ast.Subscript(whole, key):
                 return self.natively("_item", node, operator.getitem, self.word(whole), self.word(key))
             case ast.BinOp(left, sign, right):
@@ -300,7 +311,9 @@ class Expressions:
         draft = self.draft
         if type(sign) in COMPARISONS:
             name, symbol = COMPARISONS[type(sign)]
-            asking = f"_apply(s, {self.operation(where, getattr(operator, name), 2, all_sets)}, {left}, {right}, 0)"
+            operands = f"s, {self.operation(where, getattr(operator, name), 2, all_sets)}, {left}, {right}"
+            if_equal = {ast.Eq: TRUE, ast.NotEq: FALSE}.get(type(sign))
+            asking = f"_equal({operands}, {if_equal})" if if_equal else f"_apply({operands}, 0)"
             return draft.checked(
                 f"__truth(__plain({left}) {symbol} __plain({right})) if {_numbers(left, right)} else {asking}"
             )

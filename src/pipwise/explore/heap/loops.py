@@ -151,6 +151,8 @@ class Loops(Expressions):
     def _taker(self, node: ast.expr) -> Take:
         draft = self.draft
         match node:
+            case ast.Tuple(items) if not all(isinstance(each, ast.Constant) for each in items):  # A list is cheaper.
+                return self.walker(self.word(ast.copy_location(ast.List(items, ast.Load()), node)), node)
             case ast.Call(ast.Attribute(owner, view), [], []) if view in _VIEWS:
                 return self.walker(self.word(owner), node, view)
             case ast.Call(callee, _, named) if any(self.fixed(callee) is each for each in SELF_CONTAINED):
@@ -192,7 +194,7 @@ class Loops(Expressions):
     def walker(self, word: str, where: Located, view: str = "") -> Take:
         draft = self.draft
         starting = self.operation(where, partial(operations.to_walk, draft.store, view=view), 1)
-        walk = draft.checked(f"_to_walk(s, {starting}, {word}, {int(bool(view))})")
+        walk = draft.checked(f"__to_walk(s, {starting}, {word}, {int(bool(view))})")
         index, mark = draft.hold("0"), draft.hold(f"__mark_of(s.heap, {walk})")
 
         def take(done: str) -> Item:

@@ -13,6 +13,7 @@ from pipwise.explore.heap.cells import (
     MOST_OBJECTS,
     NO_OBJECTS,
     OBJECT,
+    RECENT_PAIRS,
     SET,
     SHELF,
     TOO_LARGE,
@@ -24,6 +25,8 @@ from pipwise.explore.heap.cells import (
 from pipwise.explore.native.search import SCATTER, Search, __recall_short, _add, _recall
 from pipwise.explore.native.words import FAILED, FALSE, NONE, UNBOUND
 from pipwise.jit.language import I32, at
+
+_SPARE = 6
 
 
 def _refused(s: Search, why: int) -> int:
@@ -66,26 +69,46 @@ def __place_for(s: Search, kind: int, room: int) -> int:
 
 def _object(s: Search, kind: int, items: I32, length: int) -> int:
     h = s.heap
-    place = __place_for(s, kind, length + 6)
-    if not place or h.objects >= MOST_OBJECTS:
-        return _refused(s, TOO_LARGE)
-    h.memory[place] = length
-    __copy(items, at(h.memory, place + HEAD), length)
+    cell, top = at(h.memory, h.top), h.top + HEAD + length + _SPARE
+    if top > ARENA or h.objects >= MOST_OBJECTS:
+        s.refusal, s.stalled = TOO_LARGE, 1
+        return FAILED
+    s.fuel -= length >> 3
+    cell[0], cell[1], cell[2] = length, kind, length + _SPARE
+    __copy(items, at(cell, HEAD), length)
     h.objects += 1
-    h.places[h.objects] = place
+    h.places[h.objects], h.top = h.top, top
     return h.objects << 4 | OBJECT
 
 
 def _made(s: Search, kind: int, items: I32, length: int) -> int:
     """A new object. A tuple is one only if it holds one."""
-    h, changeable = s.heap, kind != TUPLE
-    s.fuel -= length >> 3
-    for place in range(length):
-        changeable = changeable or __is_object(items[place])
-    if changeable:
+    if kind != TUPLE:
         return _object(s, kind, items, length)
+    if not length or length > 2:
+        return _tuple(s, items, length)
+    first, last = items[0], items[length - 1]
+    recent = at(s.heap.pairs, 4 * (((((first << 24) + last) * SCATTER >> 50) * 2 + length) & (RECENT_PAIRS - 1)))
+    if (recent[0] ^ first) | (recent[1] ^ last) | (recent[2] ^ length):
+        return _new_pair(s, items, length, recent)
+    return recent[3]
+
+
+def _new_pair(s: Search, items: I32, length: int, recent: I32) -> int:
+    word = _tuple(s, items, length)
+    if word != FAILED and not __is_object(word):
+        recent[0], recent[1], recent[2], recent[3] = items[0], items[length - 1], length, word
+    return word
+
+
+def _tuple(s: Search, items: I32, length: int) -> int:
+    h = s.heap
+    for place in range(length):
+        if __is_object(items[place]):
+            return _object(s, TUPLE, items, length)
     if length > ARENA - HEAD:
         return _refused(s, TOO_LARGE)
+    s.fuel -= length >> 3
     h.scratch[0], h.scratch[1], h.scratch[2] = length, TUPLE, 0
     __copy(items, at(h.scratch, HEAD), length)
     frozen = _frozen(s, h.scratch)
@@ -278,6 +301,16 @@ def __question(s: Search, operation: int, first: int, second: int, third: int) -
 
 def _apply(s: Search, operation: int, first: int, second: int, third: int) -> int:
     """What Python gives, once its score is added and its changes are made."""
+    if not (__is_object(first) or __is_object(second) or __is_object(third)):
+        found = __recall_short(s, operation, first, second, third)
+        if not found:
+            return FAILED
+        if not s.results[found + 1] | s.results[found + 3]:
+            return s.results[found]
+    return _apply_in_full(s, operation, first, second, third)
+
+
+def _apply_in_full(s: Search, operation: int, first: int, second: int, third: int) -> int:
     found = __question(s, operation, first, second, third)
     if not found:
         return FAILED

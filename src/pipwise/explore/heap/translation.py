@@ -35,6 +35,8 @@ from pipwise.explore.heap.draft import HeapDraft, Scope
 from pipwise.explore.heap.expressions import ForeignError
 from pipwise.explore.heap.operations import Run, shallow
 from pipwise.explore.heap.pauses import order_of_cards, taken_apart
+from pipwise.explore.heap.probes import Probes
+from pipwise.explore.heap.recollections import MOST_ARGUMENTS
 from pipwise.explore.heap.statements import Statements
 from pipwise.explore.native.search import END_SITE, ROOT_SITE
 from pipwise.explore.native.words import FAILED, NONE, TRUE, UNBOUND
@@ -43,7 +45,7 @@ from pipwise.language.blame import USER_FAULTS
 from pipwise.language.rules import AnyRule, Rule
 from pipwise.machine.tokens import CHANGEABLE
 
-_DEEPEST, _MOST_CALLERS = 100, 40
+DEEPEST, _MOST_CALLERS = 100, 40
 _NO_KNOWN_RULE = "it calls something that is not one of the rules it began with"
 
 
@@ -55,6 +57,8 @@ class Translation:
         self._writers: dict[Program, Statements] = {}
         self._labels: dict[tuple[Program, Block], str] = {}
         self._waiting: list[Program] = []
+        self.remembered = 0
+        """How many helpers have their results remembered."""
         self._start()
         while self._waiting:
             self._program(program := self._waiting.pop(), self._writers[program])
@@ -294,15 +298,35 @@ class Translation:
         names = parameters(tree.args)
         declared = bound_names(node for node in ast.walk(tree) if isinstance(node, ast.AnnAssign) and not node.value)
         scope.unsure = ((effect_of(*tree.body).reads | declared) & own_names(tree)) - set(names)
+        scope.probes = draft.probes(helper)
         writer = Statements(draft, scope, sorted(own_names(tree)))
         draft.line(*(f"{writer.slots[name]} = given{at}" for at, name in enumerate(names)), f"answer = {NONE}")
         draft.line(*(f"{writer.slots[name]} = {UNBOUND}" for name in sorted(scope.unsure)), "s.heap.depth += 1")
-        writer.refuse(f"s.heap.depth > {_DEEPEST}", "its helpers call each other too deeply", tree)
+        writer.refuse(f"s.heap.depth > {DEEPEST}", "its helpers call each other too deeply", tree)
         writer.burn_fuel(tree)
         writer.run(tree.body)
         draft.line("label('return')", "s.heap.depth -= 1", "return answer")
         given = "".join(f", given{at}: int" for at in range(len(names)))
-        return draft.function(f"{draft.helpers[helper]}(s: Search{given})")
+        name, loops = draft.helpers[helper], (ast.For, ast.While, ast.comprehension)
+        if len(names) > MOST_ARGUMENTS or not any(isinstance(node, loops) for node in ast.walk(tree)):
+            return draft.function(f"{name}(s: Search{given})")
+        itself = draft.function(f"{name}_itself(s: Search{given})")
+        self._remembering(f"{name}_itself", len(names), scope.probes)
+        return itself + draft.function(f"{name}(s: Search{given})")
+
+    def _remembering(self, name: str, count: int, probes: Probes) -> None:
+        """The lines of a function that calls another only if its result is not known."""
+        draft, number, given = self.draft, self.remembered, [f"given{at}" for at in range(count)]
+        self.remembered += 1
+        call, probed = f"{name}({', '.join(['s', *given])})", sum(1 << at for at in probes.places)
+        draft.line(f"if s.heap.credits[{number}] < 0: return {call}")
+        draft.line(*(f"s.heap.given[{at}] = {word}" for at, word in enumerate(given)))
+        known = draft.hold(f"_recollect(s, {number}, {count}, {probed})")
+        draft.line(f"if {known} != {UNBOUND}: return {known}")
+        before, fuel, gain = map(draft.hold, ("s.heap.probed", "s.fuel", "s.gain"))
+        draft.line("s.heap.probed = 0")
+        result = draft.hold(f"_remember(s, {draft.checked(call)}, {fuel} - s.fuel, s.gain != {gain})")
+        draft.line(f"s.heap.probed |= {before}", f"return {result}")
 
     def _for_policy(self, make: Callable[[Site, list[str]], Run]) -> str:
         draft, watched = self.draft, self.draft.machine.watched

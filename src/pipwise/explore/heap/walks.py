@@ -27,7 +27,7 @@ from pipwise.jit.language import at
 KEYS, VALUES, PAIRS = range(3)
 
 
-def _to_walk(s: Search, operation: int, word: int, view: int) -> int:
+def __to_walk(s: Search, operation: int, word: int, view: int) -> int:
     """What `__next` takes, for a value or with `view` for a view of it."""
     kind = __kind(s.heap, word)
     return word if __is_dict(kind) or (not view and __is_sequence(kind)) else _apply(s, operation, word, 0, 0)
