@@ -256,6 +256,7 @@ FORMS = {
     " | <list>.sort() | <list>.reverse() | <list>.insert(<i>, <n>) | del <list>[<i>] | <list>[:1] = tp | ys *= 2"
     " | ws.append(<any>) | ws[<i>] = <any> | ws.remove(ws[<i>]) | ws.extend(ws[:2]) | ws = ws.copy() | tp += (<n>,)"
     " | tp = (<n>, <n>) | <map>[<key>] = <n> | c[<key>] += <n> | c[<key>] -= 1 | d[1] *= 2 | <map>.pop(<key>, 0)"
+    " | d.update({<key>: <n>, <key>: <n>}) | d.update(d) | d.update(dict(c)) | (d.clear(), d.update({1: 2}))"
     " | d.setdefault(<key>, <n>) | c.update(tp) | d = dict(d) | s.add(<n>) | s.discard(<n>) | s.remove(max(s))"
     " | s |= {<n>} | s = s - {<n>} | s = set(<ns>) | s = s.copy() | <unit>.hp = <n> | <unit>.hp -= <n>"
     " | <unit>.items = <list> | <unit>.load = 2 | <unit>.armour = <n> | hero, foe = foe, hero | party.reverse()"

@@ -23,7 +23,9 @@ from pipwise.language import verbs
 
 _METHODS = {("append", 1): "_append", ("add", 1): "_add_to_set", ("count", 1): "_count", ("copy", 0): "_copied"}
 _METHODS |= {("remove", 1): "_remove", ("discard", 1): "_discard", ("extend", 1): "_extend", ("pop", 1): "_pop"}
-_METHODS |= {("get", 2): "_get"}
+_METHODS |= {("get", 2): "_get", ("update", 1): "_update", ("pop", 2): "_pop_or", ("setdefault", 2): "_set_default"}
+_METHODS |= {("clear", 0): "_clear", ("insert", 2): "_insert", ("index", 1): "_index_of", ("sort", 0): "_sort_in_place"}
+_ON_ONE_SET = {"append", "add", "count", "copy", "remove", "discard", "extend", "get"}
 _LEFT_OUT = {("get", 1): ("_get", str(NONE)), ("pop", 0): ("_pop", "-2")}
 """Methods with an argument left out, and what stands for it in the kernel."""
 
@@ -97,13 +99,16 @@ class Calls(Loops):
             return getattr(each, name)(*args, **kwargs)
 
         form = (name, -1 if named else len(given))
+        blind = all_sets if name in _SET_METHODS else None
         if form in _METHODS:
-            word = self.natively(_METHODS[form], call, apply, owner, *given, blind=one_set if name != "pop" else None)
+            word = self.natively(
+                _METHODS[form], call, apply, owner, *given, blind=one_set if name in _ON_ONE_SET else blind
+            )
         elif form in _LEFT_OUT:
             kernel, default = _LEFT_OUT[form]
             word = self.natively(kernel, call, lambda *operands: apply(*operands[:-1]), owner, *given, default)
         else:
-            word = self.ask(apply, [owner, *given], named, call, all_sets if name in _SET_METHODS else None)
+            word = self.ask(apply, [owner, *given], named, call, blind)
         draft.line(f"{result} = {word}", f"label({done!r})")
         return result
 

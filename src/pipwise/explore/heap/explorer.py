@@ -14,7 +14,7 @@ from pipwise.compiler.sorts import is_before
 from pipwise.compiler.source import helper_tree
 from pipwise.explore.explorer import Explorer, UnsuitedError
 from pipwise.explore.folds import MOST_SKIPPED, folds_into_roll
-from pipwise.explore.heap import cells, containers, decks, fields, memory, ranks, recollections, steps, walks
+from pipwise.explore.heap import cells, containers, decks, edits, fields, memory, ranks, recollections, steps, walks
 from pipwise.explore.heap.cells import (
     ADD_SCORES,
     BEFORE,
@@ -124,7 +124,7 @@ class HeapExplorer(KernelExplorer):
             draft.operations[number].run = run
         draft.widest_key, modules = 5, (words, search, cells, memory, containers, ranks, walks, fields, decks, steps)
         store.kernel = load(
-            *modules, recollections, *self.more_kernels, extra=translation.source, STRIDE=translation.stride
+            *modules, edits, recollections, *self.more_kernels, extra=translation.source, STRIDE=translation.stride
         )
         self._set_up(store.kernel, translation.stride, bytes(map(self._traits, draft.layouts)))
         store.search, self._search.heap = self._search, store.heap

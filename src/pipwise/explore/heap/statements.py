@@ -1,6 +1,7 @@
 """Writes the pause-free statements of a rule, and whole helpers, as kernel text."""
 
 import ast
+from operator import delitem
 import operator
 
 from pipwise.compiler.scopes import bound_names, walk_outside_functions
@@ -79,6 +80,8 @@ class Statements(Calls):
                     self.store(target, word)
             case ast.AugAssign():
                 self._update(node)
+            case ast.Delete([ast.Subscript(whole, key)]) if not any(isinstance(e, ast.Slice) for e in ast.walk(key)):
+                self.natively("_delete", node, delitem, self.word(whole), self.word(key))
             case _:
                 raise ForeignError
 
