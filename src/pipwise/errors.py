@@ -46,6 +46,7 @@ class Remedy(Enum):
     TRY_POLICY = "try --policy {name}"
     GOOD = 'Add --policy good, or in Python policy="good".'
     ESTIMATE = "For its score with an interval, use estimate or simulate."
+    ESTIMATE_INSTEAD = "For the score under good play, at any size, use: {command}"
     LEARN_AGAIN = "Teach a new one with estimate, or use --policy good."
     SAVE_PLAYER = "A player is saved by pipwise estimate with --save."
     TRY_VALUE = "try one with pipwise odds"
@@ -117,6 +118,22 @@ def reworded(text: str, wording: Mapping[Remedy, str]) -> str:
     parts = text.parts
     return "".join(
         reworded(each, wording) if isinstance(each, str) else wording[each[0]].format(**each[1]) for each in parts
+    )
+
+
+def refilled(text: str, remedy: Remedy, **fields: str) -> str:
+    """The text with other fields in this remedy, wherever it has that."""
+    if not isinstance(text, Words):
+        return text
+    return Words(
+        *(
+            refilled(each, remedy, **fields)
+            if isinstance(each, str)
+            else (remedy, fields)
+            if each[0] is remedy
+            else each
+            for each in text.parts
+        )
     )
 
 

@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import NamedTuple, TypeVar
 
 from pipwise.api.good_play import not_solvable
+from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
 from pipwise.audit.allowance import Allowance
 from pipwise.audit.set_orders import UNORDERED_NOTE, have_same_figures
@@ -20,7 +21,7 @@ from pipwise.errors import LimitError, PipwiseError, Remedy, joined
 from pipwise.explore.cuts import BULK_PER_STATE, Solved, explore_and_solve
 from pipwise.explore.explorer import Explorer
 from pipwise.explore.plain import PlainExplorer
-from pipwise.explore.route import Route
+from pipwise.explore.route import ESTIMATE_INSTEAD, Route
 from pipwise.explore.tally_bounds import Tally, tally_of
 from pipwise.explore.trails import endless_error
 from pipwise.graph import CannotShareError
@@ -94,13 +95,15 @@ class Solver:
                 error.place = error.place or users_place(error.__cause__.__traceback__)
             if error.limit in ("seconds", "memory"):
                 error.hint = joined(" ", [*watch.causes.values(), error.hint])
+            if error.limit in ("seconds", "memory", "states") and not isinstance(self.question.rule, NotationRule):
+                error.hint = joined("\n", [error.hint, ESTIMATE_INSTEAD])
             raise
         except KeyboardInterrupt as interrupt:
             for cause in watch.causes.values():
                 interrupt.add_note(cause)
             raise
         except MemoryError:
-            past = LimitError("the machine has run out of memory", "Try smaller parameters.")
+            past = LimitError("the machine has run out of memory", "Try smaller parameters.\n" + ESTIMATE_INSTEAD)
             past.limit = "memory"
             raise past from None
 

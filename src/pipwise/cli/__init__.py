@@ -97,10 +97,11 @@ def _run(arguments: list[str]) -> int:
         error.show()
         return USERS_ERROR
     except PipwiseError as error:
+        error.hint = console.with_command(error.hint)
         console.note(str(error))
         return PAST_LIMIT if isinstance(error, LimitError) else USERS_ERROR
     except MemoryError:
-        console.note("the machine ran out of memory\nTry smaller parameters, or simulate with a policy.")
+        console.note("the machine ran out of memory\nTry smaller parameters, or pipwise estimate.")
         return PAST_LIMIT
     except KeyboardInterrupt as interrupt:
         console.note(" ".join(["\nStopped.", *getattr(interrupt, "__notes__", ())]))

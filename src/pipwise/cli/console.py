@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from pipwise.errors import PipwiseError
+from pipwise.errors import PipwiseError, Remedy, refilled
 
 if TYPE_CHECKING:
     from pipwise.render.layout import Page
@@ -39,7 +39,9 @@ class Console:
                 with suppress(io.UnsupportedOperation):
                     stream.reconfigure(errors=errors)
         self._progress_width = 0
-        self._cause = ""
+        self._causes: set[str] = set()
+        self.estimate_command = "pipwise estimate"
+        """What to run in place of a rule that is too large to solve."""
         self._logged = -_LOGGED_EVERY
         self._began = time.monotonic()
 
@@ -99,12 +101,14 @@ class Console:
         for line in lines:
             self.show(line, self.err)
 
+    def with_command(self, text: str) -> str:
+        return refilled(text, Remedy.ESTIMATE_INSTEAD, command=self.estimate_command)
+
     def progress(self, text: str) -> None:
         """Say how far the work is: on a terminal in one line that is written over, else a line now and then."""
-        elapsed, (text, _, cause) = time.monotonic() - self._began, text.partition("\n")
-        if cause and cause != self._cause:
-            self._cause = cause
-            self.note(cause)
+        elapsed, (text, *causes) = time.monotonic() - self._began, self.with_command(text).split("\n")
+        self.note(*(cause for cause in causes if cause not in self._causes))
+        self._causes.update(causes)
         with suppress(OSError):
             if self.err.isatty():
                 line = f"{text} (Ctrl-C stops)"[: shutil.get_terminal_size().columns - 1]

@@ -169,6 +169,7 @@ def question_arguments(command: Callback) -> Callback:
     def ask(*console: Any, target: str, settings: Sequence[str], goal: str, policy: Sequence[str], **rest: Any) -> None:
         from pipwise.api.loader import NotationRule, is_notation
         from pipwise.api.question import pose
+        from pipwise.render.commands import typed_command
 
         dialect, limits, policies = rest.pop("dialect"), rest.pop("limits"), [_with_side(name) for name in policy]
         good = rest.pop("schooling", None), rest.pop("is_good", False)
@@ -183,6 +184,9 @@ def question_arguments(command: Callback) -> Callback:
             if dialect:
                 hint = 'Inside a rule, start the notation with the dialect, as in roll("roll20: 5d10>8").'
                 raise PipwiseError("--dialect is for dice notation, and not for a rule", hint)
+        flags = [*["--goal", goal] * bool(goal), *(word for name in policy for word in ("--policy", name))]
+        instead = typed_command(["estimate", target, *settings, *flags, "--seconds", "60"])
+        click.get_current_context().obj.estimate_command = instead
         command(*console, asked=Asked(question, limits, beside), **rest)
 
     return apply_flags(

@@ -76,6 +76,11 @@ class Explorer(ABC):
     def found(self) -> int:
         """How many states have been found."""
 
+    @property
+    def explored(self) -> int:
+        """How many of them have their edges. The watcher's thread may ask."""
+        return len(self.graph.kinds)
+
     @abstractmethod
     def _explore(self, most: int, bulk: int) -> None: ...
 
@@ -134,7 +139,7 @@ class Explorer(ABC):
     def _check_limit(self) -> None:
         if self.found > (limit := current_limits().states):
             self._note_busiest(_FULL_SAMPLE)
-            advice = " ".join([*self.watch.causes.values(), "Try smaller parameters, or use simulate with a policy."])
+            advice = " ".join([*self.watch.causes.values(), "Try smaller parameters."])
             raise past_limit(f"{self.machine.rule.__name__} has more than {limit:,} states", "states", advice)
         if self.watch.steps + len(self.graph.targets) // _EDGES_PER_STEP > self.watch.most_steps:
             raise LimitError("exploring this is not worth while")

@@ -6,8 +6,10 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from pipwise.compiler.shortcuts import Shortcut
+from pipwise.errors import Remedy, joined
 from pipwise.explore.explorer import Explorer, UnsuitedError, collecting_seldom
 from pipwise.explore.plain import PlainExplorer
+from pipwise.limits import current_limits
 
 if TYPE_CHECKING:
     from pipwise.explore.attempts import Attempts
@@ -24,6 +26,11 @@ _SAMPLE = 100
 _WIDE = 16
 """Answers for each state. A rule with more may spend its time in helpers, which machine code cannot speed up."""
 
+_LONG, _MOSTLY_UNSEEN = 10.0, 0.7
+"""A search has no end in sight if, after so many seconds, it has explored less than this share of what it has found."""
+
+ESTIMATE_INSTEAD = Remedy.ESTIMATE_INSTEAD(command="pipwise.estimate(...)")
+
 
 class Route:
     """`explorer` is the one in use. The native one starts afresh; if it gives up, Python goes on where it left off."""
@@ -37,6 +44,7 @@ class Route:
         self.why_not = "the rule is small"
         """What kept the rule off the native path."""
         self.seconds: dict[str, float] = {}
+        self._began, self._limit, self._seems_too_large = perf_counter(), current_limits().states, False
 
     @property
     def is_native(self) -> bool:
@@ -50,8 +58,11 @@ class Route:
         count = f"Exploring: {explorer.found:,} states"
         if not explorer.busiest:
             return count
-        return "\n".join(
-            [f"{count}, multiplied by {', '.join(explorer.busiest)}", *filter(None, [watch.causes.get("path")])]
+        is_vast = explorer.found > self._limit // 5 or perf_counter() - self._began > _LONG
+        self._seems_too_large |= is_vast and explorer.explored < _MOSTLY_UNSEEN * explorer.found
+        warning = "This rule may well be too large to solve. " + ESTIMATE_INSTEAD if self._seems_too_large else ""
+        return joined(
+            "\n", [f"{count}, multiplied by {', '.join(explorer.busiest)}", watch.causes.get("path", ""), warning]
         )
 
     @contextmanager

@@ -1,7 +1,6 @@
 """The command that shows a finding again."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
@@ -14,6 +13,7 @@ from pipwise.language.policies import policies_for
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import Typed, read_value, show_value
 from pipwise.limits import Limits, limit_flag
+from pipwise.render.commands import typed_command
 from pipwise.reviews.measures import Foregone, Measure, NotMonotone, Ruling
 from pipwise.reviews.values import with_item
 from pipwise.sweeps.alternatives import typed_as
@@ -86,16 +86,10 @@ class Commands:
                     settings[name] = text
         except PipwiseError:
             return None
-        words = ["pipwise", verb, self._target, *map("=".join, settings.items()), *flags, *self._flags]
-        command = Command(" ".join(map(_quoted, words)))
+        words = [verb, self._target, *map("=".join, settings.items()), *flags, *self._flags]
+        command = Command(typed_command(words))
         command.verb, command.settings, command.alternatives = verb, settings, texts
         return command
-
-
-def _quoted(word: str) -> str:
-    """Double quotes mean the same in sh, PowerShell and cmd.exe, unless they hold one of these signs."""
-    quoted = shlex.quote(word)
-    return f'"{word}"' if quoted != word and set(word).isdisjoint('"$`\\!%\n') else quoted
 
 
 def _is_default(parameter: Parameter, text: str) -> bool:

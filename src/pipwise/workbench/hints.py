@@ -8,6 +8,7 @@ WORDING = {
     Remedy.MORE_TIME: "Give the review more time",
     Remedy.GOOD: "Set a side to good play under Settings.",
     Remedy.ESTIMATE: "Press Estimate for its score with an interval.",
+    Remedy.ESTIMATE_INSTEAD: "Estimate gives the score under good play, at any size.",
     Remedy.LEARN_AGAIN: "Press Estimate to teach a new one.",
     Remedy.SAVE_PLAYER: "A player can be saved after pressing Estimate.",
     Remedy.MORE_LINES: "Ask for more lines, or see best play in full under Table.",

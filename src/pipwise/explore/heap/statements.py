@@ -1,7 +1,6 @@
 """Writes the pause-free statements of a rule, and whole helpers, as kernel text."""
 
 import ast
-from operator import delitem
 import operator
 
 from pipwise.compiler.scopes import bound_names, walk_outside_functions
@@ -81,7 +80,7 @@ class Statements(Calls):
             case ast.AugAssign():
                 self._update(node)
             case ast.Delete([ast.Subscript(whole, key)]) if not any(isinstance(e, ast.Slice) for e in ast.walk(key)):
-                self.natively("_delete", node, delitem, self.word(whole), self.word(key))
+                self.natively("_delete", node, operator.delitem, self.word(whole), self.word(key))
             case _:
                 raise ForeignError
 

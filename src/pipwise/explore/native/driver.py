@@ -77,6 +77,10 @@ class KernelExplorer(Explorer):
     def found(self) -> int:
         return self._states.table.count - 1
 
+    @property
+    def explored(self) -> int:
+        return self._search.explored
+
     def _explore(self, most: int, bulk: int) -> None:
         state, graph, done = self._search, self.graph, len(self.graph.kinds)
         try:
