@@ -18,7 +18,7 @@ from pipwise.errors import LimitError
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
 from pipwise.learn.cursor import LearntCursor
-from pipwise.learn.learner import Budget, Learner, Milestone
+from pipwise.learn.learner import Budget, Learner
 from pipwise.learn.supplies import Supply
 from pipwise.learn.trials import Trials
 from pipwise.limits import Limits, Progress, Watch, current_limits, watched
@@ -28,7 +28,6 @@ _SOLVING_SHARE, _MOST_STATES = 0.3, 4_000_000
 _STEPS_FOR_A_PLAY, _LEAST_STEPS = 4, 20_000
 """With a budget of plays, exploring may take so many steps."""
 _PLAYS_FOR_A_TRIAL, _FEWEST_TRIALS, _MOST_TRIALS = 60, 40, 20_000
-_LANES = 2
 
 
 def taught(
@@ -54,12 +53,12 @@ def taught(
         )
     with watched(replace(limits, seconds=limits.seconds + (schooling.seconds or 0)), progress) as watch:
         learner = _learnt(question, Budget(schooling.seconds, schooling.plays, began), seed, watch, notes)
-        plays, seconds, brain = (milestones := learner.milestones)[-1]
+        plays, seconds, brain = learner.milestones[-1]
         player = GoodPlayer(plays, seconds, stamp, brain, has_two_sides=learner.has_two_sides)
         if notes is not None:
             watch.status = lambda: "Measuring the learning curve"
             with suppress(KeyboardInterrupt):
-                player = _with_curve(player, question, milestones, seed, watch)
+                player = _with_curve(player, learner, seed, question.aim.minimize)
     return replace(question, good=replace(good, player=player))
 
 
@@ -91,32 +90,32 @@ def _supply(question: Question, watch: Watch) -> Supply:
 def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: list[str] | None) -> Learner:
     refuse_chance_in(question.aim, ())
     watch.status, watch.in_rule = lambda: "Getting ready to learn", True
-    learner = Learner([_supply(question, watch) for _ in range(_LANES)], budget, seed)
+    learner = Learner(lambda: _supply(question, watch), budget, seed)
+    supply = learner.first.supply
 
     def status() -> str:
-        slow = f"\nIt learns in Python, which is slower ({learner.why_slow})." * bool(learner.why_slow)
-        return f"Learning: {min(learner.share_done, 1):.0%} done, {learner.plays:,} plays" + slow
+        slow = f"\nIt learns in Python, which is slower ({supply.why_slow})." * bool(supply.why_slow)
+        return f"Learning: {learner.share_done:.0%} done, {learner.plays:,} plays" + slow
 
+    if learner.first.kinds and question.aim.kinds and question.aim.all_worthless and not supply.has_scores:
+        raise nothing_to_play_for(question.rule)
     watch.status = status
     try:
         learner.learn()
     except KeyboardInterrupt:
-        if notes is None or not learner.has_begun:
+        if notes is None:
             raise
         notes.append(f"Learning was stopped after {learner.seconds:.0f} seconds. What was learnt by then is kept.")
-    if learner.has_decisions and question.aim.kinds and question.aim.all_worthless and not learner.has_scores:
-        raise nothing_to_play_for(question.rule)
-    if notes is not None and learner.why_slow:
-        notes.append(f"The rule was learnt in Python, which is far slower ({learner.why_slow}).")
+    if notes is not None and supply.why_slow:
+        notes.append(f"The rule was learnt in Python, which is far slower ({supply.why_slow}).")
     return learner
 
 
-def _with_curve(
-    player: GoodPlayer, question: Question, milestones: list[Milestone], seed: int, watch: Watch
-) -> GoodPlayer:
+def _with_curve(player: GoodPlayer, learner: Learner, seed: int, minimize: bool) -> GoodPlayer:
     """Side 1 is always the finished player."""
     count = min(max(player.plays // _PLAYS_FOR_A_TRIAL, _FEWEST_TRIALS), _MOST_TRIALS)
-    trials, last, sign = Trials(_supply(question, watch), seed, count), milestones[-1], 1 - 2 * question.aim.minimize
+    milestones = [*learner.milestones[:-1], last := learner.milestones[-1]._replace(seconds=player.seconds)]
+    trials, sign = Trials(learner.first, seed, count), 1 - 2 * minimize
     with threadpool_limits(1):
         found = [trials.scores(each.brain, last.brain) for each in milestones]
     curve = []

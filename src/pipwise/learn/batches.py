@@ -88,6 +88,11 @@ class Batch(ABC):
 
     @property
     @abstractmethod
+    def asked(self) -> int:
+        """How many steps Python has had to take for it."""
+
+    @property
+    @abstractmethod
     def is_worn(self) -> bool:
         """Whether it has come to hold so much that a new one should take its place."""
 

@@ -7,18 +7,21 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from pipwise.learn.batches import Batch, Floats, Ints
+from pipwise.learn.batches import Floats, Ints, Look
 from pipwise.learn.inputs import Inputs, Singles
 from pipwise.learn.judgements import Brain, judged, picked
 from pipwise.learn.supplies import SETBACKS, Supply
 
-_SIZE, _SIZE_IN_PYTHON = 256, 16
+_SIZE, _SIZE_IN_PYTHON = 256, 32
 _TRACE = 0.6
 """How much of a later surprise is passed back to the state before: the lambda of temporal-difference learning."""
 _SURVEYED = 4000
+_SCOUTS, _LONGEST_SCOUTING, _SCOUTING_COST = 24, 400, 0.7
+_QUESTION_COST, _LEAF_COST = 60e-6, 3e-6
+"""Work is reckoned in nominal seconds, and never by the clock, so that a run repeats."""
 
 
-class Lessons(NamedTuple):
+class Samples(NamedTuple):
     """States as inputs, with their worths."""
 
     inputs: Singles
@@ -26,7 +29,7 @@ class Lessons(NamedTuple):
 
 
 class _Moment(NamedTuple):
-    """One look. Each array but `inputs` has an entry for each play."""
+    """One look. Each array but `chosen` and `inputs` has an entry for each play."""
 
     gained: Floats
     """The score since the moment before."""
@@ -41,31 +44,46 @@ class _Moment(NamedTuple):
 
 
 class Lane:
+    """It keeps `wanted` plays going. They are begun over `length` looks, so that they are at all stages of the game."""
+
     def __init__(self, supply: Supply, lot: Generator) -> None:
-        self.supply, self._lot = supply, lot
-        self._inputs = Inputs.none()
-        self._moments: list[_Moment] = []
+        self.supply, self._lot, self._inputs = supply, lot, Inputs.none()
+        self.wanted, self.length = 0, 1.0
         self.survey: list[NDArray[np.int32]] | None = None
         """While this is a list, it gathers the features of leaves."""
-        self._surveyed = 0
-        self.plays = 0
+        self.plays = self.left = self._surveyed = 0
+        """How many plays have ended, and how many looks are still to be made in this round."""
         self.kinds: set[int] = set()
         """Of the decisions that it has met."""
         self.ends: deque[tuple[float, int]] = deque(maxlen=2000)
         """The score and the number of pauses of the plays that ended last."""
-        self.left = 0
-        """The looks that are still to be made for the next lessons."""
+        self.work_in_python = self.other_work = 0.0
         self._renew()
 
     def _renew(self) -> None:
-        self.batch: Batch = self.supply.batch(_SIZE, _SIZE_IN_PYTHON)
+        self.batch = self.supply.batch(_SIZE, _SIZE_IN_PYTHON)
         self.batch.use(self._inputs.keys.tolist())
-        self._moments, self._pauses = [], np.zeros(self.batch.size, int)
-        self.restart(np.arange(self.batch.size))
+        self._moments: list[_Moment] = []
+        self._pauses, self._going, self._asked = np.zeros(self.batch.size, int), 0, 0
 
-    def restart(self, plays: Ints) -> None:
-        self.batch.begin(plays, int(self._lot.integers(1 << 62)))
-        self._moments = []
+    def _seed(self) -> int:
+        return int(self._lot.integers(1 << 62))
+
+    def scout(self) -> None:
+        """Make a few whole plays by lot, to see what the states hold, how long a play is, and what it scores."""
+        self.survey, decisions, begun, looks = [], 0, 0, 0
+        while self._is_surveying and self.work_in_python < _SCOUTING_COST and looks < _LONGEST_SCOUTING:
+            try:
+                self.batch.begin(np.arange(scouts := min(_SCOUTS, self.batch.size // 4)), self._seed(), once=True)
+                begun, looks = begun + scouts, looks + 10
+                while len((look := self._look(self.survey)).plays) and looks < _LONGEST_SCOUTING:
+                    self.batch.take(look, picked(look, np.zeros(len(look.gains)), np.ones(1), self._lot))
+                    decisions, looks = decisions + len(look.plays), looks + 1
+            except SETBACKS as setback:
+                self.supply.recover(setback)
+                self._renew()
+        self.batch.begin(np.arange(0), 0, once=True)
+        self.length, self.plays = max(1.0, decisions / begun), 0
 
     def prepare(self, inputs: Inputs, looks: int, surveying: bool) -> None:
         if inputs is not self._inputs:
@@ -74,41 +92,61 @@ class Lane:
         if self.batch.is_worn:
             self._renew()
         self.left, self.survey, self._surveyed = looks, [] if surveying else None, 0
+        self._begin_more()
+
+    def _begin_more(self) -> None:
+        if self._going < (wanted := min(self.wanted, self.batch.size)):
+            going = min(wanted, self._going + max(2, round(wanted / min(self.length, 100))))
+            self.batch.begin(np.arange(self._going, going), self._seed())
+            self._going = going
 
     def hurry(self, brain: Brain, by_lot: float) -> None:
         """Go on for as long as none of the user's code is needed. Any thread may call this."""
         while self.left and not self._is_surveying and self.batch.hurry():
-            self._look(brain, by_lot)
+            self._play(brain, by_lot)
 
     def step(self, brain: Brain, by_lot: float) -> None:
         try:
-            self._look(brain, by_lot)
+            self._play(brain, by_lot)
         except SETBACKS as setback:
             self.supply.recover(setback)
             self._renew()
+            self._begin_more()
 
     @property
     def _is_surveying(self) -> bool:
         return self.survey is not None and self._surveyed < _SURVEYED
 
-    def _look(self, brain: Brain, by_lot: float) -> None:
-        look = self.batch.look(self.survey if self._is_surveying else None)
+    def _look(self, survey: list[NDArray[np.int32]] | None) -> Look:
+        look = self.batch.look(survey)
+        self.ends.extend(zip(look.totals[look.ended > 0].tolist(), self._pauses[look.ended > 0].tolist(), strict=True))
+        self.kinds.update(np.flatnonzero(np.bincount(look.kinds)).tolist())
+        self.plays += int(look.ended.sum())
+        self.work_in_python += _QUESTION_COST * (self.batch.asked - self._asked)
+        self.other_work += _LEAF_COST * len(look.gains)
+        self._surveyed, self._pauses, self._asked = (
+            self._surveyed + len(look.gains),
+            look.pauses.copy(),
+            self.batch.asked,
+        )
+        return look
+
+    def _play(self, brain: Brain, by_lot: float) -> None:
+        look = self._look(self.survey if self._is_surveying else None)
         judgement, size = judged(look, brain), self.batch.size
         # Some plays try much and others little, so that states both near good play and far from it are known.
-        daring = np.minimum(1, by_lot * 3 * ((look.plays + 0.5) / size) ** 2) if by_lot < 1 else 1
+        daring = 3 * by_lot * ((look.plays * 5 % 16 + 0.5) / 16) ** 2
         leaves = picked(look, judgement.shares, daring + brain.restlessness(look.pauses[look.plays]), self._lot)
         values, hopes, goes_on = np.zeros(size), np.zeros(size), look.ended == 0
         values[look.plays], hopes[look.plays] = judgement.values, (judgement.worths - look.gains)[leaves]
         is_open = look.finals[leaves] == 0
         inputs = judgement.inputs[leaves[is_open]]
         self._moments.append(_Moment(look.gained.copy(), values * goes_on, goes_on, look.plays[is_open], inputs, hopes))
-        self.ends.extend(zip(look.totals[~goes_on].tolist(), self._pauses[~goes_on].tolist(), strict=True))
-        self.kinds.update(np.flatnonzero(np.bincount(look.kinds)).tolist())
-        self.plays += int(look.ended.sum())
-        self.left, self._surveyed, self._pauses = self.left - 1, self._surveyed + len(look.gains), look.pauses.copy()
         self.batch.take(look, leaves)
+        self.left -= 1
+        self._begin_more()
 
-    def lessons(self) -> Lessons:
+    def samples(self) -> Samples:
         """From all the moments but the last. Later picks by lot are allowed for, as in Harutyunyan's Q*(lambda)."""
         surprises, inputs, worths = np.zeros(self.batch.size), [], []
         for moment, later in zip(self._moments[-2::-1], self._moments[:0:-1], strict=True):
@@ -119,7 +157,7 @@ class Lane:
             worths.append(targets[moment.chosen])
         self._moments = self._moments[-1:]
         nothing = np.zeros((0, len(self._inputs.lows)), np.float32)
-        return Lessons(np.concatenate([nothing, *inputs]), np.concatenate([[], *worths]))
+        return Samples(np.concatenate([nothing, *inputs]), np.concatenate([[], *worths]))
 
 
 def widened(inputs: Singles, width: int) -> Singles:

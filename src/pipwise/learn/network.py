@@ -34,6 +34,10 @@ class Network:
             ]
         return Network(layers, offset, scale, is_chance)
 
+    @property
+    def size(self) -> int:
+        return sum(each.size for each in self.layers)
+
     def activities(self, inputs: Singles) -> list[Singles]:
         """The inputs, and what each layer makes of them."""
         found = [inputs]
@@ -61,10 +65,13 @@ class Training:
         self._means, self._squares = ([np.zeros_like(each) for each in network.layers] for _ in range(2))
         self._steps = 0
 
-    def widen(self, inputs: int) -> None:
-        """New inputs have no weight at first."""
+    def widen(self, inputs: int, lot: Generator | None) -> None:
+        """New inputs have no weight at first, unless it is drawn by `lot`."""
+        old = len(self.network.layers[0])
         for arrays in (self.network.layers, self._means, self._squares):
             arrays[0] = np.pad(arrays[0], ((0, inputs - len(arrays[0])), (0, 0)))
+        if lot:
+            self.network.layers[0][old:] = lot.normal(0, max(inputs, 20) ** -0.5, (inputs - old, HIDDEN[0]))
         self._squares[0][self._squares[0] == 0] = self._squares[0].mean() if self._squares[0].size else 0
 
     def rescale(self, targets: Floats, pace: float) -> None:

@@ -79,6 +79,10 @@ class PlainBatch(Batch):
         """The play in hand has had the answers in `_trail`, and is being given these."""
 
     @property
+    def asked(self) -> int:
+        return 3 * self._steps
+
+    @property
     def is_worn(self) -> bool:
         return self._steps > _LIFE
 
@@ -268,6 +272,6 @@ def described(machine: Machine, position: Position) -> Features:
         features.append(((site_key(site) + again) & KEY_BITS, UNIT))
         for name, key, value in zip(site.names, variable_keys(site), kept, strict=True):
             description.value(contents(value) if name in site.program.cells else value, key + again, 0, False)
-    if held:
+    if held and _is_dice(snapshots[0].request):
         description.value(held, site_key(position.site) + code(HELD_VALUES, 0), 1, False)
     return features + description.features

@@ -5,17 +5,19 @@ import numpy as np
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.learn.batches import Batch, Floats, Look
 from pipwise.learn.judgements import Brain, counts_of, judged, picked
-from pipwise.learn.supplies import SETBACKS, Supply
+from pipwise.learn.lanes import Lane
+from pipwise.learn.supplies import SETBACKS
 
-_MOST_AT_ONCE, _MOST_LOOKS = 1000, 20_000
+_MOST_LOOKS = 20_000
 
 
 class Trials:
-    """About `count` plays for each player."""
+    """About `count` plays for each player, on the batch of a lane that has finished."""
 
-    def __init__(self, supply: Supply, seed: int, count: int) -> None:
-        self._supply, self._seed, self._size = supply, seed % (1 << 62), min(count, _MOST_AT_ONCE)
-        self._batch, self._repeats = supply.batch(self._size, self._size), count // self._size
+    def __init__(self, lane: Lane, seed: int, count: int) -> None:
+        self._supply, self._batch, self._seed = lane.supply, lane.batch, seed % (1 << 62)
+        self._size = min(count, lane.batch.size)
+        self._repeats = count // self._size
 
     def scores(self, brain: Brain, rival: Brain) -> Floats | None:
         """Side 0's score in each play, with `rival` as side 1. None if a play goes on far longer than the rival's."""
@@ -32,11 +34,11 @@ class Trials:
 
     def _scores(self, batch: Batch, brain: Brain, rival: Brain, seed: int) -> Floats | None:
         batch.use(rival.inputs.keys.tolist())
-        batch.begin(np.arange(batch.size), seed, once=True)
+        batch.begin(np.arange(self._size), seed, once=True)
         lot = np.random.default_rng(seed)
         for _ in range(min(3 * rival.patience, _MOST_LOOKS)):
             if not len((look := batch.look()).plays):
-                return look.totals.copy()
+                return look.totals[: self._size].copy()
             shares = judged(look, brain).shares
             if brain is not rival and (look.kinds != CHOICE).any():
                 shares = _against(look, shares, judged(look, rival).shares)

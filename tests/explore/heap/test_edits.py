@@ -10,6 +10,7 @@ RULE = """\
 from collections import Counter, defaultdict
 from pipwise import roll, rule
 
+def gap(low, step, times=1): return low + step * times
 @rule
 def top():
     a, b, c = roll("d4"), roll("d4") - 3, roll("d4")
@@ -34,6 +35,7 @@ def top():
         "xs.insert(b * c, 9); xs.insert(a + c, 8)",
         "got = xs.index(c), xs.index(2)",
         "xs.sort()",
+        "pair = (b, c); xs.insert(*pair); got = gap(a, *pair), max(*pair)",
     ],
 )
 def test_an_edit_is_done_as_python_does_it(edit, tmp_path, on_path):
@@ -43,4 +45,4 @@ def test_an_edit_is_done_as_python_does_it(edit, tmp_path, on_path):
     assert result.outcomes == outcome_table(top)
     assert result.stats.path == "native"
     operations = solved_of(result).explorer._draft.operations
-    assert sum(each.uses for each in operations if each.place and each.place.line == 9) == 0
+    assert sum(each.uses for each in operations if each.place and each.place.line == 10) == 0

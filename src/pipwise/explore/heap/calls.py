@@ -10,8 +10,8 @@ from typing import Any
 
 from pipwise.compiler import guards, runtime, sorts
 from pipwise.compiler.callees import UNKNOWN
-from pipwise.compiler.scopes import parameters
-from pipwise.compiler.syntax import HIDDEN, Located, function, statements
+from pipwise.compiler.scopes import bound_names, parameters
+from pipwise.compiler.syntax import HIDDEN, Located, expression, function, statements
 from pipwise.explore.heap.cells import DICT, LIST, SET, TUPLE
 from pipwise.explore.heap.codec import CACHE_OF_OBJECTS, CACHED
 from pipwise.explore.heap.expressions import ForeignError, Item
@@ -33,6 +33,7 @@ _SET_METHODS = {"difference", "intersection", "isdisjoint", "issubset", "issuper
 _LISTERS = (list, set, sorted, tuple)
 _GUARDS = {guards.plain: CARDS, guards.ranked: ONLY_INTS, guards.summed: BOOLS}
 """Those that whole numbers pass, with what else is sure to."""
+_MOST_SPREAD = 3
 
 Key = Callable[[str], str]
 
@@ -44,13 +45,34 @@ class Calls(Loops):
         if not isinstance(node, ast.Call) or not all(each.arg for each in node.keywords):
             return None
         if any(isinstance(each, ast.Starred) for each in node.args):
-            return None
+            return self._spread_out(node)
         callee = self.fixed(node.func)
         if callee is UNKNOWN and isinstance(node.func, ast.Attribute):
             return self._method(node, node.func)
         if callee is UNKNOWN:
             return self._applied(node, operator.call, [self.word(node.func)])
         return self._built_in(node, callee) or self.invoke(callee, *self.arguments(node), node)
+
+    def _spread_out(self, call: ast.Call) -> str | None:
+        """A call with one starred variable. If that holds a short tuple, its items are passed one by one."""
+        draft, parts = self.draft, list(ast.walk(call))
+        (at, starred), *others = [pair for pair in enumerate(call.args) if isinstance(pair[1], ast.Starred)]
+        name = getattr(starred, "value", None)
+        if others or not isinstance(name, ast.Name) or name.id not in self.slots or bound_names([call]):
+            return None
+        if sum(isinstance(each, ast.Call) for each in parts) > 1 or self.scope.probes.names:
+            return None
+        result, done, word = draft.hold("0"), draft.name("done"), self.slots[name.id]
+        for length in range(1, _MOST_SPREAD + 1):
+            is_other = f"__kind(s.heap, {word}) != {TUPLE} or __cell(s.heap, {word})[0] != {length}"
+            draft.goto(other := draft.name("other"), is_other)
+            items = [expression(f"items[{place}]", call, items=name.id) for place in range(length)]
+            plain = ast.Call(call.func, [*call.args[:at], *items, *call.args[at + 1 :]], call.keywords)
+            draft.line(
+                f"{result} = {self.word(ast.copy_location(plain, call))}", f"goto({done!r})", f"label({other!r})"
+            )
+        draft.line(f"{result} = {self._outsourced(call)}", f"label({done!r})")
+        return result
 
     def _applied(self, call: ast.Call, apply: Callable[..., Any], first: list[str]) -> str:
         given, named = self.arguments(call)

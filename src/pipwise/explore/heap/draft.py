@@ -69,6 +69,8 @@ class HeapDraft(Draft):
         self.helpers: dict[FunctionType, str] = {}
         """Those that are called as machine code, with the names of their kernel functions."""
         self._probes: dict[FunctionType, Probes] = {}
+        self.holds_options = False
+        """Whether even options that cannot change are held, so that Python is not asked about each list of them."""
         self._avoided, self._listings = avoided, listings
         self._homes: dict[Operation, FunctionType | None] = {}
 

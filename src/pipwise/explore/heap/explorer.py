@@ -100,6 +100,7 @@ class HeapExplorer(KernelExplorer):
 
     work_per_edge, fuel = 4, STEP_FUEL
     more_kernels: tuple[ModuleType, ...] = ()
+    holds_options = False
 
     def __init__(self, python: Explorer, findings: Findings) -> None:
         super().__init__(python)
@@ -107,6 +108,7 @@ class HeapExplorer(KernelExplorer):
         self._store = store = Store(self.machine, findings.forgettable)
         self._words = store.words
         self._draft = draft = HeapDraft(self.machine, store, findings.avoided, findings.listings)
+        draft.holds_options = self.holds_options
         self._rulings: dict[tuple[int, ...], int] = {}
         """Where the results are for each key under which fields have been forgotten."""
         self._wandered = 0

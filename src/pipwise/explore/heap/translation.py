@@ -176,9 +176,8 @@ class Translation:
             given, named = writer.arguments(call)
             if wait.ask is pauses.ask_choose and len(given) > 1:
                 given[1] = options = draft.checked(f"_as_options(s, {given[1]})")
-                draft.goto(
-                    other := draft.name("other"), f"__kind(s.heap, {options}) != {TUPLE} or not __is_object({options})"
-                )
+                is_fixed = "False" if draft.holds_options else f"not __is_object({options})"
+                draft.goto(other := draft.name("other"), f"__kind(s.heap, {options}) != {TUPLE} or {is_fixed}")
                 counted = [given[0], draft.hold(f"__cell(s.heap, {options})[0] << 1"), *given[2:]]
                 draft.line(f"{pause} = {writer.ask(partial(_among_positions, ask), counted, named, call)}")
                 draft.line(f"{held} = {options}", f"goto({done!r})", f"label({other!r})")

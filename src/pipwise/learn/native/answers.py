@@ -8,11 +8,10 @@ from typing import Any
 
 from pipwise.explore.explorer import Explorer, UnsuitedError
 from pipwise.explore.heap.cells import FIRST_SHAPE, HELD, MOST_GIVEN, PAUSE
-from pipwise.explore.heap.codec import UNORDERED, Objects
+from pipwise.explore.heap.codec import UNORDERED, Objects, is_object
 from pipwise.explore.heap.explorer import Findings, HeapExplorer
 from pipwise.explore.heap.pauses import restored
 from pipwise.explore.native.search import BEYOND_SITE
-from pipwise.explore.native.words import NONE
 from pipwise.graph import CHANCE
 from pipwise.language.advice import UNSEEN
 from pipwise.language.pauses import Choice, Handful, Pause, Reveal
@@ -37,6 +36,7 @@ class Answerer(HeapExplorer):
     """It explores nothing: only the explorer's kernel is used, with its way of asking Python."""
 
     more_kernels = (tables, descriptions, moves, decisions)
+    holds_options = True
 
     def __init__(self, python: Explorer, findings: Findings) -> None:
         super().__init__(python, findings)
@@ -46,6 +46,11 @@ class Answerer(HeapExplorer):
         self.plays = Plays(search=self._search, first_operation=first, numbers=array("d", [0]), sign=self.sign)
         self.plays.site_keys, self._shapes = self._site_keys(), -1
         self.make_room()
+
+    @property
+    def asked(self) -> int:
+        """A long answer counts as several."""
+        return self._answered + len(self._search.results) // 10
 
     @property
     def is_worn(self) -> bool:
@@ -75,7 +80,7 @@ class Answerer(HeapExplorer):
 
     def pause_of(self, record: Sequence[int]) -> Pause:
         """Options that can change are not brought back from the kernel, and each is `UNSEEN`."""
-        held: Any = None if record[HELD] == NONE else defaultdict(lambda: UNSEEN)
+        held: Any = defaultdict(lambda: UNSEEN) if is_object(record[HELD]) else self._store.value(record[HELD])
         return restored(self._store.value(record[PAUSE]), held)
 
     def _site_keys(self) -> "array[int]":

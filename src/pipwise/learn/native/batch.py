@@ -47,6 +47,10 @@ class NativeBatch(Batch):
         self._make_room_for_leaves(4 * size + 64)
 
     @property
+    def asked(self) -> int:
+        return self._answerer.asked
+
+    @property
     def is_worn(self) -> bool:
         return self._answerer.is_worn
 

@@ -155,5 +155,5 @@ def _describe(p: Plays, record: I32, sheet: I32) -> None:
         if callers != NONE:
             frame = __items(h, callers)
             site, variables, callers = frame[FRAME_SITE] >> 1, at(frame, FRAME_VARIABLES), frame[BELOW]
-    if record[HELD] != NONE:
+    if record[HELD] != NONE and sheet[FORM] < PICK:
         _other_value(p, record[HELD], own + __code(HELD_VALUES, 0), 1, 0)

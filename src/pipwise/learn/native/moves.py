@@ -105,7 +105,7 @@ def _answer(p: Plays, record: I32, picks: I32) -> int:
         answer = _made(s, TUPLE, p.hand, picks[0])
     else:
         answer = words[picks[1]]
-    return _picked(s, record[HELD], answer) if __is_object(record[HELD]) and answer != FAILED else answer
+    return _picked(s, record[HELD], answer) if record[HELD] != NONE and answer != FAILED else answer
 
 
 def _move(p: Plays, pack: I32, picks: I32) -> bool:

@@ -1,0 +1,45 @@
+"""Trains a network on the samples of the last few rounds."""
+
+import numpy as np
+from numpy.random import Generator
+
+from pipwise.learn.lanes import Samples, widened
+from pipwise.learn.network import Network, Training
+
+_MINIBATCH, _KEPT = 256, 24_000
+_RATE = 3e-3
+_STEP_COST, _WEIGHT_COST = 100e-6, 16e-9
+"""In nominal seconds, as a lane reckons its work."""
+_LEAST_USES, _MOST_USES = 1.5, 12
+"""How often each sample is used, on average."""
+
+
+class Teacher:
+    def __init__(self, network: Network, lot: Generator) -> None:
+        self._training, self._lot = Training(network), lot
+        self._kept = Samples(np.zeros((_KEPT, len(network.layers[0])), np.float32), np.zeros(_KEPT))
+        self.count = 0
+        """Of all the samples that it has been given."""
+
+    @property
+    def network(self) -> Network:
+        return self._training.network.copy()
+
+    def widen(self, inputs: int, is_early: bool) -> None:
+        self._training.widen(inputs, self._lot if is_early else None)
+        self._kept = self._kept._replace(inputs=widened(self._kept.inputs, inputs))
+
+    def teach(self, new: Samples, done: float, work: float, least: int) -> None:
+        """Train for about so much `work`, and for the `least` steps. The rate falls as the learning is `done`."""
+        if not len(new.worths):
+            return
+        inputs, worths = self._kept
+        rows = (self.count + np.arange(len(new.worths))) % _KEPT
+        inputs[rows], worths[rows] = widened(new.inputs, inputs.shape[1]), new.worths
+        self.count += len(rows)
+        self._training.rescale(new.worths, min(0.2, len(rows) / 2000))
+        cost, each = _STEP_COST + _WEIGHT_COST * self._training.network.size, len(rows) / _MINIBATCH
+        recent = min(self.count, _KEPT, max(4 * len(rows), self.count // 10))
+        for _ in range(max(least, round(np.clip(work / cost, _LEAST_USES * each, _MOST_USES * each)))):
+            rows = (self.count - 1 - self._lot.integers(recent, size=_MINIBATCH)) % _KEPT
+            self._training.step(inputs[rows], worths[rows], _RATE * (1.01 - done))
