@@ -38,6 +38,8 @@ def licence_for(reach: Reach, shortcuts: frozenset[Shortcut]) -> Licence:
     names = {name for _, name, _ in members} | reach.stored
     if any(each is Counter or type(each) is Counter for each in reach.values()):
         names.add("__neg__")  # It drops counts, so three of them are not one.
+    if any(each is OrderedDict or isinstance(each, OrderedDict) for each in reach.values()):
+        names.update(("__or__", "__ror__"))  # These give another, whose `==` sees order.
     fills = any(each is defaultdict or isinstance(each, defaultdict) for each in reach.values())
     licence = Licence(shortcuts, frozenset(names & _BUILT_IN_NAMES), frozenset({"__missing__"} if fills else ()))
     if not _may_swap_methods(reach, names):

@@ -109,7 +109,7 @@ class Liveness:
         self._ends = {block: self._end_effect(block) for block in blocks}
         self._live = live = backward(blocks, self._live_before)
         unbound = self._unbound(blocks, own - bound)
-        deleted = _deleted(blocks)
+        deleted = deleted_names([statement for block in blocks for statement in block.body])
         self.at_entry = live[blocks[0]] & own
         self.kept: dict[Wait, set[str]] = {}
         self.unsure: dict[Wait, set[str]] = {}
@@ -165,9 +165,9 @@ class Liveness:
         return forward(blocks, after)
 
 
-def _deleted(blocks: list[Block]) -> set[str]:
+def deleted_names(body: list[ast.stmt]) -> set[str]:
     found = set()
-    for node in (each for block in blocks for statement in block.body for each in walk_outside_functions(statement)):
+    for node in (each for statement in body for each in walk_outside_functions(statement)):
         match node:
             case ast.Name(name, ast.Del()) | ast.ExceptHandler(name=str(name)):
                 found.add(name)

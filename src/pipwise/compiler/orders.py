@@ -19,6 +19,7 @@ from pipwise.compiler.keyed_loops import counted_source, is_key_by_key, source_a
 from pipwise.compiler.purity import Purity
 from pipwise.compiler.scopes import (
     Comprehension,
+    Function,
     Guarded,
     bound_names,
     bound_otherwise,
@@ -36,6 +37,10 @@ _MAKING_METHODS = {"copy", "difference", "intersection", "union"}
 _VIEWS = {"elements", "items", "keys", "values"}
 _COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 _REFLECTED = ("__ror__", "__rand__", "__rxor__", "__rsub__")
+_TAKERS = (all, any, dict, frozenset, list, max, min, set, sorted, sum, tuple, Counter)
+"""They run a generator at once."""
+_FACTORIES = (bool, dict, float, int, list, set, str, tuple)
+"""Any other might give a key something else for coming later."""
 
 
 class _Form(Enum):
@@ -142,8 +147,13 @@ class Orders:
                 return self._kind_of(made)
             case ast.Call(callee) if self.callees.is_one_of(callee, set, frozenset):
                 return set
-            case ast.Call(callee) if self.callees.is_one_of(callee, dict, Counter, defaultdict):
+            case ast.Call(callee) if self.callees.is_one_of(callee, dict, Counter):
                 return dict
+            case ast.Call(callee, given) if self.callees.is_one_of(callee, defaultdict):
+                is_steady = all(
+                    self.callees.is_one_of(each, *_FACTORIES) or _gives_constant(each) for each in given[:1]
+                )
+                return dict if is_steady else None
             case ast.Call():
                 return self._report(node, self._kinds, True).makes
         return None
@@ -223,8 +233,14 @@ class Orders:
         return not (is_quiet and callees.is_one_of(callee, bool, len))
 
     def _may_be_caught(self, node: ast.AST) -> bool:
-        """Whether play may go on after an error here. Which error comes first, and what was done by then, can show."""
-        return isinstance(node, Guarded) or (node in self._parents and self._may_be_caught(self._parents[node]))
+        """Whether play may go on after an error here. Which error comes first, and what was done by then, can show.
+
+        Code that runs later may do so under any `try`.
+        """
+        parent = self._parents.get(node)
+        is_taken = isinstance(parent, ast.Call) and self.callees.is_one_of(parent.func, *_TAKERS)
+        is_later = isinstance(node, Function) or (isinstance(node, ast.GeneratorExp) and not is_taken)
+        return parent is not None and (isinstance(node, Guarded) or is_later or self._may_be_caught(parent))
 
     def _passes_on(self, call: ast.Call, node: ast.expr, homes: set[str]) -> bool:
         """Whether the call only copies a set or dict into a home, or gives it to a helper that is blind."""
@@ -318,6 +334,10 @@ class Orders:
             if not (isinstance(each, ast.Constant) and each.value is None)
         }
         return _Report([at for at in given if named[at] in homes], guards, made.pop() if len(made) == 1 else None)
+
+
+def _gives_constant(node: ast.expr) -> bool:
+    return isinstance(node, ast.Lambda) and isinstance(node.body, ast.Constant)
 
 
 def _assigned(node: ast.AST) -> Iterable[tuple[ast.expr, ast.expr]]:

@@ -7,7 +7,16 @@ from types import FunctionType
 from typing import Any
 
 from pipwise.compiler.callees import UNKNOWN, Callees
-from pipwise.compiler.scopes import outer_names, parameters, returned_by, walk_outside_functions
+from pipwise.compiler.liveness import deleted_names, effect_of
+from pipwise.compiler.scopes import (
+    nonlocal_names,
+    outer_names,
+    own_names,
+    parameters,
+    read_names,
+    returned_by,
+    walk_outside_functions,
+)
 from pipwise.compiler.source import helper_tree
 
 
@@ -36,13 +45,17 @@ def write_out_sums(
     """In `return helper(a, b)`, put the `sum` that is all of the helper, so that it can have a guard. Gives those.
 
     The helper must be in the file of the rule's function, `home`, and use none of the names that the rule has `taken`.
+    The arguments are then read later or not at all, so each must be sure to have a value, and to keep it.
     """
-    helpers = []
-    for node in [node for statement in tree.body for node in walk_outside_functions(statement)]:
+    helpers, nodes = [], [(at, node) for at, each in enumerate(tree.body) for node in walk_outside_functions(each)]
+    shifting = nonlocal_names(tree).union(home.__code__.co_freevars, deleted_names(tree.body))
+    for at, node in nodes:
         match node:
             case ast.Return(ast.Call(callee, given, [])) if type(helper := callees.value(callee)) is FunctionType:
                 is_near = helper.__globals__ is home.__globals__ and not helper.__closure__
                 is_near &= helper.__code__.co_filename == home.__code__.co_filename
+                unsure = own_names(tree) - set(parameters(tree.args)) - (effect_of(*tree.body[:at]).writes or set())
+                is_near &= read_names(*given).isdisjoint(shifting | unsure)
                 if is_near and (written := _sum_in(helper, given, callees, taken)):
                     node.value = written
                     variables = [ast.unparse(each) for each in given if callees.value(each) is UNKNOWN]
