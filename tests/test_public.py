@@ -33,6 +33,8 @@ THE_ENGINES = {
 ADDED = {
     "play": ("seconds", "plays"),
     "simulate": ("seconds", "plays"),
+    "sweep": ("n", "seed", "seconds", "plays"),
+    "tune": ("n", "seed", "seconds", "plays"),
 }
 """Keywords that a released function has gained. Each has a line of its own, so that the released line stays."""
 

@@ -1,14 +1,18 @@
 """A question about a rule, with everything in it checked."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from pipwise.api.good_play import GoodPlay, Schooling, good_play_among
 from pipwise.api.loader import as_rule
+from pipwise.api.policy_arguments import arguments_of, unknown_name, with_arguments
+from pipwise.errors import nearest
 from pipwise.language.aims import Aim, Goal
+from pipwise.language.params import REQUIRED
 from pipwise.language.policies import Policies, Policy, policies_for, ways_by_side
 from pipwise.language.rules import AnyRule
+from pipwise.language.spellings import respelt
 from pipwise.language.values import bind_values
 
 
@@ -24,6 +28,8 @@ class Question:
     """Whether many like it are asked together, as in a sweep, so that each needs only a brief audit."""
     good: GoodPlay | None = None
     """If good play is to stand in for best play."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """The policies' own arguments that were set. The policies hold them already."""
 
 
 def pose(
@@ -33,9 +39,20 @@ def pose(
     policy: Policies | None,
     schooling: Schooling | None = None,
     is_good: bool = False,
+    spare: Collection[str] = (),
 ) -> Question:
-    """Check the arguments that `solve`, `play` and `simulate` share. `is_good` asks for good play in any case."""
-    rule = as_rule(target)
+    """Check the arguments that `solve`, `play` and `simulate` share. `is_good` asks for good play in any case.
+
+    `params` may set the policies' own arguments too. Those that are `spare` need not be taken by any of them.
+    """
+    rule, others = as_rule(target), {}
+    if isinstance(params, Mapping):
+        params = respelt(params, rule.parameters)
+        others = {name: params.pop(name) for name in list(params) if name not in rule.parameters}
+        lacking = [name for name, each in rule.parameters.items() if each.default is REQUIRED and name not in params]
+        for name in others:
+            if name not in spare and (not policy or nearest(name, lacking)):
+                raise unknown_name(rule, name, (), ())
     values = bind_values(rule.parameters, params, rule.__name__)
     aim, ways = Aim(rule, values, goal), ways_by_side(policy)
     good = good_play_among(rule, ways, schooling or Schooling(), is_good)
@@ -43,4 +60,14 @@ def pose(
         from pipwise.api.stamps import stamp_of
 
         good.player._stamp.check(stamp_of(rule, values, goal))
-    return Question(rule, values, aim, policies_for(rule, ways, values), good=good)
+    policies, arguments = policies_for(rule, ways, values), {}
+    if others:
+        taken = {side: arguments_of(rule, values, each) for side, each in policies.items()}
+        names = [*dict.fromkeys(name for each in taken.values() for name in each)]
+        others = respelt(others, names)
+        if wrong := [name for name in others if name not in names and name not in spare]:
+            raise unknown_name(rule, wrong[0], policies.values(), names)
+        for side in taken:
+            policies[side], read = with_arguments(policies[side], taken[side], others)
+            arguments |= read
+    return Question(rule, values, aim, policies, good=good, arguments=arguments)

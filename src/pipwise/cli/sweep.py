@@ -19,8 +19,10 @@ from pipwise.cli.options import (
     dialect_flag,
     form_of,
     json_flag,
+    learning_flags,
     read_ends,
     read_setting,
+    seed_flag,
     worker_flags,
 )
 from pipwise.cli.plot import plot_flag, save_plot
@@ -37,7 +39,8 @@ _ROWS_AT_ONCE = 500
 class Job(NamedTuple):
     """What the shared arguments ask for."""
 
-    run: "Callable[[], Sweep]"
+    run: "Callable[[Fraction | None], Sweep]"
+    """It takes the target, if there is one."""
     as_json: bool
     as_csv: bool
     plot: Path | None
@@ -55,6 +58,7 @@ def sweep_arguments(command: Callback) -> Callback:
         as_json, as_csv, plot = (rest.pop(name) for name in ("as_json", "as_csv", "plot"))
         form_of(json=as_json, csv=as_csv)
         asked = {name: rest.pop(name) for name in ("goal", "policy", "rows", "versus", "exact", "dialect")}
+        asked |= {name: rest.pop(name) for name in ("n", "seed", "schooling")}
         part = _part(*(rest.pop(name) for name in ("field", "at_least", "at_most")))
         most = rest.pop("max_cells") or MOST_CELLS
         paths = {side: asked[side] for side in ("rows", "versus")}
@@ -62,14 +66,14 @@ def sweep_arguments(command: Callback) -> Callback:
         request = Request(target, _read_settings(settings), max_cells=most, part=part, **asked)
         where = {name: rest.pop(name) for name in ("out", "workers", "executor", "limits")}
 
-        def run() -> "Sweep":
+        def run(wanted: Fraction | None) -> "Sweep":
             plan = make_plan(request)
             for warning in map(stray_warning, plan.strays):
                 if as_json or as_csv:
                     console.note(warning)
                 else:
                     console.show("\n".join([*console.page.wrap(warning), ""]))
-            return run_plan(plan, **where, progress=console.progress, note=console.note)
+            return run_plan(plan, target=wanted, **where, progress=console.progress, note=console.note)
 
         command(console, job=Job(run, as_json, as_csv, plot), **rest)
 
@@ -94,12 +98,15 @@ def sweep_arguments(command: Callback) -> Callback:
                 "--policy",
                 multiple=True,
                 metavar="NAME",
-                help="Fix how side 0 plays, or with 1:NAME side 1. Several are an axis, as in best,bank.",
+                help="Fix how side 0 plays, or with 1:NAME side 1. Several are an axis, as in best,good,bank.",
             ),
             click.option("--field", metavar="NAME", help="Give the mean of one field of the outcome."),
             click.option("--at-least", metavar="N", help="Give the chance of an outcome of N or more."),
             click.option("--at-most", metavar="N", help="Give the chance of an outcome of N or less."),
             click.option("--exact", is_flag=True, help="Give fractions."),
+            click.option("-n", type=AMOUNT, help="Play each cell so many times, instead of solving it."),
+            seed_flag,
+            learning_flags,
             json_flag,
             click.option("--csv", "as_csv", is_flag=True, help="Give a row for each cell as CSV, for a spreadsheet."),
             click.option("--out", metavar="FILE", help="Keep the cells in a .csv, .json or .xlsx file, and resume it."),
@@ -163,19 +170,19 @@ def show_rows(console: Console, job: Job, swept: "Sweep", cells: "Iterable[Cell]
     """Write JSON or CSV, and name the cells that failed on standard error."""
     from pipwise.render.data import csv_text, json_text
     from pipwise.sweeps.rows import cell_row, json_row, sheet_rows, warned
-    from pipwise.sweeps.words import problem_blocks
+    from pipwise.sweeps.words import problem_blocks, sampling_lines
 
-    rows = (cell_row(cell, swept.fixed, target) for cell in cells)
+    rows = (cell_row(cell, swept.fixed, target, swept.seed) for cell in cells)
     if job.as_json:
         start = "["
         rows = (warned(row, swept.warnings) for row in rows)
         while some := list(islice(rows, _ROWS_AT_ONCE)):
-            console.show(start + json_text(list(map(json_row, some)))[1:-1], end="")
+            console.show(start + json_text([json_row(row, bool(swept.n)) for row in some])[1:-1], end="")
             start = ", "
         console.show("]")
     else:
         console.show_file(csv_text(sheet_rows(rows)))
-    console.note(*(line for block in problem_blocks(swept) for line in block))
+    console.note(*sampling_lines(swept), *(line for block in problem_blocks(swept) for line in block))
 
 
 def finish(console: Console, job: Job, swept: "Sweep", tuning: "Tuning | None" = None) -> None:
@@ -196,17 +203,19 @@ def sweep_command(console: Console, job: Job) -> None:
     """Solve TARGET for every combination of the alternatives, and show a table or a heat map.
 
     Alternatives are a..b, a..b:step, commas for a parameter that is no list, or the same name given again. Dice
-    notation may have variables in it. The limits hold for each cell.
+    notation may have variables in it. A policy's own arguments are varied as parameters are. With -n, or with
+    the policy good, the cells are sampled with the same dice. The limits hold for each cell.
 
     \b
       pipwise sweep mythic.attack offence=1..10 defence=5..10
       pipwise sweep slay.fight health=4..12:2 --policy best,spend,bank
       pipwise sweep slay.fight --rows heroes.csv --versus monsters.xlsx
       pipwise sweep "Nd6kh3" N=3..6 --at-least 15
+      pipwise sweep big_game.py foes=3..5 --policy good --seconds 20 -n 2000
     """
     from pipwise.sweeps.text import sweep_text
 
-    swept = job.run()
+    swept = job.run(None)
     if job.as_json or job.as_csv:
         show_rows(console, job, swept, swept.cells, None)
     else:

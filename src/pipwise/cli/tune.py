@@ -15,20 +15,21 @@ from pipwise.cli.sweep import Job, finish, show_rows, sweep_arguments
 def tune_command(console: Console, job: Job, wanted: str, every_row: bool) -> None:
     """Solve TARGET for every combination of the alternatives, and list those nearest to a score.
 
-    Alternatives are written as for sweep. Each is tried, so more need not be better.
+    Alternatives are written as for sweep. Each is tried, so more need not be better. With -n the cells are
+    sampled, and only those that may still be the nearest get all the plays.
 
     \b
       pipwise tune slay.fight foe_health=4..30 --target 65%
       pipwise tune iron.check level=1..5 medals=0..2 --target 0.8
     """
     from pipwise.sweeps.ranking import read_target
-    from pipwise.sweeps.tunings import tuned, tuning_text, tuning_warnings
+    from pipwise.sweeps.tunings import doubt_lines, tuned, tuning_text, tuning_warnings
 
     target = read_target(wanted)
-    tuning = tuned(job.run(), target)
+    tuning = tuned(job.run(target), target)
     if job.as_json or job.as_csv:
         show_rows(console, job, tuning.sweep, tuning.cells, target)
-        console.note(*tuning_warnings(tuning))
+        console.note(*doubt_lines(tuning), *tuning_warnings(tuning))
     else:
         console.show(tuning_text(tuning, console.page, every_row), titled=True)
     finish(console, job, tuning.sweep, tuning)

@@ -44,6 +44,10 @@ def sample_roll(weights: tuple[int, ...], random: Random) -> Picks:
     return (bisect_right(ends, number),)
 
 
+def running_sums(weights: tuple[int, ...]) -> list[int]:
+    return (_ends(weights) if len(weights) <= _SHORT_DIE else _long_ends(_Same(weights)))[0]
+
+
 def sample_mix(mix: Mapping[int, float | Fraction], random: Random) -> int:
     """A random position, where `mix` gives the chance of each."""
     if len(mix) == 1:

@@ -10,7 +10,7 @@ from pipwise.language.bytecode import nested_code
 from pipwise.language.rules import Rule
 
 _RULE_CALL = Rule.__call__.__code__
-_COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
 def live_variables(names: Sequence[str], top: CodeType) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def live_variables(names: Sequence[str], top: CodeType) -> dict[str, Any]:
             if len(found) == len(names):
                 break
             comprehensions.clear()
-        elif code.co_name in _COMPREHENSIONS:
+        elif code.co_name in COMPREHENSIONS:
             comprehensions.append(frame)
         frame, code = caller, callers_code
     return found

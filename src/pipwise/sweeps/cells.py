@@ -45,13 +45,17 @@ def solve_cell(plan: Plan, at: At) -> Figures:
     if plan.part:
         return _bounded_part(question, result, plan.part)
     if not result.score and question.aim.all_worthless and not _scores(result):
-        message = f"{question.rule.__name__} has no score to compare: its outcome is not a number"
-        raise PipwiseError(Unanswerable(message), Remedy.GOAL_OR_FIELD())
+        raise no_score(question)
     score, error = result.score, result.error and float(result.error)
     is_plain = error is not None and _is_tight(score, error) and result.exact == plan.exact
     notes = () if is_plain else tuple(note for note in result.notes if not isinstance(note, TieNote))
     is_settled = result.is_chance and _is_settled(result, question.aim.worth)
     return Figures(score, error, float(result.unresolved), result.is_chance, is_settled, result.has_choices, notes)
+
+
+def no_score(question: Question) -> PipwiseError:
+    message = f"{question.rule.__name__} has no score to compare: its outcome is not a number"
+    return PipwiseError(Unanswerable(message), Remedy.GOAL_OR_FIELD())
 
 
 def _is_tight(score: float | Fraction, error: float) -> bool:
@@ -87,8 +91,8 @@ def _bounded_part(question: Question, result: Result, part: Part) -> Figures:
 
 def _part_of(question: Question, result: Result, part: Part) -> Figures:
     """Read off the outcome table, as `odds` does. Play is still for the score."""
-    found = [(_value(outcome, part.field), chance) for outcome, chance in result.table]
-    rows = [(_worth(value, part), chance) for value, chance in found]
+    found = [(part_value(outcome, part.field), chance) for outcome, chance in result.table]
+    rows = [(part_worth(value, part), chance) for value, chance in found]
     is_chance = part.has_range or all(isinstance(value, bool) for value, _ in found)
     cut_off = float(result.unresolved)
     score: float | Fraction
@@ -109,7 +113,7 @@ def _part_of(question: Question, result: Result, part: Part) -> Figures:
     return Figures(score, error, cut_off, is_chance, is_settled, result.has_choices, tuple(notes))
 
 
-def _value(outcome: Any, field: str | None) -> Any:
+def part_value(outcome: Any, field: str | None) -> Any:
     named = fields_of(outcome)
     if named is None and isinstance(outcome, tuple):
         named = {str(at): item for at, item in enumerate(outcome)}
@@ -124,7 +128,7 @@ def _value(outcome: Any, field: str | None) -> Any:
     return named[field]
 
 
-def _worth(value: Any, part: Part) -> Exact:
+def part_worth(value: Any, part: Part) -> Exact:
     if (number := exact_number(value)) is None:
         hint = f"For its chance, give a goal, as in --goal \"{part.field or 'outcome'} == '{label(value)}'\"."
         raise PipwiseError(f"the {part.field or 'outcome'} {label(value)} is not a number", hint)

@@ -17,12 +17,23 @@ from pipwise.render.charts.parts import (
     named_bars,
     plot_size,
     ticks_at,
+    whisker_layers,
 )
 from pipwise.render.figures import size, tiny
+from pipwise.sweeps.ranking import slack
 from pipwise.sweeps.results import Axis, Cell, Sweep
 from pipwise.sweeps.text import heading_lines
 from pipwise.sweeps.tunings import Tuning, tuning_answer
-from pipwise.sweeps.words import answer_text, is_at_an_end, score_text, standings_lines
+from pipwise.sweeps.words import (
+    answer_text,
+    interval_text,
+    is_at_an_end,
+    margin_text,
+    margin_words,
+    sampling_lines,
+    score_text,
+    standings_lines,
+)
 
 _MOST_LINES, _MOST_BARS, _MOST_PANELS = 6, 200, 36
 _LARGEST = 1e300
@@ -35,6 +46,8 @@ class Reading(NamedTuple):
     at: tuple[int, ...]
     figure: float | None
     text: str
+    interval: tuple[float, float] | None = None
+    margin: str = ""
 
 
 def sweep_chart(sweep: Sweep, tuning: Tuning | None = None) -> Chart:
@@ -49,22 +62,24 @@ def sweep_chart(sweep: Sweep, tuning: Tuning | None = None) -> Chart:
     varied = [at for at, axis in enumerate(axes) if len(axis.values) > 1]
     along = [at for at in varied if axes[at].is_numeric and max(map(size, axes[at].values)) < _LARGEST]
     few = [at for at in varied if at not in along and axes[at].kind not in _ROSTERS]
-    answer = tuning_answer(tuning) if tuning else [answer_text(sweep), *standings_lines(sweep)]
+    answer = tuning_answer(tuning) if tuning else [answer_text(sweep), *sampling_lines(sweep), *standings_lines(sweep)]
     lines = [*heading_lines(sweep)[1:], *_single(sweep), *answer, *_gaps(sweep, drawing.readings)]
     lines[:0] = ["Warning: a roster has columns that give no parameter, so defaults stand in."] * bool(sweep.warnings)
+    whiskers = ["The whiskers show the 95% intervals."] * bool(sweep.n)
     if len(varied) == len(along) == 1:
-        return Chart(sweep.title, lines, partial(drawing.lines, along[0], None))
+        return Chart(sweep.title, lines + whiskers, partial(drawing.lines, along[0], None))
     if len(varied) < 2:
         bars = drawing.bars(varied[0] if varied else None)
         lines += [f"Only the first {_MOST_BARS} of {len(bars):,} are drawn."] * (len(bars) > _MOST_BARS)
         names = axis_title(axes[varied[0]]) if varied else ""
-        return Chart(sweep.title, lines, partial(drawing.drawn_bars, bars[:_MOST_BARS], names))
+        return Chart(sweep.title, lines + whiskers, partial(drawing.drawn_bars, bars[:_MOST_BARS], names))
     if len(varied) == 2 and along and few and len(axes[few[0]].values) <= _MOST_LINES < 3 * len(axes[along[0]].values):
-        return Chart(sweep.title, lines, partial(drawing.lines, along[0], few[0]))
+        return Chart(sweep.title, lines + whiskers, partial(drawing.lines, along[0], few[0]))
     ranked = sorted(varied, key=lambda at: (axes[at].kind not in _ROSTERS, -len(axes[at].values)))
     (down, across), rest = sorted(ranked[:2]), sorted(ranked[2:])
     panels = sorted({tuple(reading.at[at] for at in rest) for reading in drawing.readings})
     lines += [f"Only the first {_MOST_PANELS} of {len(panels):,} maps are drawn."] * (len(panels) > _MOST_PANELS)
+    lines += [margin_words(sweep)] if sweep.n else []
     lines += ["A frame marks what is nearest to the target."] * bool(drawing.nearest)
     return Chart(sweep.title, lines, partial(drawing.heat_maps, down, across, rest, panels[:_MOST_PANELS]))
 
@@ -103,6 +118,9 @@ def _read(cell: Cell, is_chance: bool) -> Reading:
     if not size(cell.score) < _LARGEST:
         return Reading(cell.at, None, "too large to draw")
     text, figure = score_text(cell, is_chance), float(cell.score)
+    if cell.interval:
+        told = f"{text} ({interval_text(cell, is_chance)})"
+        return Reading(cell.at, figure, told, cell.interval, margin_text(slack(cell), is_chance))
     if is_at_an_end(cell, is_chance):
         return Reading(cell.at, float(is_chance and figure > 0.5), text)
     return Reading(cell.at, min(max(figure, 1e-15), 1 - 1e-15) if is_chance else figure, text)
@@ -129,8 +147,16 @@ class _Drawing:
         done = {0 if axis is None else reading.at[axis]: reading for reading in self.readings}
         bars = []
         for at, name in enumerate([""] if axis is None else self._labels[axis]):
-            cell, figure, text = done.get(at) or Reading((), None, "")
-            bars.append(Bar(name, figure, f"{FAILED} {text}" if text and figure is None else text, key=mark_key(cell)))
+            cell, figure, text, interval, _ = done.get(at) or Reading((), None, "")
+            bars.append(
+                Bar(
+                    name,
+                    figure,
+                    f"{FAILED} {text}" if text and figure is None else text,
+                    key=mark_key(cell),
+                    interval=interval,
+                )
+            )
         return bars
 
     def drawn_bars(self, bars: Sequence[Bar], names: str, look: Look) -> Spec:
@@ -167,6 +193,19 @@ class _Drawing:
             y["scale"] = {"domain": [0, 1]}
         series = [(name, sorted(each, key=lambda point: point.x)) for name, each in zip(names, points, strict=True)]
         layers = line_layers(look, series, x, y, "" if by is None else self._axes[by].name)
+        ranges = [
+            {
+                "x": values[each.at[along]],
+                "y": each.interval[0],
+                "high": each.interval[1],
+                "series": 0 if by is None else each.at[by],
+            }
+            for each in self.readings
+            if each.interval
+        ]
+        if ranges:
+            colour = layers[0]["layer"][0]["encoding"]["color"]
+            layers.append({"data": {"values": ranges}, "layer": whisker_layers("y", y, {"x": x, "color": colour})})
         if failed:
             mark = {"type": "text", "text": FAILED, "y": height, "fontSize": 22, "color": look.ink}
             layers.append({"data": {"values": failed}, "mark": mark, "encoding": {"x": x, **TOLD}})
@@ -182,7 +221,8 @@ class _Drawing:
         rows = [
             {"column": at[across], "row": at[down], "panel": panel, "figure": figure, "tip": tip, "key": mark_key(at)}
             | ({"framed": True} if at in self.nearest else {})
-            for (at, figure, _), tip in zip(self.readings, self._tips, strict=True)
+            | ({"margin": margin} if margin else {})
+            for (at, figure, _, _, margin), tip in zip(self.readings, self._tips, strict=True)
             if (panel := places.get(tuple([at[axis] for axis in rest]))) is not None
         ]
         return heat(grid, rows, self.figures, self._is_chance)

@@ -18,7 +18,10 @@ from pipwise.sweeps.rows import json_row, sheet_row
 
 MARK = "pipwise_sweep_2"
 """The heading of the column of seals. Its number is the version of the format."""
-_MARKS = ("pipwise_sweep_1", MARK)
+SAMPLED_MARK = "pipwise_sweep_3"
+"""Version 3 adds sampled cells. A file without them is still written as version 2."""
+FIRST_MARK = "pipwise_sweep_1"
+_MARKS = (FIRST_MARK, MARK, SAMPLED_MARK)
 """Those that are read. The keys of version 1 do not cover the text of the user's files."""
 
 _ANY_MARK = re.compile(rb"pipwise_sweep_\d+")
@@ -52,6 +55,7 @@ class Lines(ABC):
     """A text format with a line for each cell. A line is added in one write, and carries a check of all its bytes."""
 
     footer = b""
+    mark = MARK
 
     @abstractmethod
     def opening(self, row: Row) -> bytes:
@@ -106,13 +110,13 @@ class Separated(Lines):
         return out.getvalue()
 
     def opening(self, row: Row) -> bytes:
-        return self._start + self._joined([*row, MARK]).encode(errors="replace")
+        return self._start + self._joined([*row, self.mark]).encode(errors="replace")
 
     def _text(self, row: Row, seal: str, is_first: bool) -> str:
         return self._joined([*sheet_row(row), seal])
 
     def _rows_of(self, lines: Iterator[bytes], row: Row) -> Iterator[tuple[str, bytes]]:
-        header, mark = next(lines, b""), MARK
+        header, mark = next(lines, b""), self.mark
         if header.endswith(b"\n") or not self.opening(row).startswith(header):
             mark = _mark_in(header)
             if not header.rstrip().endswith(mark.encode()):
@@ -131,10 +135,14 @@ class Json(Lines):
         return b"[\n" * self._is_list
 
     def _text(self, row: Row, seal: str, is_first: bool) -> str:
-        return (" " if is_first else ",") * self._is_list + json_text({MARK: seal} | json_row(row)) + "\n"
+        return (
+            (" " if is_first else ",") * self._is_list
+            + json_text({self.mark: seal} | json_row(row, self.mark == SAMPLED_MARK))
+            + "\n"
+        )
 
     def _rows_of(self, lines: Iterator[bytes], row: Row) -> Iterator[tuple[str, bytes]]:
-        start, is_first, mark = f'{{"{MARK}"'.encode(), True, MARK
+        start, is_first, mark = f'{{"{self.mark}"'.encode(), True, self.mark
         for line in lines:
             if not (bare := line.strip(b"[],\r\n ")):
                 continue
@@ -147,8 +155,10 @@ class Json(Lines):
 class Workbook:
     """An xlsx file, which can only be written whole. A seal's check covers the rest of its row, as it reads back."""
 
+    mark = MARK
+
     def content(self, header: Row, rows: Sealed) -> bytes:
-        table: list[list[Any]] = [[*header, MARK]]
+        table: list[list[Any]] = [[*header, self.mark]]
         for row, seal in rows:
             values, kept = sheet_row(row), seal if len(seal) < _LONGEST_CELL else seal.partition(".")[0] + "."
             table.append([*values, f"{kept}.{_row_check(map(cell_value, values), kept):08x}"])

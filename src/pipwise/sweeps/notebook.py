@@ -9,13 +9,13 @@ from pipwise.render.notebook import LONGEST_FRACTION, MOST_ROWS, as_typed, heade
 from pipwise.sweeps.results import Cell, Sweep
 from pipwise.sweeps.text import heading_lines
 from pipwise.sweeps.tunings import Tuning, tuning_answer, tuning_warnings
-from pipwise.sweeps.words import answer_text, problem_blocks, score_text, standings_lines
+from pipwise.sweeps.words import answer_text, interval_text, problem_blocks, sampling_lines, score_text, standings_lines
 
 _MOST_COLUMNS = 16
 
 
 def sweep_html(sweep: Sweep) -> list[str]:
-    lines = [*heading_lines(sweep, Page()), answer_text(sweep), *standings_lines(sweep)]
+    lines = [*heading_lines(sweep, Page()), answer_text(sweep), *sampling_lines(sweep), *standings_lines(sweep)]
     return [*paragraphs(sweep.warnings), *headed(lines), _sweep_table(sweep), *_problems(sweep)]
 
 
@@ -27,6 +27,8 @@ def tuning_html(tuning: Tuning) -> list[str]:
 
 def _score(cell: Cell, sweep: Sweep) -> str:
     told = score_text(cell, sweep.is_chance)
+    if cell.interval:
+        return f"{told} (95%: {interval_text(cell, sweep.is_chance)})"
     exactly = fraction(cell.score) if isinstance(cell.score, Fraction) else told
     return told + f" ({exactly})" * (exactly != told and len(exactly) <= LONGEST_FRACTION)
 

@@ -4,21 +4,24 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from pipwise.errors import PipwiseError
 from pipwise.files import LockedFileError, check_writable, write_whole
 from pipwise.language.values import show_value
 from pipwise.limits import Progress
 from pipwise.render.figures import counted
-from pipwise.sweeps.formats import MARK, Lines, NotOursError, format_for
+from pipwise.sweeps.cells import Figures
+from pipwise.sweeps.formats import FIRST_MARK, SAMPLED_MARK, Lines, NotOursError, format_for
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.rows import cell_row
 from pipwise.sweeps.runner import solved_cell
-from pipwise.sweeps.seals import Keys, seal, unseal
+from pipwise.sweeps.seals import Keys, Sampled, seal, unseal
+from pipwise.sweeps.stages import sampled_cell
 
 _SHARE_FOR_SAVING = 0.1
 """The share of the time that may go into writing a workbook again."""
@@ -32,13 +35,17 @@ class SweepFile:
     """The file stays as it was until this sweep has a score. If it would then lose one, a copy of it is kept."""
 
     def __init__(self, name: str | os.PathLike[str], plan: Plan, note: Progress) -> None:
-        self.name, self._plan, self._note = os.fspath(name), plan, note
+        self.name, self._note = os.fspath(name), note
+        self.plan = plan
+        """If it is sampled and was given no seed, it has that of the file."""
         self._path = os.path.expanduser(self.name)
         first = Cell(at := next(plan.positions()), plan.settings(at), None)
-        self._header = cell_row(first, plan.fixed.values)
+        self._header = self._row(first)
         texts = [*self._header, *map(show_value, plan.fixed.values.values())]
         texts += [label for axis in plan.axes for label in axis.labels]
         self._format = format_for(self.name, all(text.isascii() for text in texts))
+        if plan.sampling:
+            self._format.mark = SAMPLED_MARK
         self._stream: BinaryIO | None = None
         self._next_save = 0.0
         self.cells: dict[At, Cell] = {}
@@ -46,15 +53,23 @@ class SweepFile:
         check_writable(self._path)
         with self._writing():
             seals = self._read()
-        self._is_earlier = any(mark != MARK for mark, _ in seals)
-        stored = {text.partition(".")[0]: text for _, text in seals}
+        self._is_earlier = any(mark == FIRST_MARK for mark, _ in seals)
+        stored = {text.partition(".")[0]: unseal(text) for _, text in seals}
+        seeds = [figures.seed for figures in stored.values() if isinstance(figures, Sampled)]
+        if seeds and plan.sampling and not plan.sampling.is_seed_given:
+            self.plan = plan = replace(plan, sampling=plan.sampling._replace(seed=seeds[0]))
         keys = Keys(plan)
         self._keys = {at: keys(at) for at in plan.positions()}
         for at, key in self._keys.items():
-            if key in stored and (figures := unseal(stored[key])) and figures.is_final:
+            if isinstance(figures := stored.get(key), Sampled):
+                self.cells[at] = sampled_cell(plan, at, figures.samples, len(figures.samples))
+            elif isinstance(figures, Figures) and figures.is_final:
                 self.cells[at] = solved_cell(plan, at, figures)
-        self._left_out = sum(unseal(stored[key]) is not None for key in stored.keys() - set(self._keys.values()))
+        self._left_out = sum(stored[key] is not None for key in stored.keys() - set(self._keys.values()))
         """How many scores in the file belong to another rule, or to other settings."""
+
+    def _row(self, cell: Cell) -> dict[str, Any]:
+        return cell_row(cell, self.plan.fixed.values, seed=self.plan.seed)
 
     def _read(self) -> list[tuple[str, str]]:
         if not os.path.exists(self._path):
@@ -75,14 +90,14 @@ class SweepFile:
             raise PipwiseError(f"cannot write {self.name}: {error.strerror or error}", hint) from None
 
     def add(self, cell: Cell) -> None:
-        self.cells[cell.at] = cell
+        before, self.cells[cell.at] = self.cells.get(cell.at), cell
+        if before and cell._samples and before._samples == cell._samples:
+            return
         with self._writing():
             if self._stream and isinstance(self._format, Lines):
                 footer = self._format.footer
                 self._stream.seek(-len(footer), os.SEEK_END)
-                self._stream.write(
-                    self._format.line(cell_row(cell, self._plan.fixed.values), self._seal(cell)) + footer
-                )
+                self._stream.write(self._format.line(self._row(cell), self._seal(cell)) + footer)
                 self._stream.flush()
             elif cell.score is not None and (began := time.monotonic()) >= self._next_save:
                 self._save()
@@ -100,7 +115,7 @@ class SweepFile:
                 self._save()
 
     def _seal(self, cell: Cell) -> str:
-        return seal(self._keys[cell.at], cell)
+        return seal(self._keys[cell.at], cell, self.plan.seed)
 
     def _free_name(self, mark: str) -> Path:
         path = Path(self._path)
@@ -120,7 +135,7 @@ class SweepFile:
         if self._left_out:
             self._keep_a_copy()
         cells = (self.cells[at] for at in self._keys if at in self.cells)
-        rows = ((cell_row(cell, self._plan.fixed.values), self._seal(cell)) for cell in cells)
+        rows = ((self._row(cell), self._seal(cell)) for cell in cells)
         content = self._format.content(self._header, rows)
         try:
             write_whole(self._path, content)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from pipwise.api.good_play import GOOD
 from pipwise.api.question import Question, pose
 from pipwise.dice.exact import Exact
 from pipwise.language.aims import Goal
-from pipwise.language.policies import PolicyLike
+from pipwise.language.policies import PolicyLike, own_policies
 from pipwise.language.rules import AnyRule
 from pipwise.rosters import Strays
 from pipwise.sweeps.results import Axis
+from pipwise.sweeps.samples import Sampling
 from pipwise.sweeps.templates import Template, filled_goal
 
 At = tuple[int, ...]
@@ -52,10 +54,18 @@ class Plan:
     notes: tuple[str, ...]
     strays: tuple[Strays, ...]
     """For each roster that has columns which give nothing, while parameters are left at their defaults."""
+    sampling: Sampling | None = None
+    """None if the cells are solved."""
+    arguments: frozenset[str] = frozenset()
+    """The names that set a policy's own arguments. A cell whose policies take none of them goes without."""
 
     @property
     def size(self) -> int:
         return math.prod(len(axis.values) for axis in self.axes)
+
+    @property
+    def seed(self) -> int | None:
+        return self.sampling.seed if self.sampling else None
 
     def positions(self) -> Iterator[At]:
         """Every cell, with the last axis changing fastest."""
@@ -85,10 +95,16 @@ class Plan:
             settings |= effects[place].values
         return settings
 
+    def learns(self, at: At) -> bool:
+        """Whether good play must be learnt for this cell."""
+        is_named = GOOD in self.choices(at).policies.values()
+        return is_named and not isinstance(self.target, Template) and GOOD not in own_policies(self.target, GOOD)
+
     def question(self, at: At) -> Question:
         values, policies, goal = self.choices(at)
         if isinstance(self.target, Template):
             return pose(self.target.rule(values), None, filled_goal(goal, values), policies)
         variables = {name: value for name, value in values.items() if name not in self.target.parameters}
-        own = {name: value for name, value in values.items() if name not in variables}
-        return pose(self.target, own, filled_goal(goal, variables), policies)
+        own = {name: value for name, value in values.items() if name not in variables or name in self.arguments}
+        schooling = self.sampling.schooling if self.sampling and self.learns(at) else None
+        return pose(self.target, own, filled_goal(goal, variables), policies, schooling, spare=self.arguments)

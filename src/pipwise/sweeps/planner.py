@@ -8,18 +8,23 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from pipwise.api.good_play import GOOD, SUFFIX, Schooling
 from pipwise.api.loader import as_rule
+from pipwise.api.policy_arguments import arguments_of, unknown_name
+from pipwise.api.simulations import PLAYS
 from pipwise.dice.exact import exact_number
-from pipwise.errors import LimitError, PipwiseError, Remedy, suggest
+from pipwise.errors import LimitError, PipwiseError, Remedy
 from pipwise.language.params import REQUIRED, Param, Parameter
-from pipwise.language.policies import PolicyLike, named_policies
+from pipwise.language.policies import Policy, PolicyLike, named_policies, own_policies, policies_for
 from pipwise.language.rules import AnyRule
 from pipwise.language.spellings import respelt
 from pipwise.language.values import Precise, read_value, show_value
+from pipwise.plays.chance import as_seed
 from pipwise.rosters import Roster, RosterFile, Strays, check_apart, check_assigned, parse_roster, read_file
 from pipwise.sweeps.alternatives import Alternatives, Several, alternatives, split
 from pipwise.sweeps.plan import Choices, Part, Plan
 from pipwise.sweeps.results import Axis, AxisKind
+from pipwise.sweeps.samples import Sampling
 from pipwise.sweeps.templates import Template, as_template, goal_has
 
 MOST_CELLS = 100_000
@@ -44,6 +49,9 @@ class Request(NamedTuple):
     max_cells: int = MOST_CELLS
     part: Part | None = None
     dialect: str | None = None
+    n: int | None = None
+    seed: int | None = None
+    schooling: Schooling | None = None
 
 
 def make_plan(request: Request) -> Plan:
@@ -61,7 +69,11 @@ def make_plan(request: Request) -> Plan:
     for side, name in enumerate(_POLICY_AXES):
         if name in given and name not in taken:
             policies += _policies({side: given.pop(name)})
-    parameters = {name: own.get(name) or _variable(target, name, goals) for name in given}
+    supplied = _supplied(target, policies) if given.keys() - taken else []
+    arguments = _arguments(target, supplied)
+    given = respelt(given, {*own, *of_goals, *arguments}) if arguments else given
+    known = {**arguments, **own}
+    parameters = {name: known.get(name) or _variable(target, name, goals, supplied, arguments) for name in given}
     offered = {name: alternatives(parameters[name], given[name], int(request.max_cells)) for name in given}
 
     read = _rosters(request, target, given)
@@ -78,7 +90,7 @@ def make_plan(request: Request) -> Plan:
 
     varied: list[Varied] = []
     for name, each in offered.items():
-        values = _checked(parameters[name], each, name in own)
+        values = _checked(parameters[name], each, name in known)
         if each.is_axis:
             varied.append((Axis(name, values), tuple(Choices({name: value}, {}) for value in values)))
         else:
@@ -86,7 +98,10 @@ def make_plan(request: Request) -> Plan:
     varied = [_named_apart(each, {*taken, *given}) for each in (*rosters, *varied, *others)]
     axes, effects = tuple(axis for axis, _ in varied), tuple(each for _, each in varied)
     notes = tuple(note for roster in read.values() for note in roster.notes)
-    plan = Plan(target, axes, effects, fixed, request.exact, request.part, notes, _strays(read.values()))
+    strays, sampling = _strays(read.values()), _sampling(request, target, [way for _, way in policies])
+    plan = Plan(
+        target, axes, effects, fixed, request.exact, request.part, notes, strays, sampling, frozenset(arguments)
+    )
     _try_out(plan)
     return plan
 
@@ -106,12 +121,57 @@ def _target(request: Request, given: Mapping[str, Any]) -> AnyRule | Template:
     return rule
 
 
-def _variable(target: AnyRule | Template, name: str, goals: Sequence[Any]) -> Parameter:
-    """A name that is no parameter of a rule must stand in the notation or in a goal."""
+def _is_good(target: AnyRule | Template, way: Any) -> bool:
+    """Whether it names good play, or a player that was saved."""
+    is_named = isinstance(way, str) and (way == GOOD or way.lower().endswith(SUFFIX))
+    return is_named and (isinstance(target, Template) or way not in own_policies(target, way))
+
+
+def _sampling(request: Request, target: AnyRule | Template, ways: Sequence[Any]) -> Sampling | None:
+    good, n = [way for way in ways if _is_good(target, way)], request.n
+    if request.schooling and GOOD not in good:
+        raise PipwiseError("nothing here has to be learnt, so a time or plays for it mean nothing", Remedy.GOOD())
+    if n is None and not good:
+        if request.seed is not None:
+            hint = "To sample the cells, add -n 10000, or in Python n=10000."
+            raise PipwiseError("these cells are solved, so a seed means nothing", hint)
+        return None
+    if request.exact:
+        what = "good play is known only by playing, so it has" if good else "sampled cells have"
+        raise PipwiseError(f"{what} no exact figures", "Ask for fractions or for sampling, and not for both.")
+    if n is not None and (not hasattr(n, "__index__") or n < 2):
+        raise PipwiseError(f"the number of plays must be a whole number from 2 up, not {n!r}")
+    return Sampling(int(n or PLAYS), as_seed(request.seed), request.seed is not None, request.schooling or Schooling())
+
+
+def _supplied(target: AnyRule | Template, policies: Iterable[tuple[int, PolicyLike | None]]) -> list[Policy]:
+    """The policies that are functions."""
+    if isinstance(target, Template):
+        return []
+    found: list[Policy] = []
+    for _, way in policies:
+        if callable(way):
+            found.append(Policy(show_value(way), way))
+        elif isinstance(way, str) and way in (own := own_policies(target, way)):
+            found.append(Policy(way, own[way]))
+        elif isinstance(way, str) and way.lower() not in _BEST and not _is_good(target, way):
+            found += policies_for(target, way, {}).values()
+    return found
+
+
+def _arguments(target: AnyRule | Template, policies: Sequence[Policy]) -> dict[str, Parameter]:
+    if isinstance(target, Template):
+        return {}
+    return {name: each for policy in reversed(policies) for name, each in arguments_of(target, {}, policy).items()}
+
+
+def _variable(
+    target: AnyRule | Template, name: str, goals: Sequence[Any], policies: Sequence[Policy], arguments: Collection[str]
+) -> Parameter:
+    """A name that is no parameter of a rule or argument of a policy must stand in the notation or in a goal."""
     if not any(goal_has(goal, name) for goal in goals):
         if not isinstance(target, Template):
-            hint = suggest(name, target.parameters, "parameters")
-            raise PipwiseError(f"{target.__name__} has no parameter {name}", hint)
+            raise unknown_name(target, name, policies, arguments)
         if name not in target.names:
             hint = f'Put it in braces where its value belongs, as in "{{{name}}}d6" or "d20+{{{name}}}".'
             raise PipwiseError(f"the notation {target.text[:200]} has no variable {name}", hint)

@@ -29,6 +29,8 @@ class Standing(NamedTuple):
     at: int
     name: str
     mean: Fraction
+    reach: Fraction
+    """How far the mean may be from the truth."""
 
 
 class Standings(NamedTuple):
@@ -39,7 +41,9 @@ class Standings(NamedTuple):
 
 
 def slack(cell: Cell) -> Fraction:
-    """How far a cell's score may be from the truth, where that is known."""
+    """How far a cell's score may be from the truth, where that is known. For a sample, by its interval."""
+    if cell.interval and cell.score is not None:
+        return Fraction(max(cell.interval[1] - cell.score, cell.score - cell.interval[0]))
     rounding = _ROUNDING * Fraction(abs(cell.score)) if isinstance(cell.score, float) else Fraction(0)
     return Fraction(cell.error or 0) + rounding
 
@@ -66,8 +70,22 @@ def standings(sweep: Sweep, place: int) -> Standings:
     items = []
     for at, cells in entries.items() if shared else ():
         mean = sum((Fraction(cells[rest].score or 0) for rest in shared), Fraction(0)) / len(shared)
-        items.append((sign * mean, max(slack(cells[rest]) for rest in shared), Standing(at, axis.values[at], mean)))
-    return Standings(tied(items), len(shared))
+        slacks = [slack(cells[rest]) for rest in shared]
+        reach = sum(slacks, Fraction(0)) / len(shared) if sweep.n else max(slacks)
+        items.append((sign * mean, reach, Standing(at, axis.values[at], mean, reach)))
+    return Standings(tied(sorted(items, key=lambda item: item[0]) if sweep.n else items), len(shared))
+
+
+def rivals(entries: Sequence[Standing]) -> list[Standing]:
+    """The first entry, and those whose intervals meet its own."""
+    return [each for each in entries if abs(each.mean - entries[0].mean) <= each.reach + entries[0].reach]
+
+
+def in_doubt(cells: Sequence[Cell], target: Fraction) -> list[Cell]:
+    """The sampled cells that may be the nearest to the target, for all that the intervals can tell."""
+    gaps = [(cell, *(Fraction(end) - target for end in cell.interval)) for cell in cells if cell.interval]
+    surely_within = min((max(-low, high) for _, low, high in gaps), default=0)
+    return [cell for cell, low, high in gaps if max(low, -high) <= surely_within]
 
 
 def read_target(given: Any) -> Fraction:
@@ -88,5 +106,8 @@ def nearest_first(cells: Sequence[Cell], target: Fraction) -> list[list[Cell]]:
     def distance(cell: Cell) -> Fraction:
         return abs(Fraction(cell.score or 0) - target)
 
+    if near := {cell.at for cell in in_doubt(cells, target)}:
+        ordered = sorted((cell for cell in cells if cell.interval), key=distance)
+        return [[cell for cell in ordered if cell.at in near], *([cell] for cell in ordered if cell.at not in near)]
     groups = tied((distance(cell), slack(cell), cell) for cell in cells if cell.score is not None)
     return [sorted(group, key=lambda cell: round(distance(cell), _DECIMALS)) for group in groups]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pipwise.dice.exact import exact_number
 from pipwise.language.values import show_value
+from pipwise.sweeps.samples import Sample
 
 AxisKind = Literal["parameter", "policy", "goal", "rows", "versus"]
 
@@ -58,6 +59,11 @@ class Cell:
     has_choices: bool = False
     """Whether any choice was left to best play."""
     notes: tuple[str, ...] = ()
+    interval: tuple[float, float] | None = None
+    """If the score is sampled, a 95% interval for the true one."""
+    n: int | None = None
+    """If the score is sampled, the plays that it is the average of."""
+    _samples: tuple[Sample, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,6 +90,10 @@ class Sweep:
     """What a reader of these figures should also know."""
     warnings: list[str] = field(default_factory=list)
     """Why the figures may not be for the stats that were meant: a roster has columns that give no parameter."""
+    n: int | None = None
+    """If the scores are sampled, the plays of each cell. In a tuning, cells that are far off have fewer."""
+    seed: int | None = None
+    """If the scores are sampled, the seed of the dice."""
 
     def __repr__(self) -> str:
         return f"<Sweep: {len(self.cells):,} cells over {', '.join(axis.name for axis in self.axes) or 'nothing'}>"

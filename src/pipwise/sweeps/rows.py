@@ -10,15 +10,24 @@ from pipwise.render.figures import fraction
 from pipwise.sweeps.results import Cell
 
 FIGURES = ("score", "error", "exact", "unresolved", "problem", "distance")
+_ENDS = ("interval_low", "interval_high")
 
 
-def cell_row(cell: Cell, fixed: Mapping[str, Any], target: Fraction | None = None) -> dict[str, Any]:
-    """The settings as they are, then the figures. A parameter called score is under parameter:score."""
-    row = {
-        f"parameter:{name}" if name in FIGURES else name: value for name, value in (cell.settings | {**fixed}).items()
-    }
+def cell_row(
+    cell: Cell, fixed: Mapping[str, Any], target: Fraction | None = None, seed: int | None = None
+) -> dict[str, Any]:
+    """The settings as they are, then the figures. A parameter called score is under parameter:score.
+
+    A sweep that has a `seed` is sampled. Its keys `n` and `seed` give way to a parameter's.
+    """
+    taken = FIGURES if seed is None else (*FIGURES, *_ENDS, "interval")
+    row = {f"parameter:{name}" if name in taken else name: value for name, value in (cell.settings | {**fixed}).items()}
+    row["score"] = None if cell.score is None else _number(cell.score)
+    if seed is not None:
+        row |= zip(_ENDS, cell.interval or (None, None), strict=True)
+        counts = {"n": cell.n or 0, "seed": seed}
+        row |= {f"sweep:{name}" if name in row else name: value for name, value in counts.items()}
     row |= {
-        "score": None if cell.score is None else _number(cell.score),
         "error": cell.error,
         "exact": fraction(cell.score) if isinstance(cell.score, Fraction) else None,
         "unresolved": None if cell.score is None else cell.unresolved or 0,
@@ -38,8 +47,15 @@ def _number(figure: float | Fraction) -> Any:
     return float(figure) if -1e300 < figure < 1e300 else plain(figure)
 
 
-def json_row(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: plain(value) for name, value in row.items()}
+def json_row(row: Mapping[str, Any], is_sampled: bool = False) -> dict[str, Any]:
+    """The two ends of an interval become one list."""
+    found = {}
+    for name, value in row.items():
+        if not is_sampled or name not in _ENDS:
+            found[name] = plain(value)
+        else:
+            found["interval"] = None if value is None else [row[end] for end in _ENDS]
+    return found
 
 
 def sheet_row(row: Mapping[str, Any]) -> list[Any]:
@@ -48,6 +64,8 @@ def sheet_row(row: Mapping[str, Any]) -> list[Any]:
     def held(name: str, value: Any) -> Any:
         if name == "exact" and value:
             return FractionText(value)
+        if value is None and name in _ENDS:
+            return ""
         if name in FIGURES and not isinstance(value, int | float):
             return (value or "").partition("\n")[0]
         return show_value(value) if isinstance(value, list | tuple | set | frozenset | Mapping) else value

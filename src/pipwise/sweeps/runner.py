@@ -4,12 +4,14 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from typing import Any
 
-from pipwise.errors import LimitError, PipwiseError, Unanswerable
+from pipwise.errors import LimitError, PipwiseError, Remedy, Unanswerable
 from pipwise.limits import Limits, Progress
 from pipwise.parallel.jobs import run_jobs
 from pipwise.sweeps.cells import Figures, solve_cell
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
+
+_SPARED_BY_SAMPLING = ("states", "memory", "seconds", "options")
 
 
 def solve_cells(
@@ -30,9 +32,16 @@ def solve_cells(
             if done.error is None:
                 yield solved_cell(plan, done.job, done.value)
             else:
-                problem = (Unanswerable if isinstance(done.error.message, Unanswerable) else str)(str(done.error))
-                past_limit = isinstance(done.error, LimitError)
-                yield Cell(done.job, plan.settings(done.job), None, problem=problem, past_limit=past_limit)
+                yield failed_cell(plan, done.job, done.error)
+
+
+def failed_cell(plan: Plan, at: At, error: PipwiseError) -> Cell:
+    problem = (Unanswerable if isinstance(error.message, Unanswerable) else str)(str(error))
+    if isinstance(error, LimitError) and error.limit in _SPARED_BY_SAMPLING:
+        problem += "" if plan.sampling else "\n" + Remedy.SAMPLE()
+        if plan.sampling and error.limit in ("states", "memory") and not plan.learns(at):
+            problem += "\nBest play needs the rule solved, even to sample it. " + Remedy.GOOD()
+    return Cell(at, plan.settings(at), None, problem=problem, past_limit=isinstance(error, LimitError))
 
 
 def check_question(plan: Plan, cell: Cell) -> None:
@@ -40,7 +49,7 @@ def check_question(plan: Plan, cell: Cell) -> None:
 
     Any other problem may depend on the settings, so that no sample speaks for the rest.
     """
-    if not isinstance(cell.problem, Unanswerable):
+    if plan.sampling or not isinstance(cell.problem, Unanswerable):
         return
     with closing(solve_cells(plan, plan.samples(1), workers=1)) as corners:
         if all(isinstance(corner.problem, Unanswerable) for corner in corners):

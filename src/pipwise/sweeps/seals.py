@@ -4,14 +4,24 @@ import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from fractions import Fraction
 from hashlib import sha256
+from typing import NamedTuple
 
+from pipwise.language.policies import PolicyLike, policies_for
 from pipwise.parallel.fingerprints import fingerprint
 from pipwise.sweeps.cells import Figures
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
+from pipwise.sweeps.samples import Sample
 from pipwise.sweeps.templates import Template
 
 _KEY_DIGITS = 24
+
+
+class Sampled(NamedTuple):
+    """What is kept of a sampled cell."""
+
+    seed: int
+    samples: tuple[Sample, ...]
 
 
 class Keys:
@@ -22,6 +32,8 @@ class Keys:
         target = plan.target
         rule = (target.text, target.dialect) if isinstance(target, Template) else target
         self._common = fingerprint(rule, plan.exact, plan.part and tuple(plan.part))
+        if plan.sampling:
+            self._common += f" {plan.sampling.seed:x} {plan.sampling.stages}"
         self._defaults = {} if isinstance(target, Template) else target.parameters
         self._prints: dict[int, str] = {}
         self._policies: dict[object, str] = {}
@@ -40,29 +52,43 @@ class Keys:
             self._prints[id(value)] = fingerprint(value)
         return self._prints[id(value)]
 
-    def _policy(self, at: At, side: int, way: object) -> str:
+    def _policy(self, at: At, side: int, way: PolicyLike) -> str:
         """By its code, since a policy that is given by name may be any function in the rule's file."""
         if way not in self._policies:
-            is_notation = isinstance(self._plan.target, Template)
-            self._policies[way] = "" if is_notation else fingerprint(self._plan.question(at).policies[side].function)
+            self._policies[way] = "" if isinstance(self._plan.target, Template) else self._code(at, side, way)
         return self._policies[way]
 
+    def _code(self, at: At, side: int, way: PolicyLike) -> str:
+        """Without the policy's own arguments, which are among the values."""
+        question = self._plan.question(at)
+        if (good := question.good) and side in good.sides:
+            return fingerprint(good.player) if good.player else repr(good.schooling)
+        return fingerprint(policies_for(question.rule, {side: way}, question.values)[side].function)
 
-def seal(key: str, cell: Cell) -> str:
+
+def seal(key: str, cell: Cell, seed: int | None = None) -> str:
     """A cell that failed has no figures in its seal, so it is tried again."""
     if cell.score is None:
         return f"{key}."
+    if seed is not None:
+        return _packed(key, {"seed": seed, "stages": cell._samples})
     score = cell.score if isinstance(cell.score, float) else [f"{part:x}" for part in cell.score.as_integer_ratio()]
     flags = [int(flag) for flag in (cell.is_chance, cell.is_settled, cell.has_choices)]
-    text = json.dumps([score, cell.error, cell.unresolved, *flags, *cell.notes], separators=(",", ":"))
+    return _packed(key, [score, cell.error, cell.unresolved, *flags, *cell.notes])
+
+
+def _packed(key: str, figures: object) -> str:
+    text = json.dumps(figures, separators=(",", ":"))
     return f"{key}.{urlsafe_b64encode(text.encode()).decode().rstrip('=')}"
 
 
-def unseal(text: str) -> Figures | None:
+def unseal(text: str) -> Figures | Sampled | None:
     """The figures of a seal that is known to be whole."""
     if not (packed := text.partition(".")[2]):
         return None
-    score, error, unresolved, is_chance, is_settled, has_choices, *notes = json.loads(urlsafe_b64decode(packed + "=="))
+    if isinstance(figures := json.loads(urlsafe_b64decode(packed + "==")), dict):
+        return Sampled(figures["seed"], tuple(Sample(*stage) for stage in figures["stages"]))
+    score, error, unresolved, is_chance, is_settled, has_choices, *notes = figures
     if isinstance(score, list):
         score = Fraction(int(score[0], 16), int(score[1], 16))
     return Figures(score, error, unresolved, bool(is_chance), bool(is_settled), bool(has_choices), tuple(notes))

@@ -4,9 +4,11 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from pipwise.api.good_play import Schooling
 from pipwise.errors import PipwiseError
 from pipwise.language.rules import AnyRule
 from pipwise.limits import Limits, Progress, limited
@@ -20,6 +22,7 @@ from pipwise.sweeps.ranking import read_target, standings
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.rows import cell_row
 from pipwise.sweeps.runner import check_question, every_cell_fails, solve_cells
+from pipwise.sweeps.stages import sample_cells
 from pipwise.sweeps.text import sweep_text, with_warnings
 from pipwise.sweeps.words import describe
 
@@ -56,7 +59,7 @@ class Sweep(results.Sweep, Framed):
         return sweep_chart(self)
 
     def _rows(self) -> list[dict[str, Any]]:
-        return [cell_row(cell, self.fixed) for cell in self.cells]
+        return [cell_row(cell, self.fixed, seed=self.seed) for cell in self.cells]
 
 
 class Tuning(tunings.Tuning, Framed):
@@ -75,7 +78,7 @@ class Tuning(tunings.Tuning, Framed):
         return sweep_chart(self.sweep, self)
 
     def _rows(self) -> list[dict[str, Any]]:
-        return [cell_row(cell, self.sweep.fixed, self.target) for cell in self.cells]
+        return [cell_row(cell, self.sweep.fixed, self.target, self.sweep.seed) for cell in self.cells]
 
     def _remarks(self) -> list[str]:
         return self.sweep.notes
@@ -90,6 +93,10 @@ def sweep(
     exact: bool = False,
     goal: Any = None,
     policy: Any = None,
+    n: int | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    plays: int | None = None,
     out: File | None = None,
     max_cells: int = MOST_CELLS,
     workers: int | None = None,
@@ -103,9 +110,13 @@ def sweep(
     are the rosters `rows` and `versus`. `out` is a file that keeps each cell as it is solved, and that a later sweep
     resumes from. `executor` is any `concurrent.futures` executor, a Dask client or a scheduler's address. `limits`
     hold for each cell. The rest is as for `solve`.
+
+    With `n`, each cell is played so many times instead of solved, with the same dice from `seed` in all. The policy
+    "good" is always sampled, and is learnt in each cell for so many `seconds` or from so many `plays`.
     """
+    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells)
     with limited(limits):
-        plan = make_plan(Request(rule, params, goal, policy, rows, versus, exact, max_cells))
+        plan = make_plan(request._replace(n=n, seed=seed, schooling=Schooling(seconds, plays)))
     return run_plan(plan, out=out, workers=workers, executor=executor, limits=limits, progress=progress)
 
 
@@ -119,6 +130,10 @@ def tune(
     exact: bool = False,
     goal: Any = None,
     policy: Any = None,
+    n: int | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    plays: int | None = None,
     out: File | None = None,
     max_cells: int = MOST_CELLS,
     workers: int | None = None,
@@ -126,16 +141,22 @@ def tune(
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
-    """The settings whose score is nearest to `target`, which may be text such as "65%". The rest is as for `sweep`."""
+    """The settings whose score is nearest to `target`, which may be text such as "65%". The rest is as for `sweep`.
+
+    With `n`, only the cells that may still be the nearest get all `n` plays.
+    """
     wanted = read_target(target)
-    asked: dict[str, Any] = {"rows": rows, "versus": versus, "exact": exact, "goal": goal, "policy": policy}
+    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells)
+    with limited(limits):
+        plan = make_plan(request._replace(n=n, seed=seed, schooling=Schooling(seconds, plays)))
     running: dict[str, Any] = {"workers": workers, "executor": executor, "limits": limits, "progress": progress}
-    return Tuning._of(tunings.tuned(sweep(rule, params, out=out, max_cells=max_cells, **asked, **running), wanted))
+    return Tuning._of(tunings.tuned(run_plan(plan, target=wanted, out=out, **running), wanted))
 
 
 def run_plan(
     plan: Plan,
     *,
+    target: Fraction | None = None,
     out: File | None = None,
     workers: int | None = None,
     executor: Any = None,
@@ -144,17 +165,23 @@ def run_plan(
     note: Progress | None = None,
     on_cell: Callable[[Cell], None] = lambda cell: None,
 ) -> Sweep:
-    """Solve the cells that `out` lacks. What is learnt on the way goes to `note` at once, or else into the notes."""
+    """Solve the cells that `out` lacks. What is learnt on the way goes to `note` at once, or else into the notes.
+
+    A sampled plan with a `target` spends its plays on the cells near it, and `on_cell` hears of each at every stage.
+    """
+    if plan.sampling and target is not None:
+        plan = replace(plan, sampling=plan.sampling._replace(is_staged=True))
     notes: list[str] = []
     tell = note or notes.append
     cells: dict[At, Cell] = {}
+    played = 0
     next_tick = time.monotonic() + _QUIET_SECONDS
 
     def tick() -> None:
         nonlocal next_tick
         if progress and time.monotonic() >= next_tick:
             next_tick = time.monotonic() + _TICK
-            progress(f"Sweeping: {len(cells):,} of {counted(plan.size, 'cell')}")
+            progress(f"Sweeping: {len(cells):,} of {counted(plan.size, 'cell')}" + f", {played:,} plays" * bool(played))
 
     with limited(limits), ExitStack() as stack:
         file = None
@@ -162,16 +189,20 @@ def run_plan(
             from pipwise.sweeps.out_file import SweepFile
 
             file = stack.enter_context(closing(SweepFile(out, plan, tell)))
-            cells |= file.cells
+            plan, cells = file.plan, dict(file.cells)
             if file.cells:
                 tell(f"Resuming: {len(cells):,} of {counted(plan.size, 'cell')} came from {file.name}.")
-        if waiting := [at for at in plan.positions() if at not in cells]:
-            solving = solve_cells(
-                plan, waiting, workers=workers, executor=executor, limits=limits, note=tell, tick=tick
-            )
+        running: dict[str, Any] = {"workers": workers, "executor": executor, "limits": limits, "tick": tick}
+        solving = None
+        if plan.sampling:
+            solving, cells = sample_cells(plan, cells, target, note=tell, **running), {}
+        elif waiting := [at for at in plan.positions() if at not in cells]:
+            solving = solve_cells(plan, waiting, note=tell, **running)
+        if solving:
             for cell in stack.enter_context(closing(solving)):
                 if not cells:
                     check_question(plan, cell)
+                played += (cell.n or 0) - ((cells[cell.at].n or 0) if cell.at in cells else 0)
                 cells[cell.at] = cell
                 if file:
                     file.add(cell)

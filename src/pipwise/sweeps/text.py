@@ -8,8 +8,18 @@ from itertools import compress
 from pipwise.language.values import show_value
 from pipwise.render.figures import fraction
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs, width_of
+from pipwise.sweeps.ranking import slack
 from pipwise.sweeps.results import Axis, Cell, Sweep
-from pipwise.sweeps.words import answer_text, problem_blocks, score_text, standings_lines
+from pipwise.sweeps.words import (
+    answer_text,
+    interval_text,
+    margin_text,
+    margin_words,
+    problem_blocks,
+    sampling_lines,
+    score_text,
+    standings_lines,
+)
 
 _LONGEST_BAR, _SHORTEST_BAR = 30, 8
 _SHORT_FRACTION = 21
@@ -24,8 +34,8 @@ def sweep_text(sweep: Sweep, page: Page, colour: bool = False) -> str:
     if len(sweep.axes) > 1:
         body = _HeatMap(sweep, page, colour).blocks()
     else:
-        body = [score_table(sweep, sweep.cells, page)] if sweep.axes or _is_exact(sweep.cells) else []
-    answer = page.wrap(answer_text(sweep))
+        body = [score_table(sweep, sweep.cells, page)] if sweep.axes or sweep.n or _is_exact(sweep.cells) else []
+    answer = [each for line in (answer_text(sweep), *sampling_lines(sweep)) for each in page.wrap(line)]
     return paragraphs([heading_lines(sweep, page), answer, *body, standings_lines(sweep), *problem_blocks(sweep)])
 
 
@@ -69,6 +79,14 @@ def score_table(sweep: Sweep, cells: Sequence[Cell], page: Page, last: Sequence[
     for cell, score in zip(cells, scores, strict=True):
         rows.append([*(each[at] for each, at in zip(labels, cell.at, strict=True)), score])
     sides = "".join(">" if axis.is_numeric else "<" for axis in sweep.axes) + ">"
+    if sweep.n:
+        rows[0].append("95% interval")
+        for row, cell in zip(rows[1:], cells, strict=True):
+            row.append(interval_text(cell, sweep.is_chance))
+        sides += ">"
+    if sweep.n and last:
+        rows = [[*row, plays] for row, plays in zip(rows, ["plays", *(f"{cell.n:,}" for cell in cells)], strict=True)]
+        sides += ">"
     exact = [fraction(cell.score) if isinstance(cell.score, Fraction) else "" for cell in cells]
     length = max(_SHORTEST_BAR, min(_LONGEST_BAR, page.width - max(map(width_of, columns(rows, sides))) - 4))
     ends = zip(last or ["", *_bars(sweep, cells, page, length)], ["exactly" * any(exact), *exact], strict=True)
@@ -109,6 +127,13 @@ class _HeatMap:
         self._fractions_fit = all(len(each or "") <= _SHORT_FRACTION for each in exact)
         rounded = score_texts(sweep.cells, sweep.is_chance, 2 if self._high - self._low >= 1 else 4)
         texts = [each or other for each, other in zip(exact, rounded, strict=True)] if self._fractions_fit else rounded
+        if sweep.n:
+            arms = [margin_text(slack(cell), sweep.is_chance) if cell.interval else "" for cell in sweep.cells]
+            room = max(map(len, arms), default=0)
+            texts = [
+                f"{text} {arm:<{room}}"
+                for text, arm in zip(score_texts(sweep.cells, sweep.is_chance), arms, strict=True)
+            ]
         self._cells = {cell.at: (cell, text) for cell, text in zip(sweep.cells, texts, strict=True)}
         self._down, self._across = (_labels(axis, page) for axis in sweep.axes[:2])
         self._margin = max(map(width_of, [_heading(sweep.axes[0]), *self._down]))
@@ -123,7 +148,8 @@ class _HeatMap:
             first, *more = (self._map(rest, run) for run in self._runs())
             blocks += [[title] * bool(title) + first, *more]
         long = f"{INDENT}The fractions are too long for a map; --csv and --json give them."
-        return [*blocks, self._legend() + [long] * (not self._fractions_fit)]
+        margins = [INDENT + margin_words(self._sweep)] if self._sweep.n else []
+        return [*blocks, self._legend() + [long] * (not self._fractions_fit) + margins]
 
     def _runs(self) -> list[list[int]]:
         """The columns, in runs that fit the page."""

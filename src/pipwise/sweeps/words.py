@@ -10,7 +10,7 @@ from fractions import Fraction
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, manner, measure, range_goal, reading_lines
-from pipwise.api.reports.odds import range_words
+from pipwise.api.reports.odds import decimals_for, range_words
 from pipwise.api.typos import mistyped
 from pipwise.dice.notation.remarks import remarks
 from pipwise.dice.notation.words import reading_in_words
@@ -21,11 +21,15 @@ from pipwise.render.layout import one_line
 from pipwise.render.table import Table, View
 from pipwise.rosters import Strays
 from pipwise.sweeps.plan import At, Part, Plan
-from pipwise.sweeps.ranking import Standing, standings
+from pipwise.sweeps.ranking import Standing, rivals, slack, standings
 from pipwise.sweeps.results import Cell, Sweep
 from pipwise.sweeps.templates import Template
 
 _MOST_NAMED = 4
+_GOOD_PLAY = (
+    "Good play is what Pipwise taught itself, and best play may do better. In a cell that has it, it makes every choice"
+    " that no policy does, for both sides. An interval is for that cell's player, and not for how well it has learnt."
+)
 _SUBJECT = re.compile(r"[^:]+: (?:one|an?) [^\d(,]+?(?= \(| with | against | that |,)")
 """The start of a title such as "Slay: one attack against Defence 5", before its settings."""
 
@@ -54,6 +58,8 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
         aim = "the goal" if plan.choices(next(iter(questions))).goal else "the rule's own score"
         own = f'--goal "{_as_goal(plan.part)}"'
         notes.append(f"The choices are made for {aim}, and not for this figure. To play for it, use {own}.")
+    if any(question.good for question in questions.values()):
+        notes.append(_GOOD_PLAY)
     counts = Counter(note for cell in cells for note in cell.notes if note not in notes)
     notes += [
         note if count == len(cells) else f"In {counted(count, 'cell')}: " + note for note, count in counts.items()
@@ -77,6 +83,8 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
         },
         notes=[one_line(note) for note in notes],
         warnings=list(map(stray_warning, plan.strays)),
+        n=plan.sampling.n if plan.sampling else None,
+        seed=plan.seed,
     )
 
 
@@ -141,6 +149,7 @@ def _manner(plan: Plan, question: Question, best_play: bool) -> str:
     best = "best play for the score" if plan.part else "best play"
     if not varied:
         return manner(question, best_play, best)
+    best = best.replace("best play", "good play") if question.good else best
     own, other = (policy and f"the policy {one_line(policy.name)}" for policy in map(question.policies.get, (0, 1)))
     against = "each policy" if 1 in varied else other
     return f" with {'each policy' if 0 in varied else own or best}" + f" against {against}" * bool(against)
@@ -169,7 +178,7 @@ def figure_text(figure: Figure, is_chance: bool) -> str:
 
 def is_at_an_end(cell: Cell, is_chance: bool) -> bool:
     """Whether a score is shown as 0, or as a chance of 0% or 100%."""
-    if not isinstance(cell.score, float):
+    if cell.interval or not isinstance(cell.score, float):
         return cell.score in ((0, 1) if is_chance else (0,))
     return cell.is_settled if is_chance else abs(cell.score) <= max(cell.error or 0, 1e-12)
 
@@ -179,11 +188,45 @@ def score_text(cell: Cell, is_chance: bool) -> str:
     score = cell.score
     if score is None:
         return "limit" if cell.past_limit else "failed"
+    if cell.interval:
+        return percent(score) if is_chance else number(score, decimals_for(cell.interval))
     if isinstance(score, Fraction):
         return figure_text(score, is_chance)
     if not is_chance:
         return number(0 if is_at_an_end(cell, is_chance) else score)
     return percent(round(score)) if cell.is_settled else _uncertain(score)
+
+
+def interval_text(cell: Cell, is_chance: bool) -> str:
+    """The two ends of a sampled cell's interval; for any other cell, nothing."""
+    decimals = decimals_for(cell.interval)
+    return " to ".join(percent(end) if is_chance else number(end, decimals) for end in cell.interval or ())
+
+
+def margin_text(reach: Figure, is_chance: bool) -> str:
+    """The longer arm of an interval, rounded up to two digits. For a chance it is in points."""
+    if not (arm := float(reach) * (100 if is_chance else 1)):
+        return "\xb10"
+    decimals = 1 - math.floor(math.log10(arm))
+    rounded = math.ceil(arm * 10.0**decimals) / 10.0**decimals
+    return "\xb1" + (f"{rounded:,.{max(decimals, 0)}f}" if -9 < decimals < 7 else f"{rounded:.1e}")
+
+
+def margin_words(sweep: Sweep) -> str:
+    """What the figure after a score means, where there is no room for both ends."""
+    widest = margin_text(max(map(slack, sweep.cells), default=0), sweep.is_chance)
+    return f"Each 95% interval lies within the \xb1 of its cell: {widest}{' points' * sweep.is_chance} at most."
+
+
+def sampling_lines(sweep: Sweep) -> list[str]:
+    """How the cells were sampled, if they were."""
+    if not sweep.n:
+        return []
+    if any(cell.n not in (None, sweep.n) for cell in sweep.cells):
+        plays = f"{sweep.n:,} plays of each cell in doubt, and fewer of those far from the target"
+    else:
+        plays = f"{sweep.n:,} plays of each cell"
+    return [f"Sampled: {plays}, with the same dice in all (seed {sweep.seed})."]
 
 
 def _uncertain(chance: Figure) -> str:
@@ -193,6 +236,8 @@ def _uncertain(chance: Figure) -> str:
 def kind_text(cells: Iterable[Cell]) -> str:
     """What kind of figure the scores are."""
     rounded = [cell for cell in cells if isinstance(cell.score, float)]
+    if any(cell.interval for cell in rounded):
+        return "sampled"
     if not rounded:
         return "exact"
     errors = [cell.error for cell in rounded if cell.error is not None]
@@ -233,7 +278,9 @@ def standings_lines(sweep: Sweep) -> list[str]:
             names = one_line(listed([each.name for each in rank]))
             return f"{names} ({figure}{' against it' * is_foe}{' on average' * is_mean}{', a tie' * (len(rank) > 1)})"
 
-        if len(ranks) == 1:
+        if sweep.n:
+            lines += _sampled_standings(sweep, who, [each for rank in ranks for each in rank], shared > 1)
+        elif len(ranks) == 1:
             lines.append(f"Every {who} is equally strong: {told(ranks[0])}.")
         else:
             lines += [f"Strongest {who}: {told(ranks[0])}", f"Weakest {who}: {told(ranks[-1])}"]
@@ -241,6 +288,20 @@ def standings_lines(sweep: Sweep) -> list[str]:
             lines.append(
                 f"These count the {shared:,} of each {who}'s {counted(each, 'cell')} that were solved for all."
             )
+    return lines
+
+
+def _sampled_standings(sweep: Sweep, who: str, entries: list[Standing], is_mean: bool) -> list[str]:
+    lines = []
+    for word, rank in (("Strongest", rivals(entries)), ("Weakest", rivals(entries[::-1]))):
+        mean, reach = rank[0].mean, rank[0].reach
+        ends = float(mean - reach), float(mean + reach)
+        figure = percent(mean) if sweep.is_chance else number(mean, decimals_for(ends))
+        figure += (
+            f" {margin_text(reach, sweep.is_chance)}{' against it' * (who == 'opponent')}{' on average' * is_mean}"
+        )
+        close = f", but too close to tell from {listed([each.name for each in rank[1:]])}" * (len(rank) > 1)
+        lines.append(one_line(f"{word} {who}: {rank[0].name} ({figure}){close}"))
     return lines
 
 

@@ -60,8 +60,11 @@ def heading(question: Question) -> list[str]:
         if parameters[name].default is REQUIRED or show_value(value) != show_value(parameters[name].default)
     ]
     title = _own_words(question, "title")
-    lines = [title or " ".join([question.rule.__name__, *settings.values()])]
-    if title and (untold := [settings[name] for name in changed if not _is_in_title(question, name, title)]):
+    arguments = [one_line(f"{name}={show_value(value)}") for name, value in question.arguments.items()]
+    lines = [title or " ".join([question.rule.__name__, *settings.values(), *arguments])]
+    if title and (
+        untold := [settings[name] for name in changed if not _is_in_title(question, name, title)] + arguments
+    ):
         lines.append("With " + " ".join(untold))
     made_up = [settings[name] for name in settings if parameters[name].about.placeholder and name not in changed]
     if len(made_up) > lines[0].lower().count("placeholder"):

@@ -131,7 +131,10 @@ def _thinned(edge: Edge, cells_a_label: float) -> Spec:
 
 
 def heat(grid: Grid, rows: list[Spec], title: str, is_chance: bool, ends: tuple[float, float] | None = None) -> Spec:
-    """A heat map of each row's `figure`, which is written in its cell if there is room. None is marked as failed."""
+    """A heat map of each row's `figure`, which is written in its cell if there is room, with its `margin`.
+
+    None is marked as failed.
+    """
     look = grid.look
     figures = {row["figure"] for row in rows} - {None}
     low, high = ends or (min(figures, default=0), max(figures, default=1))
@@ -152,7 +155,11 @@ def heat(grid: Grid, rows: list[Spec], title: str, is_chance: bool, ends: tuple[
     cells = grid.cells(colour)
     cells["mark"]["invalid"] = None
     frames = grid.frames() if any("framed" in row for row in rows) else []
-    return grid.spec([row | marks.get(row["figure"], {}) for row in rows], [cells, *frames, grid.words()])
+    rows = [row | marks.get(row["figure"], {}) for row in rows]
+    longer = {at: f"{row['text']} {row['margin']}" for at, row in enumerate(rows) if "text" in row and "margin" in row}
+    if all(map(grid.fits, longer.values())):
+        rows = [row | {"text": longer[at]} if at in longer else row for at, row in enumerate(rows)]
+    return grid.spec(rows, [cells, *frames, grid.words()])
 
 
 def _written(grid: Grid, figures: set[float], is_chance: bool) -> dict[float, str]:

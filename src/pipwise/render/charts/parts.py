@@ -27,6 +27,7 @@ class Bar(NamedTuple):
     stands_out: bool = True
     key: str = ""
     """What a page that shows the chart knows it by."""
+    interval: tuple[float, float] | None = None
 
 
 class Part(NamedTuple):
@@ -135,14 +136,16 @@ def named_bars(look: Look, bars: Sequence[Bar], names: str, figures: str, is_cha
         {
             "at": at,
             "figure": bar.size,
-            "end": max(bar.size or 0, 0),
+            "end": max(bar.size or 0, 0, *bar.interval or ()),
             "text": clean(bar.text),
             "opacity": 1 if bar.stands_out else 0.4,
             "tip": clean(f"{bar.name}: {bar.text}"),
             "key": bar.key,
         }
+        | ({"low": bar.interval[0], "high": bar.interval[1]} if bar.interval else {})
         for at, bar in enumerate(bars)
     ]
+    has_intervals = any(bar.interval for bar in bars)
     x = measured("figure", figures, width, is_chance)
     if whole or not any(bar.size for bar in bars):
         x["scale"] = {"domain": [0, 1]}
@@ -168,8 +171,20 @@ def named_bars(look: Look, bars: Sequence[Bar], names: str, figures: str, is_cha
                 },
                 "encoding": {"x": {"field": "end", "type": "quantitative"}, "text": {"field": "text"}},
             },
+            *(whisker_layers("x", x | {"field": "low"}, {"color": {"value": look.ink}}) if has_intervals else ()),
         ],
     }
+
+
+def whisker_layers(channel: str, low: Spec, shared: Spec) -> list[Spec]:
+    """A line with caps along x or y, from the field of `low` to the field `high`."""
+    cap = {"type": "tick", "size": 9, "thickness": 1.5, "opacity": 1, "aria": False}
+    cap["orient"] = "vertical" if channel == "x" else "horizontal"
+    line = {"type": "rule", "strokeWidth": 1.5, "aria": False}
+    return [
+        {"mark": line, "encoding": {**shared, channel: low, f"{channel}2": {"field": "high"}}},
+        *({"mark": cap, "encoding": {**shared, channel: end}} for end in (low, low | {"field": "high"})),
+    ]
 
 
 def _folded(label: str, room: int) -> list[str]:
