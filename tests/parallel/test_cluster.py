@@ -134,6 +134,8 @@ def test_a_client_an_address_and_an_executor_give_the_simulation_of_one_core(das
     expected = simulate("slay.attack", n=6000, seed=4, workers=1)
     for executor in (dask.client, dask.address, dask.client.get_executor()):
         assert simulate("slay.attack", n=6000, seed=4, executor=executor) == expected
+    asked = {"params": {"health": [6, 8]}, "policy": "spend", "n": 100, "seed": 1}
+    assert pipwise.sweep("slay.fight", executor=dask.client, **asked).cells == pipwise.sweep("slay.fight", workers=1, **asked).cells
     assert dask.client.status == "running"
 
 

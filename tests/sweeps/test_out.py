@@ -182,8 +182,8 @@ def test_another_file_is_left_alone(run, extension, content):
         ("csv", b"102.5", b"999.5", "has been changed"),
         ("json", b"102.5", b"999.5", "has been changed"),
         ("csv", b"_2\r\n", b"_2,my notes\r\n", "has been changed"),
-        ("csv", b"sweep_2", b"sweep_3", "another version"),
-        ("jsonl", b"sweep_2", b"sweep_3", "another version"),
+        ("csv", b"sweep_2", b"sweep_9", "another version"),
+        ("jsonl", b"sweep_2", b"sweep_9", "another version"),
     ],
 )
 def test_an_edited_file_is_left_alone(run, extension, old, new, told):

@@ -60,12 +60,14 @@ def pose(
         from pipwise.api.stamps import stamp_of
 
         good.player._stamp.check(stamp_of(rule, values, goal))
-    policies, arguments = policies_for(rule, ways, values), {}
+    policies = policies_for(rule, ways, values)
+    arguments: dict[str, Any] = {}
     if others:
         taken = {side: arguments_of(rule, values, each) for side, each in policies.items()}
         names = [*dict.fromkeys(name for each in taken.values() for name in each)]
         others = respelt(others, names)
-        if wrong := [name for name in others if name not in names and name not in spare]:
+        unread = {name for name in spare if not any(name in each.reads for each in policies.values())}
+        if wrong := [name for name in others if name not in names and name not in unread]:
             raise unknown_name(rule, wrong[0], policies.values(), names)
         for side in taken:
             policies[side], read = with_arguments(policies[side], taken[side], others)

@@ -83,7 +83,7 @@ def rivals(entries: Sequence[Standing]) -> list[Standing]:
 
 def in_doubt(cells: Sequence[Cell], target: Fraction) -> list[Cell]:
     """The sampled cells that may be the nearest to the target, for all that the intervals can tell."""
-    gaps = [(cell, *(Fraction(end) - target for end in cell.interval)) for cell in cells if cell.interval]
+    gaps = [(cell, Fraction(ends[0]) - target, Fraction(ends[1]) - target) for cell in cells if (ends := cell.interval)]
     surely_within = min((max(-low, high) for _, low, high in gaps), default=0)
     return [cell for cell, low, high in gaps if max(low, -high) <= surely_within]
 

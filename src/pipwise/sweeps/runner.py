@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
+from pipwise.api.good_play import Schooling
 from pipwise.errors import LimitError, PipwiseError, Remedy, Unanswerable
 from pipwise.limits import Limits, Progress
 from pipwise.parallel.jobs import run_jobs
 from pipwise.sweeps.cells import Figures, solve_cell
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
+from pipwise.sweeps.sampler import sample_cell
 
 _SPARED_BY_SAMPLING = ("states", "memory", "seconds", "options")
 
@@ -49,11 +52,17 @@ def check_question(plan: Plan, cell: Cell) -> None:
 
     Any other problem may depend on the settings, so that no sample speaks for the rest.
     """
-    if plan.sampling or not isinstance(cell.problem, Unanswerable):
+    if not isinstance(cell.problem, Unanswerable):
         return
-    with closing(solve_cells(plan, plan.samples(1), workers=1)) as corners:
-        if all(isinstance(corner.problem, Unanswerable) for corner in corners):
+    if plan.sampling:  # A poor player will do to see what an outcome holds.
+        plan = replace(plan, sampling=plan.sampling._replace(schooling=Schooling(plays=1), is_staged=False))
+    with closing(run_jobs(_try_cell, plan, plan.samples(1), workers=1)) as corners:
+        if all(corner.error and isinstance(corner.error.message, Unanswerable) for corner in corners):
             raise every_cell_fails(plan, cell)
+
+
+def _try_cell(plan: Plan, at: At) -> object:
+    return sample_cell(plan, (at, ())) if plan.sampling else solve_cell(plan, at)
 
 
 def every_cell_fails(plan: Plan, cell: Cell) -> PipwiseError:

@@ -88,8 +88,8 @@ class _Plays:
 
     def _may_score(self) -> bool:
         rule = self._question.rule
-        reached = Reach(rule.function, rule.__name__, self._question.values).found.values()
-        return any(found.value is verbs.score for found in reached)
+        reach = Reach(rule.function, rule.__name__, self._question.values)
+        return reach.open or reach.has(verbs.score)
 
 
 def _too_large() -> PipwiseError:

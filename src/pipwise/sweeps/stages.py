@@ -8,6 +8,7 @@ from typing import Any
 
 from pipwise.api.good_play import SECONDS
 from pipwise.limits import Progress
+from pipwise.parallel.executors import usable_cores
 from pipwise.parallel.jobs import run_jobs
 from pipwise.render.figures import counted, number
 from pipwise.sweeps.plan import At, Plan
@@ -52,13 +53,15 @@ def sample_cells(
     open_cells = list(plan.positions())
     if learning := sum(plan.learns(at) for at in open_cells if at not in known):
         if workers is None and running.get("executor") is None:
-            workers = max(1, _cores() // _LEARNER_THREADS)
+            workers = max(1, usable_cores() // _LEARNER_THREADS)
         note(_learning_words(plan, learning, workers))
-    for stage, plays in enumerate(plan.sampling.stages):
+    stages, reached = plan.sampling.stages, dict.fromkeys(open_cells, -1)
+    while open_cells:
         jobs = []
         for at in open_cells:
-            if (samples := known.get(at, ())) and samples[-1].n >= plays:
-                cells[at] = sampled_cell(plan, at, samples, stage)
+            reached[at] += 1
+            if (samples := known.get(at, ())) and samples[-1].n >= stages[reached[at]]:
+                cells[at] = sampled_cell(plan, at, samples, reached[at])
                 yield cells[at]
             else:
                 jobs.append((at, samples))
@@ -70,18 +73,15 @@ def sample_cells(
                         cells[at] = failed_cell(plan, at, done.error)
                     else:
                         known[at] = done.value
-                        cells[at] = sampled_cell(plan, at, done.value, stage)
+                        cells[at] = sampled_cell(plan, at, done.value, reached[at])
                     yield cells[at]
-        if target is not None:
-            near = {cell.at for cell in in_doubt(list(cells.values()), target)}
-            left = (cells[at] for at in open_cells if cells[at].n not in (None, plan.sampling.n))
-            open_cells = [cell.at for cell in left if cell.at in near or _FLAT in cell.notes]
+        open_cells = [] if target is None else _still_open(list(cells.values()), target, plan.sampling.n)
 
 
-def _cores() -> int:
-    from loky import cpu_count
-
-    return int(cpu_count())
+def _still_open(cells: list[Cell], target: Fraction, n: int) -> list[At]:
+    """A cell that was left may come back into doubt. One whose plays all scored the same has no interval to go by."""
+    near = {cell.at for cell in in_doubt(cells, target)}
+    return sorted(cell.at for cell in cells if cell.n not in (None, n) and (cell.at in near or _FLAT in cell.notes))
 
 
 def _learning_words(plan: Plan, cells: int, workers: int | None) -> str:

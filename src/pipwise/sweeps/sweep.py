@@ -181,7 +181,8 @@ def run_plan(
         nonlocal next_tick
         if progress and time.monotonic() >= next_tick:
             next_tick = time.monotonic() + _TICK
-            progress(f"Sweeping: {len(cells):,} of {counted(plan.size, 'cell')}" + f", {played:,} plays" * bool(played))
+            done = f"{len(cells):,} of {counted(plan.size, 'cell')}"
+            progress(f"Sampling: {played:,} plays so far, in {done}" if plan.sampling else f"Sweeping: {done}")
 
     with limited(limits), ExitStack() as stack:
         file = None

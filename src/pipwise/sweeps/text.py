@@ -148,7 +148,7 @@ class _HeatMap:
             first, *more = (self._map(rest, run) for run in self._runs())
             blocks += [[title] * bool(title) + first, *more]
         long = f"{INDENT}The fractions are too long for a map; --csv and --json give them."
-        margins = [INDENT + margin_words(self._sweep)] if self._sweep.n else []
+        margins = self._page.wrap(margin_words(self._sweep)) if self._sweep.n else []
         return [*blocks, self._legend() + [long] * (not self._fractions_fit) + margins]
 
     def _runs(self) -> list[list[int]]:

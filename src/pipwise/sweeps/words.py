@@ -215,7 +215,7 @@ def margin_text(reach: Figure, is_chance: bool) -> str:
 def margin_words(sweep: Sweep) -> str:
     """What the figure after a score means, where there is no room for both ends."""
     widest = margin_text(max(map(slack, sweep.cells), default=0), sweep.is_chance)
-    return f"Each 95% interval lies within the \xb1 of its cell: {widest}{' points' * sweep.is_chance} at most."
+    return f"Each 95% interval lies within the \xb1 of its cell; the widest is {widest}{' points' * sweep.is_chance}."
 
 
 def sampling_lines(sweep: Sweep) -> list[str]:
