@@ -37,7 +37,7 @@ class Remedy(Enum):
 
     RAISE_LIMIT = "Raise the limit with {flag}, or in Python with Limits({name}=...)."
     MORE_CELLS = "Raise the limit with --max-cells, or in Python max_cells=."
-    SAMPLE = "Or sample the cells with -n 10000, in Python n=10000. For choices, name a policy, such as good."
+    SAMPLE = "\nOr sample the cells with -n 10000, in Python n=10000. For choices, name a policy, such as good."
     MORE_TIME = "Give the review longer with --budget, or in Python with budget=..."
     MORE_LINES = "Ask for more with --lines, or leave out --card to see best play in full."
     CARD_OR_GRADE = "Leave out --card to grade the policy, or leave out --policy to make a card."

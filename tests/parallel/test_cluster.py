@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from pipwise import PipwiseError, simulate
+from pipwise import PipwiseError, simulate, sweep
 from pipwise.parallel import cluster
 from pipwise.parallel.jobs import run_jobs
 
@@ -107,17 +107,17 @@ def sweep_of_the_secret(write, *flags):
 def test_a_sweep_of_a_file_that_workers_cannot_see_outlives_one_of_them(dask, write, tmp_path):
     first, second = dask.add_workers(2)
     (signs := tmp_path / "signs").mkdir()
-    with sweep_of_the_secret(write, "--scheduler", dask.address) as sweep:
+    with sweep_of_the_secret(write, "--scheduler", dask.address) as running:
         try:
             pids = dask.client.run(os.getpid).values()
             busy = soon(lambda: [pid for pid in pids if (signs / str(pid)).exists()])[0]
             assert not list((tmp_path / "own").glob("*.py"))
             psutil.Process(busy).kill()
             (signs / "go").touch()
-            table, said = sweep.communicate(timeout=90)
+            table, said = running.communicate(timeout=90)
         finally:
-            sweep.kill()
-    assert sweep.returncode == 0, said
+            running.kill()
+    assert running.returncode == 0, said
     assert [first.poll(), second.poll()].count(None) == 1
     with sweep_of_the_secret(write, "--workers", "1") as here:
         assert table == here.communicate(timeout=90)[0]
@@ -135,7 +135,7 @@ def test_a_client_an_address_and_an_executor_give_the_simulation_of_one_core(das
     for executor in (dask.client, dask.address, dask.client.get_executor()):
         assert simulate("slay.attack", n=6000, seed=4, executor=executor) == expected
     asked = {"params": {"health": [6, 8]}, "policy": "spend", "n": 100, "seed": 1}
-    assert pipwise.sweep("slay.fight", executor=dask.client, **asked).cells == pipwise.sweep("slay.fight", workers=1, **asked).cells
+    assert sweep("slay.fight", executor=dask.client, **asked).cells == sweep("slay.fight", workers=1, **asked).cells
     assert dask.client.status == "running"
 
 

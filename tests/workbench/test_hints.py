@@ -46,7 +46,7 @@ NEVER_ON_THE_PAGE = {
     "strategy/charts.py": "strategy_chart",
     "strategy/grade_report.py": "_mistake_blocks",
     "strategy/table_report.py": "tables_text _Table",
-    "sweeps/cells.py": "_value _worth",
+    "sweeps/cells.py": "part_value part_worth",
     "sweeps/formats.py": "format_for",
     "sweeps/out_file.py": "SweepFile",
     "sweeps/planner.py": "_target",

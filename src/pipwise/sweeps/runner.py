@@ -41,7 +41,7 @@ def solve_cells(
 def failed_cell(plan: Plan, at: At, error: PipwiseError) -> Cell:
     problem = (Unanswerable if isinstance(error.message, Unanswerable) else str)(str(error))
     if isinstance(error, LimitError) and error.limit in _SPARED_BY_SAMPLING:
-        problem += "" if plan.sampling else "\n" + Remedy.SAMPLE()
+        problem += "" if plan.sampling else Remedy.SAMPLE()
         if plan.sampling and error.limit in ("states", "memory") and not plan.learns(at):
             problem += "\nBest play needs the rule solved, even to sample it. " + Remedy.GOOD()
     return Cell(at, plan.settings(at), None, problem=problem, past_limit=isinstance(error, LimitError))

@@ -26,6 +26,7 @@ from pipwise.sweeps.results import Cell, Sweep
 from pipwise.sweeps.templates import Template
 
 _MOST_NAMED = 4
+_DECIMAL = re.compile(r"-?[\d,.]+")
 _GOOD_PLAY = (
     "Good play is what Pipwise taught itself, and best play may do better. In a cell that has it, it makes every choice"
     " that no policy does, for both sides. An interval is for that cell's player, and not for how well it has learnt."
@@ -200,7 +201,11 @@ def score_text(cell: Cell, is_chance: bool) -> str:
 def interval_text(cell: Cell, is_chance: bool) -> str:
     """The two ends of a sampled cell's interval; for any other cell, nothing."""
     decimals = decimals_for(cell.interval)
-    return " to ".join(percent(end) if is_chance else number(end, decimals) for end in cell.interval or ())
+    ends = [percent(end) if is_chance else number(end, decimals) for end in cell.interval or ()]
+    if cell.interval and all(_DECIMAL.fullmatch(end) for end in ends):  # Both get the same decimals.
+        decimals = max(len(end.partition(".")[2]) for end in ends)
+        ends = [f"{end:,.{decimals}f}" for end in cell.interval]
+    return " to ".join(ends)
 
 
 def margin_text(reach: Figure, is_chance: bool) -> str:

@@ -6,7 +6,7 @@ WORDING = {
     Remedy.RAISE_LIMIT: "To raise the limit, start pipwise serve with {flag} and a number.",
     Remedy.MORE_CELLS: "The command pipwise sweep takes more.",
     Remedy.MORE_TIME: "Give the review more time",
-    Remedy.SAMPLE: "Or try smaller values.",
+    Remedy.SAMPLE: "",
     Remedy.GOOD: "Set a side to good play under Settings.",
     Remedy.ESTIMATE: "Press Estimate for its score with an interval.",
     Remedy.LEARN_AGAIN: "Press Estimate to teach a new one.",
