@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
-from pipwise.errors import LimitError, PipwiseError, Unanswerable
+from pipwise.api.good_play import Schooling
+from pipwise.errors import LimitError, PipwiseError, Remedy, Unanswerable
 from pipwise.limits import Limits, Progress
 from pipwise.parallel.jobs import run_jobs
 from pipwise.sweeps.cells import Figures, solve_cell
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
+from pipwise.sweeps.sampler import sample_cell
+
+_SPARED_BY_SAMPLING = ("states", "memory", "seconds", "options")
 
 
 def solve_cells(
@@ -30,9 +35,16 @@ def solve_cells(
             if done.error is None:
                 yield solved_cell(plan, done.job, done.value)
             else:
-                problem = (Unanswerable if isinstance(done.error.message, Unanswerable) else str)(str(done.error))
-                past_limit = isinstance(done.error, LimitError)
-                yield Cell(done.job, plan.settings(done.job), None, problem=problem, past_limit=past_limit)
+                yield failed_cell(plan, done.job, done.error)
+
+
+def failed_cell(plan: Plan, at: At, error: PipwiseError) -> Cell:
+    problem = (Unanswerable if isinstance(error.message, Unanswerable) else str)(str(error))
+    if isinstance(error, LimitError) and error.limit in _SPARED_BY_SAMPLING:
+        problem += "" if plan.sampling else Remedy.SAMPLE()
+        if plan.sampling and error.limit in ("states", "memory") and not plan.learns(at):
+            problem += "\nBest play needs the rule solved, even to sample it. " + Remedy.GOOD()
+    return Cell(at, plan.settings(at), None, problem=problem, past_limit=isinstance(error, LimitError))
 
 
 def check_question(plan: Plan, cell: Cell) -> None:
@@ -42,9 +54,15 @@ def check_question(plan: Plan, cell: Cell) -> None:
     """
     if not isinstance(cell.problem, Unanswerable):
         return
-    with closing(solve_cells(plan, plan.samples(1), workers=1)) as corners:
-        if all(isinstance(corner.problem, Unanswerable) for corner in corners):
+    if plan.sampling:  # A poor player will do to see what an outcome holds.
+        plan = replace(plan, sampling=plan.sampling._replace(schooling=Schooling(plays=1), is_staged=False))
+    with closing(run_jobs(_try_cell, plan, plan.samples(1), workers=1)) as corners:
+        if all(corner.error and isinstance(corner.error.message, Unanswerable) for corner in corners):
             raise every_cell_fails(plan, cell)
+
+
+def _try_cell(plan: Plan, at: At) -> object:
+    return sample_cell(plan, (at, ())) if plan.sampling else solve_cell(plan, at)
 
 
 def every_cell_fails(plan: Plan, cell: Cell) -> PipwiseError:
