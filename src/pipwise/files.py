@@ -10,6 +10,9 @@ from pipwise.errors import PipwiseError
 
 AnyPath = str | os.PathLike[str]
 
+PLAYER_SUFFIX = ".player"
+"""By this a policy is known to be the file of a learnt player."""
+
 
 class LockedFileError(PipwiseError):
     """The file is in use, as Windows has it while a workbook is open in Excel."""

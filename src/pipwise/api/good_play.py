@@ -6,6 +6,7 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from pipwise.errors import PipwiseError, Remedy
+from pipwise.files import PLAYER_SUFFIX
 from pipwise.language.policies import own_policies
 from pipwise.language.rules import AnyRule
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from pipwise.api.good_player import GoodPlayer
     from pipwise.api.solver import Solver
 
-GOOD, SUFFIX = "good", ".player"
+GOOD = "good"
 SECONDS = 30
 
 
@@ -71,7 +72,7 @@ def good_play_among(rule: AnyRule, ways: dict[int, Any], schooling: Schooling, i
 
 def _asks_for_good_play(rule: AnyRule, way: Any) -> bool:
     if isinstance(way, str):
-        return (way == GOOD or way.lower().endswith(SUFFIX)) and way not in own_policies(rule, way)
+        return (way == GOOD or way.lower().endswith(PLAYER_SUFFIX)) and way not in own_policies(rule, way)
     return isinstance(way, os.PathLike) or hasattr(way, "_stamp")
 
 

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipwise.api.good_play import SUFFIX
 from pipwise.api.stamps import Stamp
 from pipwise.errors import PipwiseError, Remedy
-from pipwise.files import AnyPath, write_whole
+from pipwise.files import PLAYER_SUFFIX, AnyPath, write_whole
 from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
 from pipwise.learn.network import Network
@@ -82,8 +81,10 @@ class GoodPlayer:
 
 
 def player_path(path: AnyPath) -> Path:
-    if not os.fspath(path).lower().endswith(SUFFIX):
-        raise PipwiseError(f"a player's file must end in {SUFFIX}", f"Call it {Path(path).stem or 'mine'}{SUFFIX}.")
+    if not os.fspath(path).lower().endswith(PLAYER_SUFFIX):
+        raise PipwiseError(
+            f"a player's file must end in {PLAYER_SUFFIX}", f"Call it {Path(path).stem or 'mine'}{PLAYER_SUFFIX}."
+        )
     return Path(path)
 
 

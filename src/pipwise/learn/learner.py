@@ -133,11 +133,11 @@ class Learner:
         """After a round that took this share of the plays. A second lane has to ask Python everything again."""
         first = self.first
         self._work, self._least_steps = _TEACHING * work, max(1, min(round(share * _LEAST_STEPS), 100))
-        if share * _LEAST_ROUNDS > 0.5:
+        if share * _LEAST_ROUNDS > 0.5 or self._lanes[1:]:
             return
-        if first.wanted < first.batch.size:
-            first.wanted += first.wanted // 4 * (work < _ROUND_COST)
-        elif len(self._lanes) == 1 and first.work_in_python < first.other_work / 2:
+        if first.wanted < first.batch.size and work < _ROUND_COST:
+            first.wanted += first.wanted // 4
+        elif first.work_in_python < first.other_work / 2:
             self._lanes.append(second := Lane(self._supply(), *self._lot.spawn(1)))
             second.wanted, second.length = first.wanted, first.length
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from pipwise.api.good_play import GOOD, SUFFIX, Schooling
+from pipwise.api.good_play import GOOD, Schooling
 from pipwise.api.loader import as_rule
 from pipwise.api.policy_arguments import arguments_of, unknown_name
 from pipwise.api.simulations import PLAYS
@@ -123,7 +123,7 @@ def _target(request: Request, given: Mapping[str, Any]) -> AnyRule | Template:
 
 def _is_good(target: AnyRule | Template, way: Any) -> bool:
     """Whether it names good play, or a player that was saved."""
-    is_named = isinstance(way, str) and (way == GOOD or way.lower().endswith(SUFFIX))
+    is_named = isinstance(way, str) and (way == GOOD or way.lower().endswith(PLAYER_SUFFIX))
     return is_named and (isinstance(target, Template) or way not in own_policies(target, way))
 
 
