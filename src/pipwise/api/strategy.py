@@ -14,6 +14,7 @@ from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.advice import Advice, Cursor, lost
 from pipwise.language.blame import blaming
 from pipwise.language.pauses import Choice, Picks
+from pipwise.language.policies import fixed_part
 from pipwise.limits import limited
 from pipwise.machine.answers import choices_in
 from pipwise.machine.lessons import Relearn
@@ -28,7 +29,7 @@ _MOST_CALLS = 500
 
 
 class Situation(NamedTuple):
-    """One side's choice in one state."""
+    """One side's choice in one state. For a side that slips, the options say how it plays when it does not."""
 
     prompt: str
     side: int
@@ -53,12 +54,14 @@ class Strategy:
         explorer, solution = analysis.explorer, analysis.solved.solution.detailed
         graph = solution.graph
         nodes = [node for node in solution.visits if graph.kind(node) in (CHOICE, REVEAL)]
-        for node in sorted(nodes, key=lambda node: (-solution.visits[node], node)):
+        visits = {node: _plain(analysis, solution.visits[node]) / explorer.free_share(node) for node in nodes}
+        for node in sorted(nodes, key=lambda node: (-visits[node], node)):
             pause, variables = explorer.machine.look(explorer.position(node))
-            visits = _plain(analysis, solution.visits[node])
             for choice in choices_in(pause):
                 if graph.has_pick(node, choice.side):
-                    yield Situation(choice.prompt, choice.side, variables, visits, _advice(analysis, node, choice))
+                    yield Situation(
+                        choice.prompt, choice.side, variables, visits[node], _advice(analysis, node, choice)
+                    )
 
     def cursor(self) -> Cursor:
         """A cursor at the start of the rule. Step it with the position of each face and each option."""
@@ -72,6 +75,8 @@ def _plain(analysis: Analysis, number: Any) -> float | Fraction:
 
 def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
     explorer, solution = analysis.explorer, analysis.solved.solution.detailed
+    if solution.graph.has_pick(free := explorer.deciding(node), choice.side):
+        node = free
     kind, side = solution.graph.kind(node), choice.side
     mix = solution.mixes_at(node)[side]
     if kind == REVEAL:
@@ -79,7 +84,10 @@ def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
     elif solution.graph.has_pick(node, side):
         worths = solution.worths(node)
     else:  # a policy plays here, or there is only one option
-        mix = explorer.mixes(explorer.position(node)).get(side, {0: 1})
+        shares = explorer.mixes(explorer.position(node)).get(side, {0: 1})
+        if None in shares:
+            raise lost()
+        mix = fixed_part(shares)
         worths = [solution.values[node] if len(mix) == 1 and at in mix else None for at in range(len(choice.options))]
         mix = {at: solution.chances[0] * chance.numerator / chance.denominator for at, chance in mix.items()}
     return [
@@ -229,7 +237,7 @@ class StrategyCursor:
                 return self._calls[call], node
         for analysis in (whole, *self._analyses):
             node = analysis.explorer.find(*position)
-            if node is not None and analysis.solved.is_settled_at(node):
+            if node is not None and all(map(analysis.solved.is_settled_at, {node, analysis.explorer.deciding(node)})):
                 return analysis, node
         self._analyses.append(analysis := self._solver.analyse(self._solver.whole.explorer.machine, position))
         return analysis, analysis.explorer.graph.targets[0]

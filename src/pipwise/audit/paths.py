@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pipwise.dice.exact import Exact
 from pipwise.explore.explorer import Explorer
 from pipwise.language.pauses import Pause, Picks
-from pipwise.language.policies import Mix
+from pipwise.language.policies import Shares
 from pipwise.machine.answers import all_picks
 from pipwise.machine.states import Step
 
@@ -20,7 +20,7 @@ class Turn(NamedTuple):
     scored: Exact
     """The score before the pause."""
     picks: Picks
-    mixes: dict[int, Mix] | None = None
+    mixes: dict[int, Shares] | None = None
     """How the policies play, by side. None where they were not asked."""
 
 

@@ -1,6 +1,6 @@
 """Runs the user's own function along a path of the machine, and compares all that the two have to say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextvars import copy_context
 from math import isclose
 from operator import is_
@@ -16,7 +16,7 @@ from pipwise.explore.explorer import Explorer
 from pipwise.language.blame import USER_FAULTS, blame, users_place
 from pipwise.language.faces import faces_by
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll, label
-from pipwise.language.policies import Mix
+from pipwise.language.policies import Shares
 from pipwise.language.rules import call_with_values
 from pipwise.language.verbs import call_listener, hosted
 from pipwise.plays.variables import live_variables
@@ -150,7 +150,7 @@ class Replay:
                 return None
             if turn.mixes is not None:
                 mix = turn.mixes.get(own.side)
-                self._compare_policy(own, mix and {places[each][0]: chance for each, chance in mix.items()})
+                self._compare_policy(own, mix and {None if to is None else places[to][0]: p for to, p in mix.items()})
             picks.append(places[at][0])
         return tuple(picks)
 
@@ -181,7 +181,7 @@ class Replay:
             self._allowance.spend(len(written) / _VALUES_PER_STEP)
         return counterparts(solved, written)
 
-    def _compare_policy(self, choice: Choice, solved: Mix | None) -> None:
+    def _compare_policy(self, choice: Choice, solved: Shares | None) -> None:
         if policy := self._explorer.policies.get(choice.side):
             variables = {**self._explorer.machine.values, **live_variables(policy.reads, Replay._play.__code__)}
             if (mix := policy.decide(choice, variables)) != solved:
@@ -204,6 +204,10 @@ def _told(pause: Pause) -> str:
     return f'"{pause.prompt}" for {" and ".join(sides)}'
 
 
-def _picked(choice: Choice, mix: Mapping[int, Exact] | None) -> str:
-    chances = [label(choice.options[at]) + f" {chance}" * (chance != 1) for at, chance in (mix or {}).items()]
-    return _listed(chances) or "best play"
+def _picked(choice: Choice, shares: Shares | None) -> str:
+    return _listed(
+        [
+            ("best play" if at is None else label(choice.options[at])) + f" {chance}" * (chance != 1)
+            for at, chance in (shares or {None: 1}).items()
+        ]
+    )

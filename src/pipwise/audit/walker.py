@@ -20,7 +20,7 @@ from pipwise.explore.explorer import Explorer, Finder
 from pipwise.explore.plain import PlainExplorer
 from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, SHARED, Graph
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll
-from pipwise.language.policies import Mix
+from pipwise.language.policies import Mix, Shares, filled, fixed_part
 from pipwise.machine.answers import choices_in, node_kind
 from pipwise.machine.states import Entry, Position, Stack, Step
 from pipwise.plays.chance import sample_dice, sample_mix
@@ -64,6 +64,14 @@ class _Spot(NamedTuple):
     @property
     def position(self) -> Position:
         return Position(self.step, self.stack)
+
+
+class _Arrow(NamedTuple):
+    """An edge, or several in a row through the stages of one pause."""
+
+    node: int
+    chance: Exact
+    gain: Exact
 
 
 Answers = Callable[[Pause], Sequence[tuple[Picks, Exact]]]
@@ -138,21 +146,54 @@ class Walker:
         graph, node, pause = self._graph, spot.node, self._machine.pause(spot.position)
         edges, choices = graph.edges(node), choices_in(pause)
         played = self._played(spot) if choices and self._explorer.policies else {}
-        free = [choice for choice in choices if len(choice.options) > 1 and choice.side not in played]
+        shares: dict[int, Shares] = {
+            each.side: played.get(each.side, {None: 1}) if len(each.options) > 1 else {0: 1} for each in choices
+        }
+        free = [choice for choice in choices if None in shares[choice.side]]
+        mixes, start = {side: fixed_part(each) for side, each in shares.items()}, spot._replace(chance=1, turns=())
+        if len(free) == 1 and mixes[side := free[0].side]:
+            last = self._arrow(edges[-1])
+            if graph.kind(node) != CHANCE or self._explorer.is_state(last.node) or last[1:] != (shares[side][None], 0):
+                raise WrongEdgeError("the chance that is left to best play")
+            if self._random.getrandbits(1):
+                return self._cross(edges[:-1], start, pause, mixes, played)
+            if graph.kind(node := last.node) == OPEN:
+                return self._off(spot)
+            edges, shares[side] = graph.edges(node), {None: 1}
         kind = (CHANCE, CHOICE, REVEAL)[len(free)]
         if graph.kind(node) != kind or not all(graph.has_pick(node, choice.side) for choice in free):
             raise WrongEdgeError("who picks here")
-        mixes: dict[int, Mix] = {choice.side: played.get(choice.side, {0: 1}) for choice in choices}
         if free:
             columns = len(free[-1].options)
             if len(edges) != prod(len(each.options) for each in free) or graph.columns.get(node, columns) != columns:
                 raise WrongEdgeError("the number of options")
             at = self._option(edges)
-            mixes |= {free[0].side: {at // columns: 1}, free[-1].side: {at % columns: 1}}
-            edges = graph.edges(graph.targets[edges[at]]) if played else edges[at : at + 1]
-        return self._cross(edges, spot._replace(chance=1, turns=()), pause, mixes, played) if edges else self._off(spot)
+            meant = {free[0].side: at // columns, free[-1].side: at % columns}
+            mixes |= {side: filled(shares[side], {pick: 1}) for side, pick in meant.items()}
+            edges = edges[at : at + 1]
+        return self._cross(edges, start, pause, mixes, played) if edges else self._off(spot)
 
-    def _played(self, spot: _Spot) -> dict[int, Mix]:
+    def _arrow(self, edge: int) -> _Arrow:
+        return _Arrow(self._graph.targets[edge], *self._graph.meanings[self._graph.labels[edge]])
+
+    def _arrows(self, edges: range, has_stages: bool) -> list[_Arrow] | None:
+        """Where these edges lead, past the chances among a pause's stages. None if one of those is unexplored."""
+        arrows = list(map(self._arrow, edges))
+        if not has_stages:
+            return arrows
+        found = []
+        for arrow in arrows:
+            if not self._explorer.stage(arrow.node):
+                found.append(arrow)
+                continue
+            if (kind := self._graph.kind(arrow.node)) not in (CHANCE, OPEN):
+                raise WrongEdgeError("who picks here")
+            if kind == OPEN or (further := self._arrows(self._graph.edges(arrow.node), True)) is None:
+                return None
+            found += [_Arrow(node, arrow.chance * chance, arrow.gain + gain) for node, chance, gain in further]
+        return found
+
+    def _played(self, spot: _Spot) -> dict[int, Shares]:
         first, second = (self._explorer.mixes(spot.position) for _ in range(2))
         for side, policy in self._explorer.policies.items():
             if first.get(side) != second.get(side):
@@ -183,16 +224,17 @@ class Walker:
         start: _Spot,
         pause: Pause | None = None,
         mixes: dict[int, Mix] | None = None,
-        played: dict[int, Mix] | None = None,
+        played: dict[int, Shares] | None = None,
         scored: Exact | None = None,
     ) -> _Spot:
         """Go along one of `edges`. They stand for the answers to `pause`, or without one for the step of `start`.
 
         `scored` is the score where the edges begin, if that is before `start`.
         """
-        graph, given = self._graph, mixes or {}
-        find = self._explorer.finder(graph.targets[edges.start : edges.stop])
-        self._allowance.spend(len(edges) / _ITEMS_PER_STEP)
+        if (arrows := self._arrows(edges, bool(played))) is None:
+            return self._off(start)
+        given, find = mixes or {}, self._explorer.finder([arrow.node for arrow in arrows])
+        self._allowance.spend(len(arrows) / _ITEMS_PER_STEP)
 
         def spots(answers: Callable[[Pause, dict[int, Mix]], Sequence[tuple[Picks, Exact]]]) -> Iterator[_Spot]:
             def hidden(later: Pause) -> Sequence[tuple[Picks, Exact]]:
@@ -203,18 +245,18 @@ class Walker:
                 return self._arrivals(start, find, hidden)
             return self._after(start, pause, answers(pause, given), find, hidden, played)
 
-        if self._weighs(edges):
+        if self._weighs(edges.start, len(arrows)):
             before = self._allowance.left
             every = list(islice(spots(self._every_answer), most := int(min(self._for_weighing, before))))
             self._for_weighing -= before - self._allowance.left
             if len(every) < most:
-                self._weigh(edges, every, start.scored)
-        tries = _TRIES if self._manner is Manner.DEEP and len(edges) > 1 else 1
+                self._weigh(arrows, every, start.scored)
+        tries = _TRIES if self._manner is Manner.DEEP and len(arrows) > 1 else 1
         found = [next(spots(self._one_answer)) for _ in range(tries)]
         spot = found[self._best(range(tries), lambda at: found[at].node)]
         self.path.turns += spot.turns
         gain = self._gain(spot, start.scored if scored is None else scored)
-        if not any(graph.targets[at] == spot.node and graph.meanings[graph.labels[at]][1] == gain for at in edges):
+        if not any(arrow.node == spot.node and arrow.gain == gain for arrow in arrows):
             raise WrongEdgeError("the score")
         self._met[spot.node] += 1
         self._on_path.add(spot.node)
@@ -227,7 +269,7 @@ class Walker:
         answers: Sequence[tuple[Picks, Exact]],
         find: Finder,
         hidden: Answers,
-        played: dict[int, Mix] | None = None,
+        played: dict[int, Shares] | None = None,
     ) -> Iterator[_Spot]:
         for picks, chance in answers:
             self._allowance.spend()
@@ -257,21 +299,20 @@ class Walker:
 
     # The chances of all the edges at once.
 
-    def _weighs(self, edges: range) -> bool:
-        key = id(self._graph), edges.start
-        if key in self._weighed or not 1 < len(edges) < self._for_weighing / 2:
+    def _weighs(self, first_edge: int, count: int) -> bool:
+        key = id(self._graph), first_edge
+        if key in self._weighed or not 1 < count < self._for_weighing / 2:
             return False
         self._weighed.add(key)
         return True
 
-    def _weigh(self, edges: range, spots: list[_Spot], before: Exact) -> None:
+    def _weigh(self, arrows: list[_Arrow], spots: list[_Spot], before: Exact) -> None:
         """The tail that was cut off an exploding die has an edge, and is no answer."""
         graph, chances = self._graph, dict[tuple[int, Exact], Exact]()
         for spot in spots:
             key = spot.node, self._gain(spot, before)
             chances[key] = chances[key] + spot.chance if key in chances else spot.chance
-        for edge in edges:
-            node, (chance, gain) = graph.targets[edge], graph.meanings[graph.labels[edge]]
+        for node, chance, gain in arrows:
             if (node, gain) in chances or self._explorer.is_state(node) or graph.kind(node) == SHARED:
                 chances[node, gain] = chances.get((node, gain), 0) - chance
         if any(chances.values()):

@@ -75,7 +75,7 @@ class Attempts:
         from pipwise.explore.heap.explorer import Findings, ForgottenError, HeapExplorer, forgettable_fields
 
         plain, restarts = self._plain, 0
-        forgets = self._forgets and not plain.policies
+        forgets = self._forgets and plain.is_blind
         findings = Findings(forgettable_fields(plain.machine) if forgets else frozenset())
         while True:
             try:

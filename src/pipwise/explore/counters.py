@@ -31,10 +31,13 @@ def only_counts_on(explorer: Explorer, graph: Graph) -> bool:
     """Whether each open state is one that has been explored, but for its counters."""
     counters, machine, top = _counters(explorer), explorer.machine, explorer.machine.rule.function.__code__
 
+    def is_in_play(node: int) -> bool:
+        return explorer.is_pause(node) or bool(explorer.stage(node))
+
     def core(node: int) -> Hashable:
         explorer.watch.steps += 1
         state, stack = explorer.position(node)
-        return tuple(map(without_counters, (state, *stack.callers())))
+        return explorer.stage(node), *map(without_counters, (state, *stack.callers()))
 
     def without_counters(state: Key) -> Key:
         snapshot = machine.snapshot(state)
@@ -46,8 +49,8 @@ def only_counts_on(explorer: Explorer, graph: Graph) -> bool:
 
     if not counters or graph.bodies:
         return False
-    unseen = {core(node) for node in graph.open_nodes() if explorer.is_pause(node)}
-    for node in filter(explorer.is_pause, range(len(graph.kinds))):
+    unseen = set(map(core, filter(is_in_play, graph.open_nodes())))
+    for node in filter(is_in_play, range(len(graph.kinds))):
         unseen.discard(core(node))
         if not unseen:
             return True

@@ -5,17 +5,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import islice
 from time import perf_counter
 from typing import Any
 
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, Place
+from pipwise.explore.stages import FREE
 from pipwise.explore.trails import busiest_variables, failing_answer, trail_to
-from pipwise.graph import CannotShareError, Graph
+from pipwise.graph import CHANCE, CHOICE, REVEAL, CannotShareError, Graph
 from pipwise.language.aims import Aim
 from pipwise.language.blame import USER_FAULTS, blame
 from pipwise.language.pauses import Choice, Pause, Picks, Reveal
-from pipwise.language.policies import Mix, Policy
+from pipwise.language.policies import Policy, Shares
 from pipwise.limits import Watch, current_limits, past_limit
 from pipwise.machine.answers import all_picks, choices_in
 from pipwise.machine.machine import Machine
@@ -55,6 +57,8 @@ class Explorer(ABC):
         self.machine = machine
         self.aim = aim
         self.policies = policies
+        self.is_blind = all(policy.is_blind for policy in policies.values())
+        """Whether no policy looks at the state."""
         self.watch = watch
         self.sign = -1 if aim.minimize else 1
         self.graph = Graph()
@@ -84,7 +88,12 @@ class Explorer(ABC):
         """Whether the node is a pause or an end of the rule, and not one of the explorer's own."""
 
     @abstractmethod
-    def position(self, node: int) -> Position: ...
+    def stage(self, node: int) -> int:
+        """Which stage of a pause the node is, as in `stages`; 0 for any other node."""
+
+    @abstractmethod
+    def position(self, node: int) -> Position:
+        """That of a state, or of the pause that a stage belongs to."""
 
     @abstractmethod
     def find(self, step: Step, stack: Stack) -> int | None:
@@ -159,6 +168,30 @@ class Explorer(ABC):
     def is_pause(self, node: int) -> bool:
         return self.is_state(node) and not self.position(node).is_over
 
+    def deciding(self, node: int) -> int:
+        """The node at which best play picks, for the node of a state: its free choice, if a policy slips there."""
+        if (
+            self.policies
+            and self.graph.kind(node) == CHANCE
+            and self.stage(last := self.graph.successors(node)[-1]) == FREE
+        ):
+            return last
+        return node
+
+    def slipping_sides(self) -> set[int]:
+        """The sides that are seen to slip, among the first nodes with a pick."""
+        picks = (node for node, kind in enumerate(self.graph.kinds) if kind == REVEAL or kind >= CHOICE)
+        found = set()
+        for node in islice(picks, _BRIEF_SAMPLE if self.policies else 0):
+            found |= {side for side, shares in self.mixes(self.position(node)).items() if None in shares}
+        return found
+
+    def free_share(self, node: int) -> Exact:
+        """For a node with a pick: how often play comes to it, for each time that it comes to its pause."""
+        if not self.policies or self.stage(node) != FREE:
+            return 1
+        return self.mixes(self.position(node))[self.graph.side(node)][None]
+
     def pause(self, node: int) -> Pause:
         return self.machine.pause(self.position(node))
 
@@ -198,13 +231,16 @@ class Explorer(ABC):
             answers.append((None, self.label(beyond, total, 0)))
         return answers
 
-    def mixes(self, position: Position) -> dict[int, Mix]:
+    def mixes(self, position: Position) -> dict[int, Shares]:
         """How each side's policy plays this pause, where it has a say."""
         found = {}
         for at, choice in enumerate(self.machine.choices(position)):
             if policy := self.policies.get(choice.side):
-                pause, variables = self.machine.look(position)
-                if mix := policy.decide(choices_in(pause)[at], {**self.machine.values, **variables}):
+                seen = {}
+                if not policy.is_blind:
+                    pause, variables = self.machine.look(position)
+                    choice, seen = choices_in(pause)[at], {**self.machine.values, **variables}
+                if mix := policy.decide(choice, seen):
                     found[choice.side] = mix
         return found
 

@@ -1,17 +1,18 @@
 """Explores a machine in Python. This is the path of every small rule, and of any that the native path cannot take."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from pipwise.compiler.shortcuts import Shortcut
-from pipwise.dice.exact import Exact
 from pipwise.explore.explorer import Explorer, Finder
 from pipwise.explore.folds import MOST_FOLDED, MOST_SKIPPED, folds_into_roll
-from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL
+from pipwise.explore.stages import STATE, branches
+from pipwise.graph import CHANCE, END, OPEN, REVEAL
 from pipwise.language.aims import Aim
-from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal
-from pipwise.language.policies import Mix, Policy
+from pipwise.language.pauses import Choice, Handful, Pause, Reveal
+from pipwise.language.policies import Policy, Shares
 from pipwise.limits import Watch
 from pipwise.machine.answers import all_picks, choices_in, node_kind
 from pipwise.machine.keys import Key
@@ -20,14 +21,24 @@ from pipwise.machine.states import CALL, Position, Snapshot, Stack, Step, reques
 from pipwise.machine.successors import Answer, successors
 from pipwise.machine.tokens import Fixed
 
-Move = tuple[Step, int]
-"""A step, and the label of its edge. An empty step leads to the tail that was cut off an exploding die."""
+Move = tuple["Step | _Stage", int]
+"""A step or a stage, and the label of its edge. An empty step leads to the tail that was cut off an exploding die."""
 
 _CHECKED_ONE_BY_ONE = 200
 
 
+@dataclass(eq=False, slots=True)
+class _Stage:
+    """A later node of the pause at `state`."""
+
+    state: Key
+    number: int
+    kind: int
+    moves: Sequence[Move]
+
+
 class PlainExplorer(Explorer):
-    """Node `n` is `steps[n]` on `stacks[n]`; a node of the explorer's own has a list of moves for its step."""
+    """Node `n` is `steps[n]` on `stacks[n]`; a node of the explorer's own has a stage or a list of moves instead."""
 
     def __init__(
         self, machine: Machine, aim: Aim, policies: Mapping[int, Policy], watch: Watch, root: Position | None = None
@@ -35,8 +46,8 @@ class PlainExplorer(Explorer):
         super().__init__(machine, aim, policies, watch, root)
         self._steps: list[Any] = []
         self._stacks: list[Stack] = []
-        self._nodes: dict[Stack, dict[Step, int]] = {}
-        self._moves: dict[Key, tuple[list[Move], int, int]] = {}
+        self._nodes: dict[Stack, dict[Step | _Stage, int]] = {}
+        self._moves: dict[Key, tuple[Sequence[Move], int, int]] = {}
         """For the states of called rules, so that their code is run once whoever calls them."""
         self._answers: dict[Fixed, tuple[list[Answer], int]] = {}
         self._folds = cache(folds_into_roll)
@@ -50,8 +61,12 @@ class PlainExplorer(Explorer):
     def is_state(self, node: int) -> bool:
         return type(self._steps[node]) is tuple
 
+    def stage(self, node: int) -> int:
+        return step.number if type(step := self._steps[node]) is _Stage else STATE
+
     def position(self, node: int) -> Position:
-        return Position(self._steps[node], self._stacks[node])
+        step = self._steps[node]
+        return Position(step.state if type(step) is _Stage else step, self._stacks[node])
 
     def find(self, step: Step, stack: Stack) -> int | None:
         return self._nodes.get(stack, {}).get(step)
@@ -93,17 +108,27 @@ class PlainExplorer(Explorer):
         if type(step) is list:
             self._link(step, stack)
             return CHANCE if step else OPEN
+        if type(step) is _Stage:
+            self._link(step.moves, stack)
+            return step.kind
         if site_of(step) is None:
             self.graph.worths[node] = self.sign * self.aim.worth(self.outcome(node))
             return END
-        if self.policies and (mixes := self.mixes(Position(step, stack))):
-            return self._follow_policies(step, stack, mixes)
-        if (known := self._moves.get(step)) is None:
+        played = self.mixes(Position(step, stack)) if self.policies and not self.is_blind else {}
+        if played or (known := self._moves.get(step)) is None:
             frame = self.machine.snapshot(step)
-            kind = node_kind(frame.request)
-            moves = self._roll(step, frame, 1) if kind == CHANCE else self._run(step, frame, *self._listed(step, frame))
+            kind, is_same_for_all = node_kind(frame.request), not played
+            if self.policies and self.is_blind and kind != CHANCE:
+                played = self.mixes(Position(step, stack))
+            if played:
+                first = self._stage(step, frame, played, STATE, {})
+                moves, kind = first.moves, first.kind
+            elif kind == CHANCE:
+                moves = self._roll(step, frame, 1)
+            else:
+                moves = self._run(step, frame, *self._listed(step, frame))
             known = moves, kind, len(choices_in(frame.request)[1].options) if kind == REVEAL else 0
-            if stack.below:
+            if stack.below and is_same_for_all:
                 self._moves[step] = known
         self._link(known[0], stack)
         if known[2]:
@@ -126,7 +151,7 @@ class PlainExplorer(Explorer):
             self._answers[request] = known
         return known
 
-    def _roll(self, state: Key, frame: Snapshot, spread: int) -> list[Move]:
+    def _roll(self, state: Key, frame: Snapshot, spread: int) -> list[tuple[Step, int]]:
         """The moves of a roll, with the rolls that straight follow it folded in."""
         answers, total = self._listed(state, frame)
         moves = self._run(state, frame, answers, total)
@@ -136,7 +161,7 @@ class PlainExplorer(Explorer):
         site = first and site_of(first)
         if not site or site is CALL or not self._folds(site):
             return moves
-        spread, folded = spread * len(answers), list[Move]()
+        spread, folded = spread * len(answers), list[tuple[Step, int]]()
         for step, label in moves:
             if step and site_of(step) is site and spread * len(self._listed(step)[0]) <= MOST_FOLDED:
                 further = self._roll(step, self.machine.snapshot(step), spread)
@@ -145,14 +170,14 @@ class PlainExplorer(Explorer):
                 folded.append((step, label))
         return folded
 
-    def _run(self, state: Key, frame: Snapshot, answers: Iterable[Answer], total: int) -> list[Move]:
+    def _run(self, state: Key, frame: Snapshot, answers: Iterable[Answer], total: int) -> list[tuple[Step, int]]:
         """The moves for these answers. With a `total` their weights are chances, and equal moves merge."""
         steps, label = successors(self.machine, state, frame, answers, bool(total), self.watch), self.label
         if total:
             return [(step, label(weight, total, gain)) for step, weight, gain in steps]
         return [(step, label(1, 1, gain) if gain else 0) for step, _, gain in steps]
 
-    def _link(self, moves: list[Move], stack: Stack) -> None:
+    def _link(self, moves: Sequence[Move], stack: Stack) -> None:
         known = self._nodes.get(stack) or self._nodes.setdefault(stack, {})
         add_target, add_label = self.graph.targets.append, self.graph.labels.append
         for step, label in moves:
@@ -161,8 +186,10 @@ class PlainExplorer(Explorer):
             add_target(node)
             add_label(label)
 
-    def _locate(self, step: Step, stack: Stack, label: int) -> tuple[int, int]:
+    def _locate(self, step: Step | _Stage, stack: Stack, label: int) -> tuple[int, int]:
         """The node that a step leads to, past calls, returns and pauses with a single answer; and the edge's label."""
+        if isinstance(step, _Stage):
+            return self._nodes[stack].setdefault(step, self._add(step, stack)), label
         if not step:
             self._beyond = self._beyond or self._add([], stack)
             return self._beyond, label
@@ -186,21 +213,16 @@ class PlainExplorer(Explorer):
         self._nodes[stack].setdefault(step, node)
         return node, label
 
-    def _follow_policies(self, state: Key, stack: Stack, mixes: dict[int, Mix]) -> int:
-        frame = self.machine.snapshot(state)
-        pause = frame.request
-        mixes |= {choice.side: {0: 1} for choice in choices_in(pause) if len(choice.options) == 1}
-
-        def moves_with(every: dict[int, Mix]) -> list[Move]:
-            weighted: list[tuple[Picks, Exact]] = [((), 1)]
-            for choice in pause if isinstance(pause, Reveal) else (pause,):
-                weighted = [((*picks, at), p * q) for picks, p in weighted for at, q in every[choice.side].items()]
-            return self._run(state, frame, [(picks, pause.answer(picks), chance) for picks, chance in weighted], 1)
-
-        for free in (choice for choice in choices_in(pause) if choice.side not in mixes):
-            for at in range(len(free.options)):  # it picks without seeing what the policy drew
-                self.graph.targets.append(self._add(moves_with(mixes | {free.side: {at: 1}}), stack))
-                self.graph.labels.append(0)
-            return CHOICE + free.side
-        self._link(moves_with(mixes), stack)
-        return CHANCE
+    def _stage(
+        self, state: Key, frame: Snapshot, played: dict[int, Shares], number: int, made: dict[int, _Stage]
+    ) -> _Stage:
+        """A stage with all that follow it, so that any error of the rule is met while the pause itself is in hand."""
+        if number not in made:
+            kind, edges = branches(pause := frame.request, played, number)
+            answers = [(to, pause.answer(to), chance) for to, chance in edges if not isinstance(to, int)]
+            moves: list[Move] = [*self._run(state, frame, answers, int(kind == CHANCE))] if answers else []
+            for to, chance in edges:
+                if isinstance(to, int):
+                    moves.append((self._stage(state, frame, played, to, made), self.label(chance, 1, 0)))
+            made[number] = _Stage(state, number, kind, moves)
+        return made[number]

@@ -107,13 +107,10 @@ def counts_so_far(explorer: Explorer, graph: Graph) -> dict[int, Exact] | None:
     found = {}
     for node in graph.open_nodes():
         explorer.watch.steps += 1
-        if not explorer.is_state(node):
+        if not (explorer.is_state(node) or explorer.stage(node)):
             return None
-        count = (
-            machine.look(explorer.position(node))[1].get(str(name))
-            if explorer.is_pause(node)
-            else explorer.outcome(node)
-        )
+        position = explorer.position(node)
+        count = explorer.outcome(node) if position.is_over else machine.look(position)[1].get(str(name))
         if (number := exact_number(count)) is None:
             return None
         found[node] = -number

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from os import PathLike
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ from pipwise.language.bytecode import nested_code
 from pipwise.language.objects import typed_key
 from pipwise.language.pauses import Choice, as_side, label
 from pipwise.language.rules import AnyRule, Rule
+from pipwise.language.slips import EXAMPLE, Sloppy, sloppy_named
 
 
 class Learnt(Protocol):
@@ -28,6 +30,22 @@ Policies = PolicyLike | Sequence[PolicyLike | None] | Mapping[int, PolicyLike | 
 
 Mix = dict[int, Exact]
 """Positions of options, with chances that add up to 1."""
+
+Shares = dict[int | None, Exact]
+"""As a mix, where None has the share that is left to best play."""
+
+
+def fixed_part(shares: Shares) -> Mix:
+    """The options that are not left to best play, with their chances."""
+    return {at: chance for at, chance in shares.items() if at is not None}
+
+
+def filled(shares: Shares, best: Mapping[int, Any]) -> dict[int, Any]:
+    """How often each option is taken in all, where best play has the mix `best`."""
+    mix: dict[int, Any] = fixed_part(shares)
+    for at, chance in best.items() if None in shares else ():
+        mix[at] = mix.get(at, 0) + shares[None] * chance
+    return dict(sorted(mix.items()))
 
 
 class Policy:
@@ -47,13 +65,24 @@ class Policy:
         """The variables and parameters that it reads."""
         self._needs = [each.name for each in named if each.default is each.empty]
 
-    def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Mix | None:
+    @property
+    def is_sloppy(self) -> bool:
+        return isinstance(self.function, Sloppy)
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it goes by the number of options alone."""
+        return self.function is _first or self.function is _random or self.is_sloppy
+
+    def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Shares | None:
         """How it plays `choice`, or None for best play. A variable that has no value just now is passed as None."""
         size = len(choice.options)
         if self.function is _first or size == 1:
             return {0: 1}
         if self.function is _random:
             return dict.fromkeys(range(size), Fraction(1, size))
+        if isinstance(self.function, Sloppy):
+            return _slipping(self.function, size)
         known = {name: variables.get(name) for name in self.reads if name in variables or name in self._needs}
         try:  # Not `blaming`, which costs more than most policies do.
             picked = self.function(choice.prompt, list(choice.options), **known)
@@ -67,17 +96,18 @@ class Policy:
                 return {at: 1}
         if not isinstance(picked, Mapping) or picked in choice.options:
             return {self._position(choice, picked): 1}
-        weights: Mix = {}
+        weights: Shares = {}
+        offers_none = any(option is None for option in (*choice.options, *(choice.values or ())))
         for option, given in picked.items():
             if (weight := exact_number(given)) is None or weight < 0:
                 raise self._error(f"gives {label(option)} the weight {given!r}", "A weight is a number, 0 or more.")
             if weight:
-                at = self._position(choice, option)
-                weights[at] = weights.get(at, 0) + weight
+                place = self._position(choice, option) if option is not None or offers_none else None
+                weights[place] = weights.get(place, 0) + weight
         if not weights:
             raise self._error("gives no option any weight", "Give at least one option a weight above 0.")
-        total = sum(weights.values())
-        return {at: Fraction(weight, total) for at, weight in sorted(weights.items())}
+        total, places = sum(weights.values()), sorted(fixed_part(weights))
+        return {at: Fraction(weights[at], total) for at in (*places, None) if at in weights} if places else None
 
     def _position(self, choice: Choice, picked: Any) -> int:
         for same in (typed_key, lambda value: value):
@@ -103,6 +133,14 @@ class Policy:
         code = getattr(self.function, "__code__", None)
         place = code and place_at(code.co_filename, code.co_firstlineno, 0)
         return PipwiseError(f"the policy {self.name} {what}", hint, place)
+
+
+@lru_cache(1024)
+def _slipping(sloppy: Sloppy, size: int) -> Shares | None:
+    shares: Shares = dict.fromkeys(range(size), sloppy.chance / size)
+    if sloppy.chance < 1:
+        shares[None] = 1 - sloppy.chance
+    return shares if sloppy.chance else None
 
 
 def _first(prompt: str, options: list[Any]) -> Any:
@@ -164,9 +202,10 @@ def _policy(rule: AnyRule, way: Any) -> Policy:
     if callable(way):
         return Policy(getattr(way, "__name__", "given"), way)
     known = own_policies(rule, way) | named_policies(rule)
-    if not isinstance(way, str) or way not in known:
-        raise PipwiseError(f"{rule.__name__} has no policy {way}", suggest(str(way), [*known, "good"], "policies"))
-    return Policy(way, known[way])
+    if isinstance(way, str) and (function := known[way] if way in known else sloppy_named(way)) is not None:
+        return Policy(way, function)
+    hint = suggest(str(way), [*known, EXAMPLE, "good"], "policies")
+    raise PipwiseError(f"{rule.__name__} has no policy {way}", hint)
 
 
 def _variable_names(rule: AnyRule, values: Mapping[str, Any]) -> set[str]:

@@ -7,9 +7,12 @@ from functools import lru_cache
 from itertools import accumulate
 from math import lcm
 from random import Random, SystemRandom
+from typing import TypeVar
 
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Handful, Picks, Roll
+
+Place = TypeVar("Place", bound=int | None)
 
 _FRESH_SEEDS = 1_000_000
 _SHORT_DIE = 100
@@ -44,7 +47,7 @@ def sample_roll(weights: tuple[int, ...], random: Random) -> Picks:
     return (bisect_right(ends, number),)
 
 
-def sample_mix(mix: Mapping[int, float | Fraction], random: Random) -> int:
+def sample_mix(mix: Mapping[Place, float | Fraction], random: Random) -> Place:
     """A random position, where `mix` gives the chance of each."""
     if len(mix) == 1:
         return next(iter(mix))

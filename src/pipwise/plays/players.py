@@ -52,8 +52,9 @@ def people(sides: Collection[int], real_dice: bool) -> Player:
 
 def following(policy: Policy) -> Player:
     def player(part: Part, view: View) -> Picks | None:
-        mix = policy.decide(part, view.variables(policy.reads)) if type(part) is Choice else None
-        return None if mix is None else (sample_mix(mix, view.random),)
+        shares = policy.decide(part, view.variables(policy.reads)) if type(part) is Choice else None
+        at = None if shares is None else sample_mix(shares, view.random)
+        return None if at is None else (at,)
 
     return player
 

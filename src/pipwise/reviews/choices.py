@@ -6,7 +6,7 @@ from typing import Any
 
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
-from pipwise.language.policies import Mix, Policy
+from pipwise.language.policies import Policy, Shares
 from pipwise.reviews import what_ifs
 from pipwise.reviews.budget import reason
 from pipwise.reviews.measures import ChoiceValue, Fixed, WhatIf
@@ -104,7 +104,7 @@ class _Habit(Policy):
         super().__init__("of the review", lambda prompt, options: None)
         self._patterns, self._fixed = set(map(pattern, decision.prompts)), fixed
 
-    def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Mix | None:
+    def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Shares | None:
         size, fixed = len(choice.options), self._fixed
         if pattern(choice.prompt) not in self._patterns:
             return None

@@ -4,7 +4,6 @@ The solved graph folds some rolls away, so this follows the rule's own machine p
 too many steps, it plays the rule instead.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -20,6 +19,7 @@ from pipwise.errors import LimitError
 from pipwise.graph import CHANCE, END, Graph
 from pipwise.language.blame import blaming
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal
+from pipwise.language.policies import Shares, filled
 from pipwise.limits import past_limit
 from pipwise.machine.answers import choices_in
 from pipwise.machine.lessons import Relearn
@@ -102,12 +102,15 @@ def _answers(subject: Subject, pause: Pause, position: Position) -> list[tuple[P
     by_policy = subject.explorer.mixes(position) if subject.question.policies else {}
     answers: list[tuple[Picks, Exact]] = [((), 1)]
     for choice in pause if isinstance(pause, Reveal) else (pause,):
-        mix: Mapping[int, Any] | None = by_policy.get(choice.side) if len(choice.options) > 1 else {0: 1}
-        if mix is None:
+        shares: Shares = by_policy.get(choice.side, {None: 1}) if len(choice.options) > 1 else {0: 1}
+        best: dict[int, Any] = {}
+        if None in shares:
             node = subject.explorer.find(*position)
-            if node is None or node >= subject.graph.size or not subject.solved.is_settled_at(node):
+            node = None if node is None else subject.explorer.deciding(node)
+            if node is None or not subject.graph.has_pick(node, choice.side) or not subject.solved.is_settled_at(node):
                 return None
-            mix = subject.solution.mixes_at(node)[choice.side]
+            best = subject.solution.mixes_at(node)[choice.side]
+        mix = filled(shares, best)
         whole_mix = sum(map(Fraction, mix.values()))
         answers = [((*picks, at), p * Fraction(q) / whole_mix) for picks, p in answers for at, q in mix.items()]
     return answers

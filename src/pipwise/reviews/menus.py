@@ -150,6 +150,8 @@ def _menus(subject: Subject) -> list[Menu]:
     menus, visits_at = [], subject.solution.visits.get
     for choices, listed in alike.items():
         nodes, visits = np.array(listed, np.int32), np.array([visits_at(node, 0.0) for node in listed], float)
+        if subject.question.policies:
+            visits[visits > 0] /= [float(subject.explorer.free_share(node)) for node in nodes[visits > 0].tolist()]
         rows, columns = len(choices[0][2]), len(choices[1][2]) if len(choices) > 1 else 1
         edges = starts[nodes][:, None, None] + np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
         for at, (prompt, side, options) in enumerate(choices):

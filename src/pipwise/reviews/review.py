@@ -9,6 +9,7 @@ from typing import Any
 
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import heading, manner, measure
+from pipwise.api.reports.slips import slip_notes
 from pipwise.api.typos import mistyped
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
@@ -118,7 +119,7 @@ def review_question(
     told = score_words(scored, figure, result.is_chance)
     answer = [f"{told}{manner(question, result.has_choices)} ({within(subject.error)})."] * subject.has_score
     slips = mistyped(question.rule)
-    notes, opening = [*slips, *subject.solved.notes], (title, answer)
+    notes, opening = [*slips, *subject.solved.notes, *slip_notes(subject.explorer)], (title, answer)
     return Review(findings, subject.skipped, subject.score, subject.error, notes, opening, result.is_chance, slips)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import heading
+from pipwise.api.reports.headings import heading, policy_words
 from pipwise.render.bars import words
 from pipwise.render.data import csv_text, plain
 from pipwise.render.figures import counted
@@ -26,8 +26,10 @@ _MOST_MIXED = 6
 
 def grade_text(question: Question, grade: Grade, every_row: bool, page: Page) -> str:
     name = one_line(f"policy {grade.policy}") + " on side 1" * grade.side
-    how = f" with the {name}{against(question, grade.side, grade.is_exploited)}"
-    how += ", and best play where it has no answer" * grade.is_partial
+    policy = question.policies[grade.side]
+    how = f" with {policy_words(policy)}{', on side 1' * grade.side}" if policy.is_sloppy else f" with the {name}"
+    how += against(question, grade.side, grade.is_exploited)
+    how += ", and best play where it has no answer" * (grade.is_partial and not policy.is_sloppy)
     answer = page.wrap(one_line(scores(question, grade.score, grade.error, grade.is_chance, how)))
     if not grade.has_choices:
         return paragraphs(

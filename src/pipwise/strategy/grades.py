@@ -13,6 +13,7 @@ from pipwise.api.solver import Solver
 from pipwise.api.typos import mistyped
 from pipwise.errors import EndlessPlayError, PipwiseError
 from pipwise.graph import CHANCE, CHOICE, REVEAL
+from pipwise.language.policies import filled
 from pipwise.limits import Limits, Progress
 from pipwise.machine.answers import choices_in
 from pipwise.machine.lessons import Relearn
@@ -149,6 +150,7 @@ def _errors(played: Study, best: Study, side: int, everything: bool) -> tuple[di
         visits = played.solution.visits
         kind, has_pick = played.graph.kind, played.graph.has_pick
         nodes = [node for node in visits if kind(node) in (CHANCE, CHOICE) and not has_pick(node, side)]
+        nodes += [node for node in visits if kind(node) == REVEAL and explorer.stage(played.graph.successors(node)[0])]
         nodes.sort(key=lambda node: -visits[node])
         examined = nodes if everything else nodes[:MOST_EXAMINED]
         for node in filter(explorer.is_state, examined):
@@ -156,9 +158,14 @@ def _errors(played: Study, best: Study, side: int, everything: bool) -> tuple[di
                 continue
             position = explorer.position(node)
             twin = best.explorer.find(*position)
+            twin = None if twin is None else best.explorer.deciding(twin)
             if twin is None or not best.graph.has_pick(twin, side) or not best.is_known(twin):
                 continue
-            mix = {at: float(chance) for at, chance in explorer.mixes(position).get(side, {}).items()}
+            shares, free = explorer.mixes(position).get(side, {}), explorer.deciding(node)
+            if None in shares and not (has_pick(free, side) and played.is_known(free)):
+                continue
+            meant = played.mix(free, side) if None in shares else {}
+            mix = {at: float(chance) for at, chance in filled(shares, meant).items()}
             grid, worths = best.grid(twin, side), best.worths(twin, side)
             if not mix or any(worths[at] is None for at in mix):
                 continue

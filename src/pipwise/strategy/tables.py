@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipwise.api.question import Question
+from pipwise.api.reports.slips import slip_notes
 from pipwise.api.strategy import Situation
 from pipwise.api.typos import mistyped
 from pipwise.compiler.plans import Shown
@@ -190,7 +191,8 @@ def _situation(study: Study, found: Situations, row: int, node: int) -> Situatio
     prompt = variables.pop(PROMPT, found.prompt)
     if len(found.columns[LINE].values) == 1:
         del variables[LINE]
-    return Situation(prompt, found.side, variables, float(study.solution.visits.get(node, 0.0)), options)
+    visits = float(study.solution.visits.get(node, 0.0)) / study.explorer.free_share(node)
+    return Situation(prompt, found.side, variables, visits, options)
 
 
 @dataclass(frozen=True)
@@ -231,6 +233,7 @@ def tables_for(
     notes = [*mistyped(question.rule), *study.solved.notes]
     if search.unknown:
         notes.append("Situations are left out where play cannot end, or may go on past the explored states.")
+    notes += slip_notes(study.explorer, sides)
     playing = sorted(study.graph.sides)
     figures = study.score, study.solved.error, study.is_chance
     return Tables(*figures, playing, choices, filters, search.left_out, notes)._from(study)

@@ -12,6 +12,10 @@ _MARKS = {
     "ruling": "A ruling settles something on which the published rules are silent.",
     "placeholder": "A placeholder is a made-up number, where the published rules give none.",
 }
+_MORE_POLICIES = {
+    "sloppy-20": "An option at random 20% of the time, and otherwise best play. Any percentage works.",
+    "good": "A player that teaches itself, for a rule too large to solve. It is played, and not solved.",
+}
 
 
 def overview_text(entries: Sequence[RuleEntry], page: Page) -> str:
@@ -39,7 +43,10 @@ def rule_text(entry: RuleEntry, page: Page) -> str:
             *_prose(entry["text"], page, INDENT),
             ["Parameters, with their defaults:", *_pairs(settings, page)] if settings else ["It has no parameters."],
             marks,
-            ["Policies, for --policy:", *_pairs(list(entry["policies"].items()), page)],
+            [
+                "Policies, for --policy:",
+                *_pairs(list((entry["policies"] | _MORE_POLICIES | entry["policies"]).items()), page),
+            ],
         ]
     )
 

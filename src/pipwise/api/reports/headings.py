@@ -14,6 +14,8 @@ from pipwise.errors import PipwiseError, suggest
 from pipwise.language.aims import with_parameters
 from pipwise.language.blame import blaming
 from pipwise.language.params import REQUIRED
+from pipwise.language.policies import Policy
+from pipwise.language.slips import Sloppy
 from pipwise.language.values import show_value
 from pipwise.render.layout import one_line
 
@@ -117,9 +119,17 @@ def range_goal(least: Exact | None, most: Exact | None, name: str = "outcome") -
 def manner(question: Question, best_play: bool, best: str = "best play") -> str:
     """How the choices are made, as words to follow a figure. `best_play` is whether any was left to the solver."""
     best = best.replace("best play", "good play") if question.good else best
-    own, other = (policy and f"the policy {one_line(policy.name)}" for policy in map(question.policies.get, (0, 1)))
+    own, other = (policy and policy_words(policy, bool(question.good)) for policy in map(question.policies.get, (0, 1)))
     words = f" with {own or best}" * bool(own or best_play) + f" against {other}" * bool(other)
-    return words + f", and {best} otherwise" * bool(own and best_play)
+    return words + f", and {best} otherwise" * bool(own and best_play and not question.policies[0].is_sloppy)
+
+
+def policy_words(policy: Policy, is_good: bool = False) -> str:
+    """A policy as a noun. With `is_good`, good play stands in for best play."""
+    if not isinstance(sloppy := policy.function, Sloppy):
+        return f"the policy {one_line(policy.name)}"
+    otherwise = f" and otherwise plays {'well' if is_good else 'best'}" * (sloppy.chance < 1)
+    return f"a player who picks at random {sloppy.percent}% of the time{otherwise}"
 
 
 def good_play_notes(question: Question) -> list[str]:

@@ -113,7 +113,7 @@ class HeapExplorer(KernelExplorer):
         """How many questions were asked before the search began."""
         self.is_abridged = bool(findings.forgettable)
         with self.machine.running():
-            translation = Translation(draft, self._for_policy if self.policies else None)
+            translation = Translation(draft, self._for_policy if self.policies else None, self.is_blind)
         own: dict[int, Run] = {LIST_ANSWERS: self._list_answers, FORGET: self._to_forget}
         own[LABEL] = lambda given: [self.label(given[0], given[1], 0)]
         own[SAME] = without_score(operation_of(store, are_same, 2))
@@ -217,15 +217,19 @@ class HeapExplorer(KernelExplorer):
     # Lists of answers.
 
     def _list_answers(self, given: Sequence[int]) -> list[int]:
-        return self._answers(self._store.value(given[0]), None) if given[0] else [CHANCE, 1, NONE, 0]
+        return self._answers(self._store.value(given[0])) if given[0] else [CHANCE, 1, NONE, 0]
 
     def _word(self, value: Any) -> int:
         return Objects(self._store).word(value)
 
     def _for_policy(self, site: Site, read: list[str]) -> Run:
+        def run_blindly(given: Sequence[int]) -> list[int]:
+            pause = self._store.value(given[0])
+            return self._staged_answers(pause, self._played(pause, dict), given[1] >> 1)
+
         def run(given: Sequence[int]) -> list[int]:
             objects = Objects(self._store, given[3])
-            pause, held, (callers, *values) = map(objects.value, given[:3])
+            pause, held, (stage, callers, *values) = map(objects.value, given[:3])
             if objects.sets:
                 raise UnsuitedError(UNORDERED)
             own = dict(zip(read, values, strict=True))
@@ -233,9 +237,9 @@ class HeapExplorer(KernelExplorer):
             for frame, _ in reversed(self._frames(callers)):
                 seen |= Snapshot.of(frame).variables()
             seen |= site.variables([own.get(name) for name in site.names])
-            return self._answers(pause, self._policy_mix(restored(pause, held), lambda: seen))
+            return self._staged_answers(pause, self._played(restored(pause, held), lambda: seen), stage)
 
-        return run
+        return run_blindly if self.is_blind else run
 
     # Between records and the machine's states.
 
@@ -243,7 +247,7 @@ class HeapExplorer(KernelExplorer):
         return self._store.has_library_objects
 
     def is_state(self, node: int) -> bool:
-        return self._states[node][SITE] == END_SITE or self._states[node][SITE] > BEYOND_SITE
+        return self._states[node][SITE] == END_SITE or (self._states[node][SITE] > BEYOND_SITE and not self.stage(node))
 
     def outcome(self, node: int) -> Any:
         record = self._states[node]

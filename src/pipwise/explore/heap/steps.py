@@ -178,11 +178,14 @@ def wander(s: Search) -> int:
         answers = _answers(s, h.here, 0)
         if not answers:
             return 0
-        answer = s.results[answers + 2 + 2 * (((h.luck >> 33) & 0x3FFFFFFF) % s.results[answers + 1])]
+        place = answers + 2 + 2 * (((h.luck >> 33) & 0x3FFFFFFF) % s.results[answers + 1])
+        answer = s.results[place]
         for part in range(STRIDE):
             out[part] = 0
         s.gain = 0
-        if answer != FAILED:
+        if s.results[place + 1] < 0:
+            h.here[STRIDE - 1] = answer
+        elif answer != FAILED:
             if not _step(s, h.here, answer, out):
                 return 0
             __copy(out, h.here, STRIDE)

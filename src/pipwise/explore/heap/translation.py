@@ -52,7 +52,7 @@ _NO_KNOWN_RULE = "it calls something that is not one of the rules it began with"
 class Translation:
     """`source` is the kernel's text. `for_policy` makes the operation that lets a policy answer at a site."""
 
-    def __init__(self, draft: HeapDraft, for_policy: Callable[[Site, list[str]], Run] | None) -> None:
+    def __init__(self, draft: HeapDraft, for_policy: Callable[[Site, list[str]], Run] | None, is_blind: bool) -> None:
         self.draft = draft
         self._writers: dict[Program, Statements] = {}
         self._labels: dict[tuple[Program, Block], str] = {}
@@ -69,8 +69,9 @@ class Translation:
             written.add(helper)
             self.source += self._helper(helper)
         if for_policy:
-            self.source += self._for_policy(for_policy)
+            self.source += self._for_policy(for_policy, is_blind)
         self.stride = VARIABLES + max([0, *(len(site.names) for site in draft.layouts if not site.calls)])
+        self.stride += bool(for_policy)
 
     def _start(self) -> None:
         draft, machine = self.draft, self.draft.machine
@@ -328,7 +329,8 @@ class Translation:
         result = draft.hold(f"_remember(s, {draft.checked(call)}, {fuel} - s.fuel, s.gain != {gain})")
         draft.line(f"s.heap.probed |= {before}", f"return {result}")
 
-    def _for_policy(self, make: Callable[[Site, list[str]], Run]) -> str:
+    def _for_policy(self, make: Callable[[Site, list[str]], Run], is_blind: bool) -> str:
+        """A blind policy is asked once for each pause and stage, whatever the state and the options hold."""
         draft, watched = self.draft, self.draft.machine.watched
         draft.failure = "0"
         in_callers = {
@@ -339,11 +341,15 @@ class Translation:
                 read = [name for name in site.names if name.partition(HIDDEN)[0] in watched]
                 sure = set(site.names) - site.program.liveness.unsure[site.wait]
                 draft.goto(other := draft.name("other"), f"frame[{SITE}] != {layout.number}")
-                draft.line(f"_thaw(s.heap, frame[{SHELF_AT}])")
-                callers = f"frame[{CALLERS}]" if in_callers - sure else str(NONE)
-                seen = draft.made(TUPLE, [callers, *(f"frame[{VARIABLES + site.names.index(name)}]" for name in read)])
-                operation = draft.operation(site.place, make(site, read))
-                draft.line(f"return __question(s, {operation}, frame[{PAUSE}], frame[{HELD}], {seen})")
+                operation, stage = draft.operation(site.place, make(site, read)), "frame[STRIDE - 1]"
+                if is_blind:
+                    draft.line(f"return __recall_short(s, {operation}, frame[{PAUSE}], {stage}, 0)")
+                else:
+                    draft.line(f"_thaw(s.heap, frame[{SHELF_AT}])")
+                    callers = f"frame[{CALLERS}]" if in_callers - sure else str(NONE)
+                    values = [f"frame[{VARIABLES + site.names.index(name)}]" for name in read]
+                    seen = draft.made(TUPLE, [stage, callers, *values])
+                    draft.line(f"return __question(s, {operation}, frame[{PAUSE}], frame[{HELD}], {seen})")
                 draft.label(other)
         draft.line("return -1")
         return draft.function("_for_policy(s: Search, frame: I32)")

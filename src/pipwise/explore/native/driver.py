@@ -15,13 +15,14 @@ from pipwise.explore.native.search import BEYOND_SITE, FUEL, JOIN, MERGE, Search
 from pipwise.explore.native.tables import Records, grown, resize
 from pipwise.explore.native.words import FAILED, NONE, Words
 from pipwise.explore.plain import PlainExplorer
+from pipwise.explore.stages import STATE, branches
 from pipwise.explore.trails import trail_to
-from pipwise.graph import CHANCE, END, REVEAL, CannotShareError
+from pipwise.graph import END, REVEAL, CannotShareError
 from pipwise.jit.language import Column, zeros
 from pipwise.jit.loader import Kernel
 from pipwise.language.blame import USER_FAULTS
-from pipwise.language.pauses import Choice, Pause
-from pipwise.language.policies import Mix
+from pipwise.language.pauses import Pause
+from pipwise.language.policies import Shares
 from pipwise.machine.answers import choices_in, node_kind
 from pipwise.machine.states import Stack, Step, is_unchangeable
 
@@ -76,6 +77,9 @@ class KernelExplorer(Explorer):
     @property
     def found(self) -> int:
         return self._states.table.count - 1
+
+    def stage(self, node: int) -> int:
+        return self._states[node][-1] >> 1 if self.policies else STATE
 
     def _explore(self, most: int, bulk: int) -> None:
         state, graph, done = self._search, self.graph, len(self.graph.kinds)
@@ -186,7 +190,7 @@ class KernelExplorer(Explorer):
 
     def _raise_any_error(self, node: int, cause: UnsuitedError) -> None:
         """If the rule is at fault at `node`, raise what the Python path would."""
-        if not self.is_pause(node):
+        if not (self.is_pause(node) or self.stage(node)):
             return
         try:
             PlainExplorer(self.machine, self.aim, self.policies, self.watch, self.position(node)).explore(2, maxsize)
@@ -205,21 +209,29 @@ class KernelExplorer(Explorer):
         (first, gain), (second, other_gain) = self.graph.meanings[given[0]], self.graph.meanings[given[1]]
         return [self.label(first + second, 1, self.sign * gain) << 1 if gain == other_gain else NONE]
 
-    def _policy_mix(self, pause: Pause, seen: Callable[[], dict[str, Any]]) -> Mix | None:
-        if not any(choice.side in self.policies for choice in choices_in(pause)):
-            return None
-        if not isinstance(pause, Choice):
-            raise UnsuitedError("a policy plays a reveal")
-        return self.policies[pause.side].decide(pause, seen())
+    def _played(self, pause: Pause, seen: Callable[[], dict[str, Any]]) -> dict[int, Shares]:
+        """As `mixes`."""
+        choices = [choice for choice in choices_in(pause) if choice.side in self.policies]
+        said = {each.side: self.policies[each.side].decide(each, {} if self.is_blind else seen()) for each in choices}
+        return {side: shares for side, shares in said.items() if shares}
 
-    def _answers(self, pause: Pause, mix: Mix | None) -> list[int]:
+    def _answers(self, pause: Pause) -> list[int]:
         """As `search._answers` lists them."""
-        kind, answers = node_kind(pause), self.weighted_answers(pause)
-        if mix:
-            kind, answers = CHANCE, [((at,), self.label(chance, 1, 0)) for at, chance in mix.items()]
-        listed = [kind, len(answers)]
+        answers = self.weighted_answers(pause)
+        listed = [node_kind(pause), len(answers)]
         for picks, label in answers:
             listed += FAILED if picks is None else self._word(pause.answer(picks)), label
+        return listed
+
+    def _staged_answers(self, pause: Pause, played: dict[int, Shares], stage: int) -> list[int]:
+        """As `_answers`, where policies may have a say."""
+        if not played and stage == STATE:
+            return self._answers(pause)
+        kind, edges = branches(pause, played, stage)
+        listed = [kind, len(edges)]
+        for to, chance in edges:
+            label = self.label(chance, 1, 0)
+            listed += (to << 1, -1 - label) if isinstance(to, int) else (self._word(pause.answer(to)), label)
         return listed
 
     # From the machine's states to nodes.

@@ -99,9 +99,10 @@ class NativeExplorer(KernelExplorer):
                 return [SHARED, len(returned), *(part for word in returned for part in (word, 0))]
             pause: Pause = self._words.value(layout.pause or given[0])
             if read is None:
-                return self._answers(pause, None)
-            seen = partial(self._seen, layout, read, given[layout.pause is None :])
-            return self._answers(pause, self._policy_mix(pause, seen))
+                return self._answers(pause)
+            own = given[layout.pause is None :]
+            played = self._played(pause, partial(self._seen, layout, read, own))
+            return self._staged_answers(pause, played, own[sum(each.size for each in read) + 1] >> 1)
 
         return run
 
@@ -117,7 +118,8 @@ class NativeExplorer(KernelExplorer):
 
     def is_state(self, node: int) -> bool:
         number = self._states[node][0]
-        return number == END_SITE or (number > BEYOND_SITE and not self._layouts[number].site.calls)
+        is_pause = number > BEYOND_SITE and not self._layouts[number].site.calls and not self.stage(node)
+        return number == END_SITE or is_pause
 
     def position(self, node: int) -> Position:
         record = self._states[node]

@@ -1,8 +1,10 @@
 """A kernel: breadth-first search over states that are records of words.
 
-A record is a site's number, then the stack, the pause and the kept values, as far as the site has them. `_step` and
-`_answers` are generated for each rule. Whatever else they need is looked up in `memo` by an operation's number and its
-operands. A key that is new stalls the search: Python fills it in, and the node is tried again.
+A record is a site's number, then the stack, the pause and the kept values, as far as the site has them. Where
+there are policies, its last word is its stage, as in `explore/stages.py`.
+
+`_step` and `_answers` are generated for each rule. Whatever else they need is looked up in `memo` by an operation's
+number and its operands. A key that is new stalls the search: Python fills it in, and the node is tried again.
 
 Nodes are explored in batches. The records that they lead to wait in a queue, and are numbered together, so that the
 processor can fetch many parts of the table at once.
@@ -107,6 +109,7 @@ def _answers(s: Search, frame: I32, plain: int) -> int:
     """Where a state's list of answers is: the node's kind, their count, then a word and a label for each.
 
     `plain` is 0 for the node in hand, where a policy has its say, and otherwise the depth of the state below that.
+    An edge to another stage of the same pause has the stage's word, and `-1 - label`.
     """
     return 0
 
@@ -320,6 +323,13 @@ def _follow(s: Search, frame: I32, answers: int, so_far: int, depth: int, spread
     for index in range(s.results[answers + 1]):
         answer, own = s.results[answers + 2 + 2 * index], s.results[answers + 3 + 2 * index]
         out = at(s.queue, s.queued * STRIDE)
+        if own < 0:
+            for place in range(STRIDE):
+                out[place] = frame[place]
+            out[STRIDE - 1] = answer
+            if not s.stalled:
+                __enqueue(s, out, -1 - own, 0)
+            continue
         for place in range(STRIDE):
             out[place] = 0
         s.gain, out[0] = 0, BEYOND_SITE

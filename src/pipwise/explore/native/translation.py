@@ -56,7 +56,7 @@ class Translation:
         self._answers(lister, has_policy)
         self.source = step + draft.function("_answers(s: Search, frame: I32, plain: int)")
         widths = [(each.pause is None) + sum(one.size for one in each.variables) for each in draft.layouts.values()]
-        self.stride = self.head + max(1, *widths)
+        self.stride = self.head + max(1, *widths) + has_policy
 
     def _label(self, program: Program, block: Block) -> str:
         """Both ways round of a rule have the same blocks."""
@@ -240,7 +240,7 @@ class Translation:
                         read.append(variable)
                         parts += [f"frame[{at + offset}]" for offset in range(variable.size)]
                     at += variable.size
-                operands = [*pause, *parts, "frame[1]" if self._reads_callers(site) else "0"]
+                operands = [*pause, *parts, "frame[1]" if self._reads_callers(site) else "0", "frame[STRIDE - 1]"]
                 give(f"{here} and not plain", draft.operation(site.place, lister(layout, read)), operands)
             give(here, draft.operation(site.place, lister(layout, None)), pause)
         give("True", draft.operation(None, lister(None, None)), [])

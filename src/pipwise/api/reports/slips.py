@@ -1,0 +1,16 @@
+"""What a reader of tables and reviews must know about a side that slips."""
+
+from collections.abc import Collection
+
+from pipwise.explore.explorer import Explorer
+
+
+def slip_notes(explorer: Explorer, sides: Collection[int] = (0, 1)) -> list[str]:
+    slipping = explorer.slipping_sides()
+    notes = [
+        f"Best play for side {side} is how it plays when it does not slip. The figures allow for its slips."
+        for side in sorted(slipping.intersection(sides))
+    ]
+    if slipping and explorer.graph.columns:
+        notes.append("At a secret pick, an option is the one that a side means to take. It may still slip to another.")
+    return notes
