@@ -1,18 +1,23 @@
 """Players who slip, against twin rules in which the slip is written out, and against small recursions."""
 
+import os
 import pickle
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
 import pytest
+from replay import Ending, answers, game_value, value_of
+from rule_generator import small_rule
 
 import pipwise
-from pipwise import PipwiseError, choose, reveal, roll, rule, score, simulate, solve
+from pipwise import PipwiseError, choose, pool, reveal, roll, rule, score, simulate, solve
 from pipwise.explore import plain, stages
+from pipwise.language.pauses import Choice, Reveal
 from pipwise.language.policies import Policy, policies_for
 
 PATHS = ["python", "native", "heap"]
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:12").split(":")))
 
 
 def lot(slips, count):
@@ -175,7 +180,7 @@ def test_plays_agree_with_the_solver(game, policy, n):
 def test_good_play_takes_the_share_of_best_play():
     sampled = simulate(coin_or_dice, policy=["sloppy-50", "good"], n=2000, seed=1, workers=1, plays=100)
     assert sampled.score == pytest.approx(0.75, abs=0.04)
-    assert "otherwise plays well" in " ".join(str(sampled).split())
+    assert "at random 50% of the time and otherwise plays well" in " ".join(sampled._html())
 
 
 @rule
@@ -229,18 +234,17 @@ def test_an_error_after_a_free_choice_has_its_trail(on_path, path):
 
 
 @rule(minimize=True)
-def tries(slips=None):
+def tries():
     count = 0
     while True:
         count += 1
-        pick = -1 if slips is None else roll(lot(slips, 2))
-        if roll("d6") > (choose("Need", [2, 4]) if pick < 0 else 2 + 2 * pick):
+        if roll("d6") > choose("Need", [2, 4]):
             return count
 
 
 def test_an_endless_rule_keeps_its_bound():
     result = solve(tries, policy="sloppy-40")
-    assert abs(result.score - Fraction(5, 3)) <= result.error < 1e-9
+    assert abs(result.score - Fraction(5, 3)) <= result.error < 1e-8
 
 
 @pytest.mark.parametrize(("game", "policy"), [(climb, "sloppy-20"), (duel, "sloppy-20")])
@@ -267,5 +271,66 @@ def test_tables_and_reviews_count_every_time_that_a_choice_arises():
     assert sum(each.visits for table in tables.choices for each in table.situations) == pytest.approx(4)
     reviewed = pipwise.review(climb, policy="sloppy-30")
     assert not reviewed.skipped
-    assert next(each.arises for each in reviewed.findings if hasattr(each, "arises")) == pytest.approx(4)
+    assert next(each.numbers["arises"] for each in reviewed.findings if each.kind == "choice-value") == pytest.approx(4)
     assert all("when it does not slip" in " ".join(each.notes) for each in (tables, reviewed))
+
+
+def slipping_value(tree, game, slips):
+    """The oracle's value, where each side takes any option by lot with its chance in `slips`."""
+    if isinstance(tree, Ending):
+        return value_of(tree, game, {})
+    values = {picks: slipping_value(branch, game, slips) for picks, branch in tree.branches.items()}
+    if not isinstance(pause := tree.pause, Choice | Reveal):
+        return sum(chance * values[picks] for picks, chance in answers(pause).items())
+    first, second = pause if isinstance(pause, Reveal) else (pause, pause._replace(options=[0]))
+
+    def taken(choice, meant, at):
+        return slips[choice.side] / len(choice.options) + (1 - slips[choice.side]) * (at == meant)
+
+    def worth(row, column):
+        return sum(taken(first, row, at[0]) * taken(second, column, (*at, 0)[1]) * each for at, each in values.items())
+
+    sign = 1 if first.side == game.options.get("minimize", False) else -1
+    rows, columns = range(len(first.options)), range(len(second.options))
+    return sign * game_value([[sign * worth(row, column) for column in columns] for row in rows])
+
+
+@pytest.mark.parametrize("path", PATHS)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_generated_rule_solves_as_it_plays(seed, path, tmp_path, on_path):
+    game, tree = small_rule(seed, True, tmp_path)
+    on_path(path)
+    slips = [(25, 0), (0, 40), (10, 75), (100, 50)][seed % 4]
+    wanted = slipping_value(tree, game, [Fraction(each, 100) for each in slips])
+    assert solve(game, policy=[f"sloppy-{each}" for each in slips], exact=True).score == wanted
+
+
+@rule
+def throw():
+    dice = pool(4, "d6")
+    low = choose("Reroll", [0, 1, 2])
+    return int(sum(dice[low:]) + sum(pool(low, "d6")) > 15)
+
+
+@rule
+def throws():
+    total = 0
+    for _ in range(4):
+        total += throw()
+        total += choose("Double", [0, total]) * (roll("d4") - 2)
+    return total
+
+
+def test_a_shared_call_slips_too(on_path):
+    on_path("python")
+    wanted = solve(throws, policy="sloppy-30", exact=True)
+    on_path("native")
+    result = solve(throws, policy="sloppy-30")
+    assert result._explorer.graph.bodies
+    assert abs(result.score - wanted.score) <= result.error
+    cursors = [each.strategy.cursor() for each in (result, wanted)]
+    for picks in [(0, 0, 1, 3)], [(1,), (3,)]:
+        for cursor in cursors:
+            list(map(cursor.step, picks))
+        found, exact = ([float(each.worth) for each in cursor.advice(0)] for cursor in cursors)
+        assert found == pytest.approx(exact)

@@ -8,7 +8,7 @@ from pipwise.explore.explorer import Explorer
 def slip_notes(explorer: Explorer, sides: Collection[int] = (0, 1)) -> list[str]:
     slipping = explorer.slipping_sides()
     notes = [
-        f"Best play for side {side} is how it plays when it does not slip. The figures allow for its slips."
+        f"Side {side} slips. The options named are those it takes when it does not slip; the figures allow for slips."
         for side in sorted(slipping.intersection(sides))
     ]
     if slipping and explorer.graph.columns:

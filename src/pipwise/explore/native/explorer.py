@@ -46,7 +46,7 @@ class NativeExplorer(KernelExplorer):
         self._draft = draft = Draft(self.machine, self._words)
         self._bodies: dict[Site, PlainExplorer | None] = {}
         with self.machine.running():
-            shares = self._shares if sharing and not self.policies else lambda _: False
+            shares = self._shares if sharing and self.is_blind else lambda _: False
             translation = Translation(draft, spreads, self._lister, bool(self.policies), shares)
         self._head, stride = translation.head, translation.stride
         kernel = load(words, search, *[menus] * bool(self.graph.bodies), extra=translation.source, STRIDE=stride)

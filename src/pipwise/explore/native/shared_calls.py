@@ -30,7 +30,7 @@ def shared_body(explorer: Explorer, site: Site) -> PlainExplorer | None:
         callee, args, kwargs = call
         entry = machine.program(callee, site.program.swapped ^ callee.swapped).enter(callee.function, args, kwargs)
         root = Position(Entry.to(machine.keys.freeze(entry)), machine.top)
-        body = PlainExplorer(machine, aim, {}, explorer.watch, root)
+        body = PlainExplorer(machine, aim, explorer.policies, explorer.watch, root)
         body.explore(_MOST_STATES, machine.keys.bulk + 100 * _MOST_STATES)
     except USER_FAULTS:
         return None

@@ -35,6 +35,7 @@ class Translation:
     ) -> None:
         self.draft = draft
         self._shares = shares
+        self._has_policy = has_policy
         self._spreads = spreads
         self._writers: dict[Program, Statements] = {}
         self._labels: dict[tuple[Program, Block], str] = {}
@@ -53,7 +54,7 @@ class Translation:
             self._program(self._writers[self._waiting.pop()])
         self._returning()
         step = draft.function("_step(s: Search, frame: I32, answer: int, out: I32)")
-        self._answers(lister, has_policy)
+        self._answers(lister)
         self.source = step + draft.function("_answers(s: Search, frame: I32, plain: int)")
         widths = [(each.pause is None) + sum(one.size for one in each.variables) for each in draft.layouts.values()]
         self.stride = self.head + max(1, *widths) + has_policy
@@ -86,7 +87,7 @@ class Translation:
     def _program(self, writer: Statements) -> None:
         draft, blocks = self.draft, writer.program.blocks
         for site in writer.program.sites.values():
-            if site.calls and self._shares(site) and (funnel := funnel_after(site)):
+            if site.calls and self._shares(site) and not self._has_policy and (funnel := funnel_after(site)):
                 self.funnels[site] = funnel
         for at, block in enumerate(blocks):
             draft.label(self._label(writer.program, block))
@@ -221,7 +222,7 @@ class Translation:
             onward = [f"{writer.slots(site.wait.target)[0]} = answer", f"goto({then!r})"]
             draft.line(f"if frame[0] == {layout.number}: " + "; ".join(loads + onward))
 
-    def _answers(self, lister: Lister, has_policy: bool) -> None:
+    def _answers(self, lister: Lister) -> None:
         draft = self.draft
 
         def give(test: str, operation: int, operands: list[str]) -> None:
@@ -233,7 +234,7 @@ class Translation:
             if site.calls and not self._shares(site):
                 continue
             here, pause = f"frame[0] == {layout.number}", [f"frame[{self.head}]"] * (layout.pause is None)
-            if has_policy and not is_chance(site):
+            if self._has_policy and not (site.calls or is_chance(site)):
                 at, read, parts = self.head + len(pause), [], []
                 for variable in layout.variables:
                     if variable.name.partition(HIDDEN)[0] in draft.machine.watched:
