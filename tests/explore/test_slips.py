@@ -334,3 +334,21 @@ def test_a_shared_call_slips_too(on_path):
             list(map(cursor.step, picks))
         found, exact = ([float(each.worth) for each in cursor.advice(0)] for cursor in cursors)
         assert found == pytest.approx(exact)
+
+
+def wavering(prompt, options, lead):
+    """It reads a variable, and comes to the same as sloppy-40."""
+    return {None: 6 * len(options)} | dict.fromkeys(options, 4)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_policy_that_reads_the_state_slips_at_a_reveal(on_path, path):
+    twin = solve(duel, {"first": 4, "second": 4}, exact=True).score
+    on_path(path)
+    assert solve(duel, policy=[wavering, wavering], exact=True).score == twin
+
+
+def test_a_grade_at_a_reveal_counts_the_slips():
+    grade = pipwise.grade_policy(duel, policy=["sloppy-40", "random"])
+    loss = solve(duel, {"second": 10}).score - solve(duel, {"first": 4, "second": 10}).score
+    assert sum(mistake.loss for mistake in grade.mistakes) == pytest.approx(loss)

@@ -6,11 +6,11 @@ from pipwise.explore.explorer import Explorer
 
 
 def slip_notes(explorer: Explorer, sides: Collection[int] = (0, 1)) -> list[str]:
-    slipping = explorer.slipping_sides()
+    slipping = explorer.slipping_sides().intersection(sides)
     notes = [
         f"Side {side} slips. The options named are those it takes when it does not slip; the figures allow for slips."
-        for side in sorted(slipping.intersection(sides))
+        for side in sorted(slipping)
     ]
     if slipping and explorer.graph.columns:
-        notes.append("At a secret pick, an option is the one that a side means to take. It may still slip to another.")
+        notes.append("In secret, its pick is the one that it means to make. It may still slip to another.")
     return notes
