@@ -26,10 +26,11 @@ _MOST_MIXED = 6
 
 def grade_text(question: Question, grade: Grade, every_row: bool, page: Page) -> str:
     name = one_line(f"policy {grade.policy}") + " on side 1" * grade.side
-    policy = question.policies[grade.side]
-    how = f" with {policy_words(policy)}{', on side 1' * grade.side}" if policy.is_sloppy else f" with the {name}"
+    policy = question.policies.get(grade.side)
+    sloppy = policy_words(policy) + ", on side 1" * grade.side if policy and policy.is_sloppy else ""
+    how = f" with {sloppy or f'the {name}'}"
     how += against(question, grade.side, grade.is_exploited)
-    how += ", and best play where it has no answer" * (grade.is_partial and not policy.is_sloppy)
+    how += ", and best play where it has no answer" * (grade.is_partial and not sloppy)
     answer = page.wrap(one_line(scores(question, grade.score, grade.error, grade.is_chance, how)))
     if not grade.has_choices:
         return paragraphs(
