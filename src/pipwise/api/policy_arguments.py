@@ -8,7 +8,7 @@ from typing import Any
 
 from pipwise.errors import PipwiseError, nearest, suggest
 from pipwise.language.params import REQUIRED, Parameter, parameters_of
-from pipwise.language.policies import Policy, _variable_names, own_policies
+from pipwise.language.policies import Policy, own_policies, variable_names
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import read_value
 
@@ -16,7 +16,7 @@ from pipwise.language.values import read_value
 def arguments_of(rule: AnyRule, values: Mapping[str, Any], policy: Policy) -> dict[str, Parameter]:
     """The arguments that may be set, described as parameters are."""
     optional = _with_defaults(policy)
-    taken = _variable_names(rule, values) if optional else ()
+    taken = variable_names(rule, values) if optional else ()
     return {name: each for name, each in optional.items() if name not in taken}
 
 

@@ -24,6 +24,7 @@ _MAY_TAKE_A_NUMBER = ("--at-least", "--at-most")
 _NEGATIVE_DICE = re.compile(r"-([0-9(]|[dD][0-9%{(Ff])")
 _WORKERS = "The number of processes.  [default: every core, once the work is worth it]"
 _SCHEDULER = "Send the work to a Dask scheduler, such as tcp://127.0.0.1:8786."
+_POLICY = "Fix how side 0 plays, or with 1:NAME side 1. Every rule has random, first, sloppy-20 and good."
 _SECONDS = "How long good play is learnt for.  [default: 30]"
 _PLAYS = "Learn good play from so many plays instead, so that a seed gives the same player."
 _LIMITS = {
@@ -195,9 +196,7 @@ def question_arguments(command: Callback) -> Callback:
             click.argument("target"),
             click.argument("settings", nargs=-1, metavar="[NAME=VALUE]..."),
             click.option("--goal", metavar="TEXT", help='Play for something else, such as "outcome >= 3".'),
-            click.option(
-                "--policy", multiple=True, metavar="NAME", help="Fix how side 0 plays, or with 1:NAME side 1."
-            ),
+            click.option("--policy", multiple=True, metavar="NAME", help=_POLICY),
             dialect_flag,
             all_limit_flags,
         ],

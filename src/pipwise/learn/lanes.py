@@ -13,7 +13,7 @@ from pipwise.learn.judgements import Brain, judged, picked
 from pipwise.learn.supplies import SETBACKS, Supply
 
 _SIZE, _SIZE_IN_PYTHON = 256, 32
-_TRACE = 0.6
+_TRACE = 0.45
 """How much of a later surprise is passed back to the state before: the lambda of temporal-difference learning."""
 _SURVEYED = 4000
 _SCOUTS, _LONGEST_SCOUTING, _SCOUTING_COST = 24, 400, 0.7

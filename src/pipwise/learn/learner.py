@@ -23,9 +23,9 @@ from pipwise.learn.teacher import Teacher
 
 _LOOKS, _FIRST_PLAYS, _ROUND_COST = 12, 16, 0.1
 """A round has so many looks. More plays are kept going while it costs less than this, in nominal seconds."""
-_TEACHING = 0.5
+_TEACHING = 0.25
 """The work that goes to training, beside that of playing."""
-_BY_LOT = (0, 0.1, 1), (0.4, 0.08, 0.02)
+_BY_LOT = (0, 0.1, 1), (0.3, 0.05, 0.015)
 """The share of picks that are made by lot, at three stages of the learning."""
 _LEAST_ROUNDS, _LEAST_STEPS = 200, 1500
 """A budget of plays is spread over so many rounds, and steps of training."""

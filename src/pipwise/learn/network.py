@@ -9,7 +9,7 @@ from numpy.random import Generator
 from pipwise.learn.batches import Floats
 from pipwise.learn.inputs import Singles
 
-HIDDEN = (96, 48)
+HIDDEN = (64, 32)
 _MEMORY, _LONG_MEMORY = 0.9, 0.995
 
 

@@ -7,7 +7,7 @@ from pipwise.learn.lanes import Samples, widened
 from pipwise.learn.network import Network, Training
 
 _MINIBATCH, _KEPT = 256, 24_000
-_RATE = 3e-3
+_RATE = 2e-3
 _STEP_COST, _WEIGHT_COST = 100e-6, 16e-9
 """In nominal seconds, as a lane reckons its work."""
 _LEAST_USES, _MOST_USES = 1.5, 12

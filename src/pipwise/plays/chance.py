@@ -7,9 +7,12 @@ from functools import lru_cache
 from itertools import accumulate
 from math import lcm
 from random import Random, SystemRandom
+from typing import TypeVar
 
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Handful, Picks, Roll
+
+Place = TypeVar("Place", bound=int | None)
 
 _FRESH_SEEDS = 1_000_000
 _SHORT_DIE = 100
@@ -48,7 +51,7 @@ def running_sums(weights: tuple[int, ...]) -> list[int]:
     return (_ends(weights) if len(weights) <= _SHORT_DIE else _long_ends(_Same(weights)))[0]
 
 
-def sample_mix(mix: Mapping[int, float | Fraction], random: Random) -> int:
+def sample_mix(mix: Mapping[Place, float | Fraction], random: Random) -> Place:
     """A random position, where `mix` gives the chance of each."""
     if len(mix) == 1:
         return next(iter(mix))

@@ -36,7 +36,8 @@ class Commands:
         self._question, rule, goal = question, question.rule, question.aim.goal
         self._target = rule.reading.spelt_out if isinstance(rule, NotationRule) else target or _name_of(rule)
         self._budget = ["--budget", f"{budget:g}"] if budget else []
-        self._flags = ["--goal", goal] if isinstance(goal, str) else []
+        self._flags = [f"{name}={show_value(value)}" for name, value in question.arguments.items()]
+        self._flags += ["--goal", goal] if isinstance(goal, str) else []
         for side, policy in question.policies.items():
             self._flags += ["--policy", f"{side}:" * side + policy.name]
         for name in (field.name for field in fields(limits)):

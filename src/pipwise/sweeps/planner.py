@@ -14,6 +14,7 @@ from pipwise.api.policy_arguments import arguments_of, unknown_name
 from pipwise.api.simulations import PLAYS
 from pipwise.dice.exact import exact_number
 from pipwise.errors import LimitError, PipwiseError, Remedy
+from pipwise.files import PLAYER_SUFFIX
 from pipwise.language.params import REQUIRED, Param, Parameter
 from pipwise.language.policies import Policy, PolicyLike, named_policies, own_policies, policies_for
 from pipwise.language.rules import AnyRule

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import heading, manner, measure, range_goal, reading_lines
+from pipwise.api.reports.headings import heading, manner, measure, policy_words, range_goal, reading_lines
 from pipwise.api.reports.odds import decimals_for, range_words
 from pipwise.api.typos import mistyped
 from pipwise.dice.notation.remarks import remarks
@@ -151,7 +151,7 @@ def _manner(plan: Plan, question: Question, best_play: bool) -> str:
     if not varied:
         return manner(question, best_play, best)
     best = best.replace("best play", "good play") if question.good else best
-    own, other = (policy and f"the policy {one_line(policy.name)}" for policy in map(question.policies.get, (0, 1)))
+    own, other = (policy and policy_words(policy, bool(question.good)) for policy in map(question.policies.get, (0, 1)))
     against = "each policy" if 1 in varied else other
     return f" with {'each policy' if 0 in varied else own or best}" + f" against {against}" * bool(against)
 

@@ -40,7 +40,7 @@ def kind_of_play(found: "Estimate") -> str:
         return "No choice was left to good play, so there was nothing to learn."
     if player.is_best:
         exactly = "" if found.best_score is None else f" Its true score is {_figure(found, found.best_score, None)}."
-        return f"The rule proved small enough to solve, so good play is as good as play can be.{exactly}"
+        return f"The rule proved small enough to solve, so good play uses the solver's own strategy.{exactly}"
     learnt = (
         f"It was learnt from {counted(player.plays, 'play')} in {counted(max(1, round(player.seconds)), 'second')}."
     )
