@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pipwise.cli.console import Console
-from pipwise.cli.options import Asked, Command, form_of, json_flag, question_arguments
+from pipwise.cli.options import Asked, Command, form_of, json_flag, learning_flags, question_arguments, seed_flag
 from pipwise.cli.plot import plot_flag, save_plot
 from pipwise.errors import PipwiseError
 
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 @click.option("--csv", "as_csv", is_flag=True, help="Give the result as CSV, for a spreadsheet.")
 @plot_flag
 @click.option("--axes", metavar="X,Y", help="The variables that --plot maps; a third gives a map for each value.")
+@seed_flag
+@learning_flags
 @question_arguments
 @click.pass_obj
 def strategy_command(
@@ -42,11 +44,13 @@ def strategy_command(
     lines: int | None,
     plot: Path | None,
     axes: str | None,
+    seed: int | None,
     **forms: bool,
 ) -> None:
     """Show the best play of TARGET: a table for each choice, with what each option is worth.
 
     --card makes it short enough to remember. --policy grades a rule of thumb, and lists its costliest mistakes.
+    For a rule that is too large to solve, --policy good gives a card of good play, with a sampled score.
 
     \b
       pipwise strategy slay.fight
@@ -55,9 +59,19 @@ def strategy_command(
       pipwise strategy slay.fight --card --lines 3
       pipwise strategy slay.fight --card --html > card.html
       pipwise strategy slay.fight --policy spend
+      pipwise strategy big_game.py --policy good --seconds 60
     """
     form, policies = form_of(**{name.removeprefix("as_"): forms[name] for name in forms}), asked.alone().policies
-    card = card or lines is not None or form in ("markdown", "html")
+    good = asked.question.good
+    if good and (where or choice is not None or plot or every_row or (side in policies and not card)):
+        raise PipwiseError(
+            "tables, maps and grades need exact values, and good play has none",
+            "For its card, leave out --where, --choice, --all and --plot, and any --side that has another policy. "
+            "To compare it with a policy, use pipwise estimate.",
+        )
+    if seed is not None and not good:
+        raise PipwiseError("nothing here is sampled, so --seed means nothing", "Leave it out, or add --policy good.")
+    card = card or bool(good) or lines is not None or form in ("markdown", "html")
     graded = not card and bool(policies) and (side is None or side in policies)
     if (card or graded) and (where or choice is not None):
         message = f"--where and --choice pick from the tables, and do not go with {'a card' if card else 'a grade'}"
@@ -70,7 +84,7 @@ def strategy_command(
             message, "Leave out --card." if card else "Leave out --policy, or add --side with the other side."
         )
     if card:
-        console.note(*_card(console, asked, lines, side, form))
+        console.note(*_card(console, asked, lines, side, seed, form))
     elif graded:
         console.note(*_grade(console, asked, side, every_row, form))
     else:
@@ -99,11 +113,13 @@ def _show_tables(console: Console, asked: Asked, tables: "Tables", every_row: bo
     console.note(*tables.notes, *[left_out] * bool(form and tables.left_out))
 
 
-def _card(console: Console, asked: Asked, lines: int | None, side: int | None, form: str) -> list[str]:
+def _card(
+    console: Console, asked: Asked, lines: int | None, side: int | None, seed: int | None, form: str
+) -> list[str]:
     from pipwise.strategy.card_report import CardReport, card_csv, card_data
-    from pipwise.strategy.cards import card_for
+    from pipwise.strategy.sampled_cards import any_card_for
 
-    card = card_for(asked.question, lines, side, asked.limits, console.progress)
+    card = any_card_for(asked.question, lines, side, asked.limits, console.progress, seed)
     report = CardReport(asked.question, card)
     if form == "json":
         console.show_json(card_data(card))

@@ -2,12 +2,12 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from pipwise.language.outcomes import fields_of
 from pipwise.render.bars import words
 from pipwise.strategy.census import Column, Floats, Ints, Menu, Situations, combined, is_number
 from pipwise.strategy.effects import Effects
+from pipwise.strategy.scenes import Scene, itself
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER
 from pipwise.strategy.words import Caveat
@@ -46,35 +47,64 @@ class Action:
     shares: dict[str, int] | None = None
     """The percentage of each option that a mix names."""
     caveats: tuple[Caveat, ...] = ()
+    pick: Callable[[Scene], int] | None = None
+    """Its pick while the rule is played. A mix has none, nor has an action that needs the solved rule."""
+
+    def pick_in(self, scene: Scene) -> int:
+        assert self.pick
+        try:
+            return self.pick(scene)
+        except (LookupError, TypeError, AttributeError):  # what it goes by has no value here
+            return NOT_OFFERED
 
     @property
     def is_always_offered(self) -> bool:
         return NOT_OFFERED not in self.picks
 
 
+class Played(NamedTuple):
+    """How a situation is played, and how often it arises."""
+
+    mix: dict[str, float]
+    visits: float
+    is_secret: bool
+
+
 def actions(study: Study, situations: Situations, effects: Effects | None, visits: Floats) -> list[Action]:
-    """The different ways to pick, the plainest first."""
+    """Those for a choice of a solved rule."""
     rows = np.argsort(-visits, kind="stable")[:_LIKELIEST].tolist()
     played = [
-        (situations.menu(row).in_words(study.mix(node, situations.side)), row, node)
+        Played(
+            situations.menu(row).in_words(study.mix(node, situations.side)),
+            visits[row],
+            study.graph.kind(node) == REVEAL,
+        )
         for row in rows
         if study.solution.values[node := int(situations.nodes[row])] is not None
     ]
+    are_many = len({label for menu in situations.menus for label in menu.labels}) > _FEW
+    return actions_for(situations, played, _by_effect(effects) if effects and are_many else ())
+
+
+def actions_for(
+    situations: Situations, played: list[Played], more: Iterable[Action], are_named: bool = True
+) -> list[Action]:
+    """The different ways to pick, the plainest first. Without `are_named`, none names an option."""
     popular: Counter[str] = Counter(dict.fromkeys(situations.menus[0].labels[:_MOST_NAMED], 0))
-    for mix, row, _ in played:
-        popular.update({label: chance * visits[row] for label, chance in mix.items()})
-    found = [_by_menu(situations, label, 1, partial(_named, label)) for label, _ in popular.most_common(_MOST_NAMED)]
+    for mix, visits, _ in played:
+        popular.update({label: chance * visits for label, chance in mix.items()})
+    named = popular.most_common(_MOST_NAMED * are_named)
+    found = [_by_menu(situations, label, 1, partial(_named, label)) for label, _ in named]
     found.append(_by_menu(situations, "the first option", 2.5, lambda menu: 0))
     found.append(_by_menu(situations, "the last option", 2.5, lambda menu: len(menu.options) - 1))
     found += _by_measure(situations)
     found += _by_faces(situations)
     found += _by_variable(situations)
-    if effects and len({label for menu in situations.menus for label in menu.labels}) > _FEW:
-        found += _by_effect(effects)
+    found += more
     different: dict[bytes, Action] = {}
     for action in sorted(found, key=lambda action: action.effort):
         different.setdefault(action.picks.astype(np.int32).tobytes(), action)
-    mixes = [_rounded(mix) for mix, _, node in played if len(mix) > 1 and study.graph.kind(node) == REVEAL]
+    mixes = [_rounded(mix) for mix, _, is_secret in played if len(mix) > 1 and is_secret]
     mixed = [_mixed(situations, dict(mix)) for mix in list(dict.fromkeys(mixes))[:_MOST_MIXES] if len(mix) > 1]
     evenly = [dict.fromkeys(range(len(menu.options)), Fraction(1, len(menu.options))) for menu in situations.menus]
     at_random = Action("any option, at random", np.full(len(situations.nodes), MIXED, np.int8), 1.5, evenly)
@@ -87,17 +117,14 @@ def _named(label: str, menu: Menu) -> int:
 
 def _by_menu(situations: Situations, text: str, effort: float, pick: Callable[[Menu], int], *caveats: Caveat) -> Action:
     picks = np.array([pick(menu) for menu in situations.menus], np.int32)
-    return Action(text, picks[situations.menu_codes], effort + (NOT_OFFERED in picks), caveats=caveats)
+    effort += NOT_OFFERED in picks
+    return Action(text, picks[situations.menu_codes], effort, caveats=caveats, pick=lambda scene: pick(scene.menu))
 
 
 def _extreme(best: Callable[..., Any], measure: Callable[[Any], Any], menu: Menu) -> int:
     """The first option with the best measure, among those whose measure is a number."""
     sizes = {at: size for at, option in enumerate(menu.options) if is_number(size := measure(option))}
     return int(best(sizes, key=sizes.__getitem__, default=NOT_OFFERED))
-
-
-def _itself(option: Any) -> Any:
-    return option
 
 
 def _of_items(measure: Callable[[Any], Any], option: Any) -> Any:
@@ -123,7 +150,7 @@ def _field_items(name: str, option: Any) -> Any:
 def _by_measure(situations: Situations) -> Iterator[Action]:
     some = [option for menu in situations.menus[:100] for option in menu.options[:100]]
     measures: list[tuple[str, str, Callable[[Any], Any]]] = [
-        ("the highest number", "the lowest number", _itself),
+        ("the highest number", "the lowest number", itself),
         ("the option with the most items", "the option with the fewest items", partial(_of_items, len)),
         ("the option with the highest total", "the option with the lowest total", partial(_of_items, _total)),
         ("the largest set of matching items", "", partial(_of_items, _matching)),
@@ -134,7 +161,7 @@ def _by_measure(situations: Situations) -> Iterator[Action]:
         measures.append((f"{start} most in {name}", f"{start} fewest in {name}", partial(_field_items, name)))
     for most, least, measure in measures:
         if any(is_number(measure(option)) for option in some):
-            ties = [Caveat.TIES] * (measure is not _itself)
+            ties = [Caveat.TIES] * (measure is not itself)
             for text, best in ((most, max), (least, min)):
                 if text:
                     yield _by_menu(situations, text, 1.2, partial(_extreme, best, measure), *ties)
@@ -164,7 +191,22 @@ def _by_faces(situations: Situations) -> Iterator[Action]:
     for text, (effort, group) in groups.items():
         fitting = np.where(shown & ~sum(bits[name] for name in group), -1, sizes)
         picks = np.where(np.maximum.reduceat(fitting, firsts) < 0, NOT_OFFERED, _first_highest(fitting, firsts, counts))
-        yield Action(f"only {text}, as many as you can", picks[situations.menu_codes], effort + (NOT_OFFERED in picks))
+        told, pick = f"only {text}, as many as you can", partial(_largest_of, _among(text, group, faces))
+        yield Action(told, picks[situations.menu_codes], effort + (NOT_OFFERED in picks), pick=pick)
+
+
+def _among(text: str, group: list[str], faces: dict[str, Any]) -> Callable[[Any], bool]:
+    """Whether a face is one that `text` means, even if no situation has shown it."""
+    if text not in faces and text.endswith(" or more"):
+        return lambda face: is_number(face) and face >= faces[group[0]]
+    if text not in faces and text.endswith(" or less"):
+        return lambda face: is_number(face) and face <= faces[group[-1]]
+    return lambda face: words(face) in group
+
+
+def _largest_of(is_meant: Callable[[Any], bool], scene: Scene) -> int:
+    fitting = partial(_of_items, lambda items: len(items) if all(map(is_meant, items)) else None)
+    return _extreme(max, fitting, Menu(scene.options, ()))
 
 
 def _first_highest(sizes: Any, firsts: Ints, counts: Ints) -> Ints:
@@ -199,7 +241,12 @@ def _by_variable(situations: Situations) -> Iterator[Action]:
         for text, measure in ways.items() if len(firsts) <= _MOST_COMBINATIONS else ():
             picks = [_extreme(min, partial(measure, _at(column, row)), situations.menu(row)) for row in firsts]
             ties = (Caveat.TIES,) * (measure is _nearest)
-            yield Action(f"{text} {name}", np.array(picks, np.int32)[codes], 1.6, caveats=ties)
+            pick = partial(_beside, measure, name)
+            yield Action(f"{text} {name}", np.array(picks, np.int32)[codes], 1.6, caveats=ties, pick=pick)
+
+
+def _beside(measure: Callable[..., Any], name: str, scene: Scene) -> int:
+    return _extreme(min, partial(measure, scene.value(name)), Menu(scene.options, ()))
 
 
 def _at(column: Column, row: int) -> Any:

@@ -6,8 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import heading
+from pipwise.api.reports.headings import goal_words, heading, measure
+from pipwise.api.reports.odds import decimals_for
 from pipwise.render.data import csv_text
+from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.cards import Card, CardLine
 from pipwise.strategy.words import against, gap_with_unit, scores, worth
@@ -35,25 +37,14 @@ class CardReport:
 
     def __init__(self, question: Question, card: Card) -> None:
         self.title, *self.settings = heading(question)
-        whose = f" for side {card.side}" * bool(card.side or card.is_exploited)
-        how = f" with this card{whose}{against(question, card.side, card.is_exploited)}" * bool(card.lines)
-        self.answer = [one_line(scores(question, card.score, card.error, card.is_chance, how))]
-        if not card.lines and (card.is_exploited or question.policies):
-            self.answer = [f"Side {card.side} has no choices to make, so it needs no card."]
-        elif not card.lines:
-            self.answer = ["There is nothing to choose: with no choices to make, there is no need for a card."]
-        elif card.loss:
-            self.answer.append(f"The card gives up {gap_with_unit(card.loss, card.is_chance)} beside best play.")
-        else:
-            self.answer.append("The card is as good as best play.")
+        self.answer = _sampled_answer(question, card) if card.good else _exact_answer(question, card)
         self.choices: list[tuple[str, list[tuple[str, str, list[list[str]]]]]] = []
         """For each prompt its lines: the opening, the action, and the rows of a mix, which stand below it."""
         for prompt, own in groupby(zip(card.lines, card._parts, strict=True), lambda pair: pair[0].prompt):
             lines = [(one_line(start), one_line(action), _shares(line)) for line, (start, action) in own]
             self.choices.append((one_line(prompt), lines))
-        pairs = [("this card", card.score), ("best play", card.best)] * bool(card.lines)
-        self.beside = [[name, worth(figure, card.is_chance)] for name, figure in pairs]
-        self.help = card._help
+        self.beside = _beside(card) if card.lines else []
+        self.help, self._is_sampled = card._help, bool(card.good)
 
     def text(self, page: Page) -> str:
         blocks = [[self.title, *self.settings], [line for text in self.answer for line in page.wrap(text)]]
@@ -62,7 +53,13 @@ class CardReport:
             for place, (start, action, mix) in enumerate(lines, 1):
                 blocks[-1] += page.wrap(start + action, f"{INDENT}{place}. ")
                 blocks[-1] += [f"{INDENT * 2}{line}" for line in columns(mix, "><")]
-        return paragraphs([*blocks, columns(self.beside, "<>") if self.beside else [], page.wrap(self.help)]).rstrip()
+        return paragraphs(
+            [
+                *blocks,
+                columns(self.beside, "<<" if self._is_sampled else "<>") if self.beside else [],
+                page.wrap(self.help),
+            ]
+        ).rstrip()
 
     def markdown(self) -> str:
         blocks = [[f"# {_markdown(self.title)}"], *([_markdown(text)] for text in self.settings)]
@@ -100,6 +97,55 @@ class CardReport:
         return "\n".join([*page, "</main>", "</body>", "</html>", ""])
 
 
+def _exact_answer(question: Question, card: Card) -> list[str]:
+    whose = f" for side {card.side}" * bool(card.side or card.is_exploited)
+    how = f" with this card{whose}{against(question, card.side, card.is_exploited)}" * bool(card.lines)
+    answer = [one_line(scores(question, card.score, card.error, card.is_chance, how))]
+    if not card.lines and (card.is_exploited or question.policies):
+        answer = [f"Side {card.side} has no choices to make, so it needs no card."]
+    elif not card.lines:
+        answer = ["There is nothing to choose: with no choices to make, there is no need for a card."]
+    elif card.loss:
+        answer.append(f"The card gives up {gap_with_unit(card.loss, card.is_chance)} beside best play.")
+    else:
+        answer.append("The card is as good as best play.")
+    return answer + ["The rule proved small enough to solve, so nothing here is sampled."] * card._proved_small
+
+
+def _sampled_answer(question: Question, card: Card) -> list[str]:
+    assert card.good
+    assert card.n
+    other = question.policies.get(1 - card.side)
+    how = " with this card" + f" for side {card.side}" * bool(card.side or card._has_opponent) if card.lines else ""
+    how += f" against the policy {other.name}" if other else " against good play" * card._has_opponent
+    what = measure(question, goal_words(question), card.is_chance)
+    score, ends = _sampled(card, card.score, card.interval)
+    answer = [
+        one_line(f"{what} in {score} of the plays{how}." if card.is_chance else f"{what}: {score} on average{how}."),
+        f"Sampled: {counted(card.n, 'fresh play')} from seed {card.good.seed}; the 95% interval is {ends}.",
+    ]
+    if not card.lines:
+        return [*answer, f"Good play met no choice for side {card.side}, so there is no card."]
+    answer.append("The card is a short form of good play, and not of best play, which may do better.")
+    if card._has_opponent and not other:
+        answer.append("The other side does not know the card. One that did might do better against it.")
+    return answer
+
+
+def _sampled(card: Card, score: float, interval: tuple[float, float] | None) -> tuple[str, str]:
+    """A score and its interval, in words."""
+    decimals = decimals_for(card.interval)
+    first, *ends = (percent(each) if card.is_chance else number(each, decimals) for each in (score, *(interval or ())))
+    return first, " to ".join(ends)
+
+
+def _beside(card: Card) -> list[list[str]]:
+    if not (good := card.good):
+        return [["this card", worth(card.score, card.is_chance)], ["best play", worth(card.best, card.is_chance)]]
+    rows = [("this card", card.score, card.interval, card.n), ("good play", good.score, good.interval, good.n)]
+    return [[name, "{} ({}, from {:,} plays)".format(*_sampled(card, score, ends), n)] for name, score, ends, n in rows]
+
+
 def _shares(line: CardLine) -> list[list[str]]:
     return [[f"{share}%", one_line(option)] for option, share in (line.mix or {}).items()]
 
@@ -111,10 +157,19 @@ def _markdown(text: str) -> str:
 
 def card_data(card: Card) -> dict[str, Any]:
     """What `strategy --card --json` gives."""
+    good = card.good and {name: getattr(card.good, name) for name in ("score", "interval", "n")}
+    sampled = card.good and {
+        "play": "good",
+        "interval": card.interval,
+        "n": card.n,
+        "seed": card.good.seed,
+        "good": good,
+    }
     return {
         **{
             name: getattr(card, name) for name in ("score", "error", "unresolved", "best", "best_error", "loss", "side")
         },
+        **(sampled or {}),
         "lines": [line._asdict() for line in card.lines],
         "notes": card.notes,
     }

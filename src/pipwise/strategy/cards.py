@@ -1,7 +1,7 @@
 """A card: the strategy made short enough to remember."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pipwise.api.question import Question
 from pipwise.api.typos import mistyped
@@ -17,6 +17,9 @@ from pipwise.strategy.search import SECONDS, Search
 from pipwise.strategy.study import Study, checked_side
 from pipwise.strategy.tables import worth_keeping
 from pipwise.strategy.words import Caveat, glossary
+
+if TYPE_CHECKING:
+    from pipwise.api.simulations import Simulation
 
 USUAL_LINES, MOST_LINES = 4, 30
 
@@ -40,13 +43,13 @@ class Card(Sourced):
     lines: list[CardLine]
     side: int
     score: float
-    """The score with the card. Another side without a policy plays its best reply."""
+    """The score with the card. Another side without a policy plays its best reply, or else good play."""
     error: float | None
     unresolved: float
-    best: float
-    """The score with best play in the card's place."""
+    best: float | None
+    """The score with best play in the card's place. It and `loss` are None on a card of good play."""
     best_error: float | None
-    loss: float
+    loss: float | None
     """How much worse the card's side does."""
     is_chance: bool
     is_exploited: bool
@@ -56,15 +59,20 @@ class Card(Sourced):
     """Each line's opening, and its action without the shares of a mix."""
     _help: str = field(repr=False)
     """How to read the card, as far as it needs saying."""
+    interval: tuple[float, float] | None = None
+    """On a card of good play, the score is the average of `n` fresh plays, and this is its 95% interval."""
+    n: int | None = None
+    good: "Simulation | None" = field(default=None, repr=False)
+    """On a card of good play, a simulation of good play in the card's place. It has the seed."""
+    _has_opponent: bool = field(default=False, repr=False)
+    _proved_small: bool = field(default=False, repr=False)
+    """Whether good play was asked for, and the rule could be solved."""
 
 
 def card_for(
     question: Question, most: int | None, side: int | None, limits: Limits | None, progress: Progress | None
 ) -> Card:
-    if most is not None and not (type(most) is int and 1 <= most <= MOST_LINES):
-        raise PipwiseError(f"a card has from 1 to {MOST_LINES} lines, and not {most!r}")
-    if side is not None and checked_side(side) in question.policies:
-        raise PipwiseError(f"side {side} cannot have both a card and a policy", "A policy may fix the other side.")
+    check_request(question, most, side)
     study = Study.of(question, limits, progress)
     side = min(study.graph.sides - question.policies.keys(), default=0) if side is None else side
     if side in question.policies:
@@ -73,11 +81,7 @@ def card_for(
     if keep := worth_keeping(study, choices):
         study = Study.of(question, limits, progress, keep)
         choices = census(study, side, list(study.nodes(side)))
-    most = most or max(USUAL_LINES, min(2 * len(choices), MOST_LINES), len(choices))
-    if most < len(choices):
-        prompts = ", ".join(f'"{each.prompt}"' for each in choices[:10]) + ", ..." * (len(choices) > 10)
-        message = f"a card needs a line for each of the {len(choices)} choices: {prompts}"
-        raise PipwiseError(message, f"Ask for at least {len(choices)} lines, or leave the number out.")
+    most = line_budget(most, [each.prompt for each in choices])
     with study.solver.working("Searching for a card") as watch:
         search = Search(study, side, choices, most)
         watch.status = lambda: f"Searching for a card: {search.scorer.solved:,} tried"
@@ -91,7 +95,11 @@ def card_for(
     if search.ran_out_of_time:
         notes.append(f"The search stopped after {SECONDS} seconds, so a better card may have been missed.")
     loss = (1 - 2 * side) * float(study.solved.score - scored.score)
-    told = [line for lines, each in zip(draft, choices, strict=True) for line in _in_words(lines, each)]
+    told = [
+        line
+        for lines, each in zip(draft, choices, strict=True)
+        for line in in_words(each.prompt, lines, _lacking(lines, each))
+    ]
     return Card(
         lines=[line for line, _ in told],
         side=side,
@@ -105,31 +113,56 @@ def card_for(
         is_exploited=1 - side in study.graph.sides,
         notes=notes,
         _parts=[parts for _, parts in told],
-        _help=" ".join([*_caveats(draft), *glossary(" ".join(line.text for line, _ in told))]),
+        _help=" ".join([*caveats(draft), *glossary(" ".join(line.text for line, _ in told))]),
     )._from(question)
 
 
-def _in_words(lines: Lines, situations: Situations) -> list[tuple[CardLine, tuple[str, str]]]:
+def check_request(question: Question, most: int | None, side: int | None) -> None:
+    if most is not None and not (type(most) is int and 1 <= most <= MOST_LINES):
+        raise PipwiseError(f"a card has from 1 to {MOST_LINES} lines, and not {most!r}")
+    if side is not None and checked_side(side) in question.policies:
+        raise PipwiseError(f"side {side} cannot have both a card and a policy", "A policy may fix the other side.")
+
+
+def line_budget(most: int | None, prompts: list[str]) -> int:
+    """The most lines that the card for these choices may have."""
+    most = most or max(USUAL_LINES, min(2 * len(prompts), MOST_LINES), len(prompts))
+    if most < len(prompts):
+        listed = ", ".join(f'"{prompt}"' for prompt in prompts[:10]) + ", ..." * (len(prompts) > 10)
+        message = f"a card needs a line for each of the {len(prompts)} choices: {listed}"
+        raise PipwiseError(message, f"Ask for at least {len(prompts)} lines, or leave the number out.")
+    return most
+
+
+def _lacking(lines: Lines, situations: Situations) -> list[bool]:
+    """For each line, whether it ever fits where its action is not offered."""
     which, found = followed(lines, len(situations.nodes)), []
     for at, (conditions, action) in enumerate(lines):
-        is_last = at == len(lines) - 1
         lacking = (action.picks == NOT_OFFERED) & (which >= at)
         for condition in conditions:
             lacking &= condition.holds(slice(None))
+        found.append(bool(lacking.any()))
+    return found
+
+
+def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardLine, tuple[str, str]]]:
+    found = []
+    for at, (conditions, action) in enumerate(lines):
+        is_last = at == len(lines) - 1
         proviso = (
             f", if {'they are all' if action.mixes else 'that is'} offered" + ", or else the first option" * is_last
         )
-        proviso *= bool(lacking.any())
+        proviso *= lacking[at]
         tests = [str(each) for each in sorted(conditions, key=lambda each: each.quantity.effort)]
         tests.sort(key=lambda test: isinstance(test, Negation))  # so that it cannot be read as denying the others too
         opening = f"If {' and '.join(tests)}" if tests else "Otherwise" if at else "Always" if is_last else "First"
         deed = action.text + proviso
-        line = CardLine(situations.prompt, tests, deed, f"{opening}: {deed}", action.shares)
+        line = CardLine(prompt, tests, deed, f"{opening}: {deed}", action.shares)
         found.append((line, (f"{opening}: ", f"pick at random{proviso}" if action.shares else deed)))
     return found
 
 
-def _caveats(draft: Draft) -> list[str]:
+def caveats(draft: Draft) -> list[str]:
     needed = {Caveat.ORDER for lines in draft if len(lines) > 1}
     for conditions, action in (line for lines in draft for line in lines):
         needed.update(action.caveats, *(each.quantity.caveats for each in conditions))

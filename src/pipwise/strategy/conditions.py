@@ -3,7 +3,7 @@
 import ast
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipwise.compiler.program import Program
 from pipwise.render.bars import words
 from pipwise.strategy.census import MISSING, Column, Ints, Mask, Situations, combined, is_number
 from pipwise.strategy.effects import Effects, fits_floats
+from pipwise.strategy.scenes import Reader, Scene, itself, reading
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
 from pipwise.strategy.words import Caveat
@@ -78,6 +78,16 @@ class Quantity:
     counted: str | None = None
     """For a count of some items of `name`, the words for them."""
     caveats: tuple[Caveat, ...] = ()
+    read: Reader | None = None
+    """Its value while the rule is played. None if that takes the solved rule."""
+
+
+class Text(NamedTuple):
+    """A rule's source, with its globals and the names that are its own."""
+
+    tree: ast.FunctionDef
+    globals: Mapping[str, Any]
+    local: set[str]
 
 
 class Condition(NamedTuple):
@@ -89,6 +99,21 @@ class Condition(NamedTuple):
     def holds(self, rows: Ints | slice) -> Mask:
         found: Mask = _SIGNS[self.sign](self.quantity.column.codes[rows], self.code)
         return found
+
+    def is_met(self, scene: Scene) -> bool:
+        """Whether it holds as it is worded, also for a value that no situation has shown."""
+        assert self.quantity.read
+        wanted = self.quantity.column.values[self.code]
+        try:
+            value = self.quantity.read(scene)
+            if self.quantity.denial:
+                return bool(value) == bool(wanted)
+            if self.sign in ("=", "!=") and not (is_number(value) and is_number(wanted)):
+                value, wanted = words(value), words(wanted)
+            return bool(_SIGNS[self.sign](value, wanted))
+        except Exception:  # an expression of the rule's own may fail in any way
+            scene.lacked = True
+            return False
 
     def __str__(self) -> str:
         name, value = self.quantity.name, self.quantity.column.values[self.code]
@@ -131,13 +156,28 @@ def quantities(study: Study, situations: Situations, effects: Effects | None) ->
     columns = {name: column for name, column in situations.columns.items() if column.whole and EARLIER not in name}
     columns = {name: column for name, column in columns.items() if name.rpartition(".")[2] not in positions}
     bags = {name for site in sites if site.wait for name in site.program.bags.get(site.wait, ())}
+    programs = {site.program: None for chain in sorted(situations.chains, key=_lines) for site in chain}
+    texts = [  # The compiler has changed each program's own tree.
+        Text(each.source.afresh(), each.globals, {*each.variables, *each.source.code.co_freevars}) for each in programs
+    ]
+    written = list(in_the_text(texts, study.explorer.machine.values, situations, bags | positions))
+    found = [*quantities_of(situations, columns, bags, written), *of_options(situations)]
+    return plainest([*found, *(_of_effects(situations, columns, effects) if effects else [])])
+
+
+def quantities_of(
+    situations: Situations, columns: dict[str, Column], bags: set[str], written: list[Quantity]
+) -> list[Quantity]:
+    """Those of the variables, with those that are `written` in the rule. The order of `bags` is not known."""
     found = [each for name, column in columns.items() for each in _of_variable(name, column)]
     for name, column in columns.items():
         found += () if name.rpartition(".")[2] in bags else _by_place(name, column)
-    found += _in_the_text(study, situations, bags | positions)
-    found += _of_pairs({name: column for name, column in situations.told_apart().items() if name in columns})
-    found += _of_options(situations)
-    found += _of_effects(situations, columns, effects) if effects else []
+    pairs = _of_pairs({name: column for name, column in situations.told_apart().items() if name in columns})
+    return [*found, *written, *pairs]
+
+
+def plainest(found: list[Quantity]) -> list[Quantity]:
+    """Those that vary, and of those that only repeat each other, the plainest."""
     different: dict[tuple[bytes, bool], Quantity] = {}
     for each in sorted(found, key=lambda each: each.effort):
         if len(each.column.values) > 1:
@@ -149,35 +189,41 @@ def _is_yes_or_no(column: Column) -> bool:
     return all(isinstance(value, bool | np.bool_) for value in column.values)
 
 
-def _statement(name: str, denial: str, truths: Mask, effort: float, *caveats: Caveat) -> Quantity:
+def _statement(
+    name: str, denial: str, truths: Mask, effort: float, *caveats: Caveat, read: Reader | None = None
+) -> Quantity:
     values, codes = np.unique(truths, return_inverse=True)
-    return Quantity(name, Column(values.tolist(), codes.astype(np.int32)), effort, denial, caveats=caveats)
+    return Quantity(name, Column(values.tolist(), codes.astype(np.int32)), effort, denial, caveats=caveats, read=read)
 
 
 def _of_variable(name: str, column: Column) -> Iterator[Quantity]:
     effort = 3.0 if name in (LINE, PROMPT) else 1 + name.count(".") / 10
+    whole = reading(itself, name)
+
+    def part(text: str, function: Callable[[Any], Any], effort: float, counted: str | None = None) -> Quantity:
+        return Quantity(text, column.map(function), effort, counted=counted, read=reading(function, name))
+
     if not all(isinstance(value, tuple | list | set | frozenset) for value in column.values):
         if len({words(value) for value in column.values}) == len(column.values):
-            yield Quantity(name, column, effort, Negation(f"not {name}") if _is_yes_or_no(column) else None)
+            yield Quantity(name, column, effort, Negation(f"not {name}") if _is_yes_or_no(column) else None, read=whole)
         return
     if len({words(value) for value in column.values}) == len(column.values):
-        yield Quantity(name, column, 2)
+        yield Quantity(name, column, 2, read=whole)
     bulk = max(map(len, column.values)) / 50
-    yield Quantity(f"the number of items in {name}", column.map(len), 1.3 + bulk)
+    yield part(f"the number of items in {name}", len, 1.3 + bulk)
     items = list(dict.fromkeys(words(item) for value in column.values for item in value))
     for item in items if len(items) <= 2 * _MOST_NAMED else ():
-        counts = column.map(partial(_count, item))
-        present = np.array(counts.values)[counts.codes] > 0
-        yield _statement(f"{item} is in {name}", f"{item} is not in {name}", present, 1.3 + bulk)
-        yield Quantity(name, counts, 1.6 + bulk, counted=f"showing {item}")
+        counts = part(name, partial(_count, item), 1.6 + bulk, f"showing {item}")
+        present = np.array(counts.column.values)[counts.column.codes] > 0
+        yield _statement(f"{item} is in {name}", f"{item} is not in {name}", present, 1.3 + bulk, read=counts.read)
+        yield counts
     if all(is_number(item) for value in column.values for item in value):
-        yield Quantity(f"the total of {name}", column.map(sum), 1.4 + bulk)
+        yield part(f"the total of {name}", sum, 1.4 + bulk)
         for word, function in (("highest", max), ("lowest", min)) if all(column.values) else ():
-            yield Quantity(f"the {word} of {name}", column.map(function), 1.4 + bulk)
+            yield part(f"the {word} of {name}", function, 1.4 + bulk)
         faces = sorted({item for value in column.values for item in value})
         for least in faces[1:-1] if len(faces) <= _MOST_FACES else ():
-            counts = column.map(partial(_count_from, least))
-            yield Quantity(name, counts, 1.7 + bulk, counted=f"showing {words(least)} or more")
+            yield part(name, partial(_count_from, least), 1.7 + bulk, f"showing {words(least)} or more")
 
 
 def _by_place(name: str, column: Column) -> Iterator[Quantity]:
@@ -185,7 +231,7 @@ def _by_place(name: str, column: Column) -> Iterator[Quantity]:
     if all(isinstance(value, tuple | list) for value in column.values):
         for at in range(min(4, *map(len, column.values))):
             if (part := column.map(operator.itemgetter(at))).numeric:
-                yield Quantity(f"item {at + 1} of {name}", part, 1.5)
+                yield Quantity(f"item {at + 1} of {name}", part, 1.5, read=reading(operator.itemgetter(at), name))
 
 
 def _count(item: str, items: Any) -> int:
@@ -215,26 +261,29 @@ def _of_pairs(columns: dict[str, Column]) -> Iterator[Quantity]:
     for (first, one), (second, other) in combinations(numbers, 2):
         for sign, function in (("+", operator.add), ("-", operator.sub)):
             if column := _computed(function, [one, other]):
-                yield Quantity(f"{first} {sign} {second}", column, 4, negative=f"{second} - {first}" * (sign == "-"))
+                negative, read = f"{second} - {first}" * (sign == "-"), reading(function, first, second)
+                yield Quantity(f"{first} {sign} {second}", column, 4, negative=negative, read=read)
         for word, denial, compare in (("more than", "at most", operator.gt), ("less than", "at least", operator.lt)):
             if column := _computed(compare, [one, other]):
-                yield Quantity(f"{first} is {word} {second}", column, 1.8, f"{first} is {denial} {second}")
+                read = reading(compare, first, second)
+                yield Quantity(f"{first} is {word} {second}", column, 1.8, f"{first} is {denial} {second}", read=read)
 
 
-def _in_the_text(study: Study, situations: Situations, bags: set[str]) -> Iterator[Quantity]:
+def in_the_text(
+    texts: list[Text], values: Mapping[str, Any], situations: Situations, bags: set[str]
+) -> Iterator[Quantity]:
     """The comparisons and sums that the rule itself makes, where their variables have values at the choice."""
-    programs = {site.program: None for chain in sorted(situations.chains, key=_lines) for site in chain}
-    local = {name for program in programs for name in (*program.variables, *program.source.code.co_freevars)}
+    local = {name for text in texts for name in text.local}
     variables = {
         name: column
         for name, column in situations.variables.items()
         if not any(value is MISSING or isinstance(value, defaultdict) for value in column.values)
     }
-    for program in programs:
-        known: dict[str, Any] = {name: value for name, value in program.globals.items() if isinstance(value, _FIXED)}
-        known |= {name: each for name, each in _FUNCTIONS.items() if name not in program.globals}
-        known = {name: value for name, value in {**known, **study.explorer.machine.values}.items() if name not in local}
-        for node in _expressions(program):
+    for text in texts:
+        known: dict[str, Any] = {name: value for name, value in text.globals.items() if isinstance(value, _FIXED)}
+        known |= {name: each for name, each in _FUNCTIONS.items() if name not in text.globals}
+        known = {name: value for name, value in {**known, **values}.items() if name not in local}
+        for node in _expressions(text.tree):
             names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
             called = [each.func for each in ast.walk(node) if isinstance(each, ast.Call)]
             if not (read := sorted(names & variables.keys())) or not names <= variables.keys() | known.keys():
@@ -247,9 +296,9 @@ def _in_the_text(study: Study, situations: Situations, bags: set[str]) -> Iterat
             column = _computed(function, [variables[name] for name in read])
             effort = 1 + sum(isinstance(each, ast.Name | ast.Constant) for each in ast.walk(node)) / 3
             if column and isinstance(node, ast.Compare) and _is_yes_or_no(column):
-                yield Quantity(ast.unparse(node), column, effort, _denial(node))
+                yield Quantity(ast.unparse(node), column, effort, _denial(node), read=reading(function, *read))
             elif column and column.numeric:
-                yield Quantity(ast.unparse(node), column, effort)
+                yield Quantity(ast.unparse(node), column, effort, read=reading(function, *read))
 
 
 def _sees_order(node: ast.expr, bags: set[str]) -> bool:
@@ -265,9 +314,9 @@ def _lines(chain: tuple[Any, ...]) -> list[int]:
     return [site.place.line for site in chain]
 
 
-def _expressions(program: Program) -> Iterator[ast.expr]:
-    """The parts of the rule's own source that only read values. The compiler has changed the program's tree."""
-    for statement in program.source.afresh().body:
+def _expressions(tree: ast.FunctionDef) -> Iterator[ast.expr]:
+    """The parts of the rule's own source that only read values."""
+    for statement in tree.body:
         for node in ast.walk(statement):
             if isinstance(node, ast.Compare | ast.BinOp | ast.Call | ast.Subscript) and all(
                 isinstance(part, _HARMLESS + _ARITHMETIC) for part in ast.walk(node)
@@ -281,15 +330,20 @@ def _denial(node: ast.Compare) -> str:
     return ast.unparse(ast.Compare(node.left, [_OPPOSITES[type(node.ops[0])]()], node.comparators))
 
 
-def _of_options(situations: Situations) -> Iterator[Quantity]:
+def _is_offered(label: str, scene: Scene) -> bool:
+    return label in scene.menu.labels
+
+
+def of_options(situations: Situations, are_named: bool = True) -> Iterator[Quantity]:
     menus = situations.menus
-    yield Quantity(
-        "the number of options", Column.of([len(menu.options) for menu in menus], situations.menu_codes), 2.2
-    )
+    counts = Column.of([len(menu.options) for menu in menus], situations.menu_codes)
+    yield Quantity("the number of options", counts, 2.2, read=lambda scene: len(scene.options))
     labels = list(dict.fromkeys(label for menu in menus for label in menu.labels))
-    for label in labels if len(labels) <= 2 * _MOST_NAMED else ():
+    for label in labels if are_named and len(labels) <= 2 * _MOST_NAMED else ():
         offered = np.array([label in menu.labels for menu in menus])[situations.menu_codes]
-        yield _statement(f'"{label}" is offered', f'"{label}" is not offered', offered, 1.7)
+        yield _statement(
+            f'"{label}" is offered', f'"{label}" is not offered', offered, 1.7, read=partial(_is_offered, label)
+        )
 
 
 def _of_effects(situations: Situations, columns: dict[str, Column], effects: Effects) -> Iterator[Quantity]:

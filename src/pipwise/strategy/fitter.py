@@ -5,6 +5,7 @@ conditions of each are found by a beam search.
 """
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -24,6 +25,14 @@ _TILE = 64
 _ACTIONS_TRIED = 6
 _DISCOUNT = 0.99
 """For each unit of effort, so that the plainer of two lines that gain about as much is taken."""
+
+
+class Costing(Protocol):
+    actions: list[Action]
+    """The last is to pick at random."""
+
+    def of(self, rows: Ints, strict: bool) -> Floats:
+        """What each action gives up in these situations, and in a last row what the first option does."""
 
 
 class Costs:
@@ -69,7 +78,7 @@ class Costs:
 class Fitter:
     """Works on a sample of the situations, in which each stands for others as likely as itself."""
 
-    def __init__(self, costs: Costs, quantities: list[Quantity], visits: Floats, strict: bool) -> None:
+    def __init__(self, costs: Costing, quantities: list[Quantity], visits: Floats, strict: bool) -> None:
         self._rows, weights = _sample(visits)
         self._actions = costs.actions
         self._place = {action: at for at, action in enumerate(costs.actions)}
@@ -90,6 +99,9 @@ class Fitter:
     def last_lines(self) -> list[Line]:
         """Each action as a line of its own, the best first."""
         return sorted((Line((), action) for action in self._actions), key=lambda line: self._rank((line,)))
+
+    def at_random(self) -> Line:
+        return Line((), self._actions[-1])
 
     def ladder(self, last: Line, most: int) -> list[Lines]:
         """The best lines found for each length from 1 up, as long as more lines help."""

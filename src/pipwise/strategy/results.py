@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from pipwise.api.good_play import Schooling
 from pipwise.api.question import pose
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
@@ -14,6 +15,7 @@ from pipwise.strategy import cards, grades, tables
 from pipwise.strategy.card_report import CardReport
 from pipwise.strategy.filters import Where
 from pipwise.strategy.grade_report import grade_text
+from pipwise.strategy.sampled_cards import any_card_for
 from pipwise.strategy.table_report import tables_text
 
 if TYPE_CHECKING:
@@ -108,13 +110,20 @@ def strategy_card(
     side: int | None = None,
     goal: Goal | None = None,
     policy: Policies | None = None,
+    seconds: float | None = None,
+    plays: int | None = None,
+    seed: int | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Card:
-    """At most `lines` lines that tell `side` how to play, and what they score. `policy` may fix the other side."""
+    """At most `lines` lines that tell `side` how to play, and what they score. `policy` may fix the other side.
+
+    For a rule that is too large to solve, give the policy "good", which is learnt for so many `seconds` or from so many
+    `plays`, or give a learnt player. The card is then a short form of good play, and its score is sampled from `seed`.
+    """
     with limited(limits):
-        question = pose(rule, params, goal, policy)
-    return Card._of(cards.card_for(question, lines, side, limits, progress))
+        question = pose(rule, params, goal, policy, Schooling(seconds, plays))
+        return Card._of(any_card_for(question, lines, side, limits, progress, seed))
 
 
 def grade_policy(

@@ -53,7 +53,7 @@ class Search:
             limit = self._allowed * done // (_ROUNDS + 2)
             if done == 1:
                 self._try_plainest(fitters)
-            ended = self._try(self._proposals(fitters), limit)
+            ended = self._try(proposals(fitters, self._most), limit)
             strict = not ended and not strict
             if (best := self._best()) and self._is_done(best):
                 break
@@ -105,19 +105,6 @@ class Search:
     def _best(self) -> Draft | None:
         return min(self._tried, key=lambda draft: self._tried[draft] + self._charge * effort(draft), default=None)
 
-    def _proposals(self, fitters: list[Fitter]) -> Iterator[Draft]:
-        """The longest cards first, one for each of a few last lines."""
-        spare, shorter = self._most - len(fitters), list[Draft]()
-        lasts = [fitter.last_lines() for fitter in fitters]
-        for start in range(_STARTS):
-            ladders = [
-                fitter.ladder(last[start % len(last)], spare + 1) for fitter, last in zip(fitters, lasts, strict=True)
-            ]
-            *others, longest = _shared_out(fitters, ladders, spare)
-            yield longest
-            shorter += others
-        yield from sorted(shorter, key=lambda draft: -sum(map(len, draft)))
-
     def _neighbours(self, draft: Draft, fitters: list[Fitter]) -> Iterator[Draft]:
         """Cards that differ in one thing, the plainer ones first."""
         for changes in (_plainer, _nudged):
@@ -127,6 +114,20 @@ class Search:
             yield from ((*draft[:at], other, *draft[at + 1 :]) for other in fitter.alternatives(lines))
             if sum(map(len, draft)) < self._most:
                 yield from ((*draft[:at], other, *draft[at + 1 :]) for other in fitter.longer(lines))
+
+
+def proposals(fitters: list[Fitter], most: int) -> Iterator[Draft]:
+    """The longest cards first, one for each of a few last lines."""
+    spare, shorter = most - len(fitters), list[Draft]()
+    lasts = [fitter.last_lines() for fitter in fitters]
+    for start in range(_STARTS):
+        ladders = [
+            fitter.ladder(last[start % len(last)], spare + 1) for fitter, last in zip(fitters, lasts, strict=True)
+        ]
+        *others, longest = _shared_out(fitters, ladders, spare)
+        yield longest
+        shorter += others
+    yield from sorted(shorter, key=lambda draft: -sum(map(len, draft)))
 
 
 def _shared_out(fitters: list[Fitter], ladders: list[list[Lines]], spare: int) -> list[Draft]:

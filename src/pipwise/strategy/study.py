@@ -33,6 +33,11 @@ class Study:
         cls, question: Question, limits: Limits | None, progress: Progress | None, keep: Collection[str] = ()
     ) -> "Study":
         """Solve the question. The variables in `keep` stay in each choice's state, even if nothing reads them again."""
+        if question.good:
+            raise PipwiseError(
+                "tables, maps and grades need exact values, and good play has none",
+                "Ask for a card of good play instead, or leave good play out so that the rule is solved.",
+            )
         if keep:
             reader = Policy("reader", lambda prompt, options: None)
             reader.reads = tuple(set(keep).difference(*(each.reads for each in question.policies.values())))

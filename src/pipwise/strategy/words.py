@@ -61,6 +61,8 @@ class Caveat(Enum):
     TIES = "Where options tie, take the one that is listed first."
     AT_ONCE = '"At once" means before the next roll or choice.'
     ENDING = "An option that ends the play scores at once what the outcome is worth."
+    NO_VALUE = "A condition does not hold if what it speaks of has no value just then."
+    OTHER_CHOICE = "At any other choice, take the first option."
 
 
 def glossary(text: str) -> list[str]:
