@@ -34,7 +34,7 @@ def rule_of(frame: FrameType) -> AnyRule:
 
 def variables_in(frames: list[FrameType]) -> dict[str, Any]:
     """Those that still matter. Where two rules share a name, it means the inner one's, as it does for a policy."""
-    found = {}
+    found: dict[str, Any] = {}
     for frame in reversed(frames):
         stale = _stale(frame.f_code, frame.f_lasti)
         for name, value in frame.f_locals.items():

@@ -25,7 +25,7 @@ ByPrompt = Mapping[str, Lines]
 """A card: the lines of each choice."""
 
 _RUN = Runner.run.__code__
-_ADVICE_WORK, _CARD_WORK, _NOTING_WORK = 14, 3, 10
+_ADVICE_WORK, _MIX_WORK, _CARD_WORK, _NOTING_WORK = 14, 100, 3, 10
 """About what each takes, beside 1 for a roll. Work is counted, and never timed, so that a seed repeats."""
 
 
@@ -88,7 +88,7 @@ class Playtester(Runner):
 
     def advice(self, side: int) -> list[Advice]:
         found = super().advice(side)
-        self.work += _ADVICE_WORK + len(found) // 2
+        self.work += _ADVICE_WORK + _MIX_WORK * self._is_secret + len(found) // 2
         return found
 
     def pick(self, choice: Choice) -> int:

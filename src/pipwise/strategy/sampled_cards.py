@@ -19,7 +19,7 @@ from pipwise.strategy.playtests import ByPrompt, Playtester
 from pipwise.strategy.sampled_search import SampledSearch, plays_for
 from pipwise.strategy.words import Caveat
 
-_FEWEST, _MOST = 200, 10_000
+_FEWEST, _MOST = 100, 10_000
 _FINALISTS = 3
 _MEANINGS = {
     "the total lead of ": "The total lead of one dict over another adds up, for each entry of the first, how much it "
@@ -82,6 +82,11 @@ def _sampled_card(
     notes = list(good.notes)
     if not (is_chance or spread or good.spread == 0):
         notes.append("Every play by the card scored the same, so its interval cannot allow for a rare other score.")
+    interval = wilson(float(mean), n) if is_chance else student(float(mean), spread, n)
+    if interval and good.interval and card:
+        better, worse = (interval, good.interval)[:: search.sign]
+        if better[0] > worse[1]:
+            notes.append("The card beats the player that it was made from, so longer learning may give a better card.")
     if tester.unknown:
         prompts = ", ".join(f'"{prompt}"' for prompt in sorted(tester.unknown)[:10])
         notes.append(f"The card has no lines for {prompts}, which good play was not seen to meet.")
@@ -111,7 +116,7 @@ def _sampled_card(
         notes=notes,
         _parts=[parts for _, parts in told],
         _help=" ".join(help_),
-        interval=wilson(float(mean), n) if is_chance else student(float(mean), spread, n),
+        interval=interval,
         n=n,
         good=good,
         _has_opponent=tester.has_opponent,

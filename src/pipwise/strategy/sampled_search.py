@@ -23,11 +23,12 @@ WORK = 50_000
 _PILOTS, _FEWEST, _MOST = 5, 20, 4000
 _SIGHTINGS = 3000
 _ENTRANTS = 8
-_PATIENCE, _LEAST_PATIENCE = 20, 1000
+_PATIENCE, _LEAST_PATIENCE = 10, 1000
 """A card is dropped if a play by it is so many times as long as the longest of good play."""
 _CHARGE = 0.001
 """What a unit of effort must earn, as a share of the spread of the scores."""
-_EXPOSURE = 0.2
+_EXPOSURE = 1.0
+"""What it costs to stray from the mixes at all the secret picks of a play, as a share of the spread of the scores."""
 _TRUST = 0.5
 """How much the learnt player's reckoning of a card's mistakes counts, beside the card's noisy score."""
 
@@ -42,7 +43,8 @@ class SampledSearch:
 
     def __init__(self, tester: Playtester, seed: int, progress: Progress | None) -> None:
         self._tester, self._seed, self._progress = tester, seed, progress
-        self._sign = (1 - 2 * tester.side) * (1 - 2 * tester.terms.aim.minimize)
+        self.sign = (1 - 2 * tester.side) * (1 - 2 * tester.terms.aim.minimize)
+        """1 if the side wants a high score, and else -1."""
         self._played = 0
         self._visits: dict[str, float] = {}
         self._watches = 0
@@ -83,7 +85,7 @@ class SampledSearch:
             first, self._played = self._played, self._played + plays
         self._tester.card = card
         scores = self._tester.scores(f"{self._seed}/search", range(first, first + plays), lambda _: status)
-        return [self._sign * float(score) for score in scores]
+        return [self.sign * float(score) for score in scores]
 
     def _watch(self, card: ByPrompt | None, status: str) -> list[float]:
         self._tell(status)
@@ -109,7 +111,7 @@ class SampledSearch:
         exposure = _EXPOSURE * self._spread / max(1.0, sum(visits[prompt] for prompt in self.secret))
         with watched(tester.terms.limits):
             return [
-                fitter_for(each, tester.sightings[each], visits[each], tester.rules.values(), self._sign, exposure)
+                fitter_for(each, tester.sightings[each], visits[each], tester.rules.values(), self.sign, exposure)
                 for each in self.prompts
             ]
 

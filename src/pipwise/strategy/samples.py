@@ -15,6 +15,7 @@ from pipwise.strategy.conditions import Text, in_the_text, of_options, plainest,
 from pipwise.strategy.fitter import Fitter
 from pipwise.strategy.playtests import Sighting
 from pipwise.strategy.rankings import rankings
+from pipwise.strategy.scenes import Scene
 from pipwise.strategy.summaries import holds_records, summaries
 
 _MOST_ROWS, _MOST_OPTIONS = 2500, 40_000
@@ -62,10 +63,12 @@ def fitter_for(
     are_named = not any(_is_told_by_fields(option) for option in some)
     found = list(summaries(situations, scenes))
     situations.columns = {
-        name: column for name, column in situations.columns.items() if not any(map(holds_records, column.values))
+        name: column
+        for name, column in situations.columns.items()
+        if column.whole and _can_be_read(name, scenes[0]) and not any(map(holds_records, column.values))
     }
-    whole = {name: column for name, column in situations.columns.items() if column.whole}
-    found += quantities_of(situations, whole, set(), list(in_the_text(list(_texts(rules)), {}, situations, set())))
+    written = list(in_the_text(list(_texts(rules)), {}, situations, set()))
+    found += quantities_of(situations, situations.columns, set(), written)
     found += of_options(situations, are_named)
 
     mixes = ({at: float(option.chance) for at, option in enumerate(each.advice) if option.chance > 0} for each in seen)
@@ -73,6 +76,15 @@ def fitter_for(
     actions = actions_for(situations, played, rankings(situations, scenes, np.concatenate(regrets)), are_named)
     costs = _Costs(actions, seen, regrets, exposure)
     return Fitter(costs, plainest(found), np.full(len(seen), visits / len(seen)), strict=False)
+
+
+def _can_be_read(name: str, scene: Scene) -> bool:
+    """A key with a dot in it makes a name that leads nowhere."""
+    try:
+        scene.value(name)
+    except LookupError:
+        return False
+    return True
 
 
 def _is_told_by_fields(option: object) -> bool:
