@@ -12,6 +12,7 @@ from pipwise.compiler.source import helper_tree
 from pipwise.language.rules import AnyRule, Rule
 
 _RULE_CALL = Rule.__call__.__code__
+_LARGEST_TABLE = 50
 _JUMPS = {*dis.hasjrel, *dis.hasjabs}
 _NO_WAY_ON = ("RETURN_VALUE", "RETURN_CONST", "RAISE_VARARGS", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD")
 
@@ -33,8 +34,13 @@ def rule_of(frame: FrameType) -> AnyRule:
 
 
 def variables_in(frames: list[FrameType]) -> dict[str, Any]:
-    """Those that still matter. Where two rules share a name, it means the inner one's, as it does for a policy."""
-    found: dict[str, Any] = {}
+    """Those that still matter, with the small global dicts that the rules name. An inner rule's name hides a caller's."""
+    found: dict[str, Any] = {
+        name: table
+        for frame in reversed(frames)
+        for name in frame.f_code.co_names
+        if type(table := frame.f_globals.get(name)) is dict and len(table) <= _LARGEST_TABLE
+    }
     for frame in reversed(frames):
         stale = _stale(frame.f_code, frame.f_lasti)
         for name, value in frame.f_locals.items():

@@ -25,7 +25,7 @@ ByPrompt = Mapping[str, Lines]
 """A card: the lines of each choice."""
 
 _RUN = Runner.run.__code__
-_ADVICE_WORK, _MIX_WORK, _CARD_WORK, _NOTING_WORK = 14, 100, 3, 10
+_ADVICE_WORK, _MIX_WORK, _CARD_WORK, _NOTING_WORK = 14, 180, 3, 10
 """About what each takes, beside 1 for a roll. Work is counted, and never timed, so that a seed repeats."""
 
 
@@ -54,6 +54,8 @@ class Playtester(Runner):
         self.sightings: dict[str, list[Sighting]] = {}
         self.rules: dict[CodeType, AnyRule] = {}
         """Those that were running at a sighting."""
+        self.prompts: dict[str, None] = {}
+        """The side's choices, in the order in which they were first met."""
         self.has_opponent = False
         self.unknown: set[str] = set()
         """The choices that were met, and that the card has no lines for."""
@@ -99,6 +101,7 @@ class Playtester(Runner):
             return super().pick(choice)
         frames = rule_frames(_RUN)
         prompt, scene = self._namer.name(frames[0], choice.prompt), Scene(variables_in(frames), choice.options)
+        self.prompts.setdefault(prompt)
         advice = None
         if self.noting and self._lot.random() < self.noting:
             advice = self.advice(self.side)

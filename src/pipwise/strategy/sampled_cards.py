@@ -19,14 +19,14 @@ from pipwise.strategy.playtests import ByPrompt, Playtester
 from pipwise.strategy.sampled_search import SampledSearch, plays_for
 from pipwise.strategy.words import Caveat
 
-_FEWEST, _MOST = 100, 10_000
+_FEWEST, _FEWEST_GOOD, _MOST = 100, 30, 10_000
 _FINALISTS = 3
 _MEANINGS = {
     "the total lead of ": "The total lead of one dict over another adds up, for each entry of the first, how much it "
     "exceeds the same entry of the second.",
     " that have reached ": "An entry has reached another dict if it is at least that dict's entry.",
-    " values in ": "What is not in a dict has the value 0 there.",
-    " value in ": "What is not in a dict has the value 0 there.",
+    "items' values in ": "What is not in a dict has the value 0 there.",
+    "est value in ": "What is not in a dict has the value 0 there.",
 }
 
 
@@ -62,7 +62,7 @@ def _sampled_card(
     search = SampledSearch(tester, seed, progress)
     most = line_budget(most, search.prompts)
     for attempt, card in enumerate((search.run(most) if search.prompts else [{}])[:_FINALISTS]):
-        n = plays_for(3 * sampled_search.WORK, search.work_of_a_card, _FEWEST, _MOST)
+        n = plays_for(4 * sampled_search.WORK, search.work_of_a_card, _FEWEST, _MOST)
         if scores := _fresh_scores(tester, card, f"{seed}/fresh/{attempt}", n):
             break
     else:
@@ -70,7 +70,7 @@ def _sampled_card(
         raise PipwiseError(message, "Ask for more lines, or let good play learn for longer.")
     good = simulate_question(
         question,
-        n=plays_for(2 * sampled_search.WORK, search.work_of_good_play, _FEWEST, _MOST),
+        n=plays_for(2 * sampled_search.WORK, search.work_of_good_play, _FEWEST_GOOD, _MOST),
         seed=seed,
         workers=1,
         limits=limits,

@@ -1,7 +1,7 @@
 """Searches for a card where the rule cannot be solved. The fitter proposes, and the cards then play off.
 
 Cards are first fitted to what good play meets. A card strays where good play never goes, so they are fitted again with
-what the best of them meets as well (DAgger: Ross, Gordon and Bagnell, 2011). They play off on the same dice, and the
+what the likeliest of them meet as well (DAgger: Ross, Gordon and Bagnell, 2011). They play off on the same dice, and the
 worse half drops out after each round.
 """
 
@@ -12,12 +12,12 @@ import numpy as np
 
 from pipwise.limits import Progress, watched
 from pipwise.strategy.fitter import Fitter
-from pipwise.strategy.lines import Draft, effort
+from pipwise.strategy.lines import Draft, Lines, effort
 from pipwise.strategy.playtests import ByPrompt, Playtester, Stalled
 from pipwise.strategy.samples import fitter_for
-from pipwise.strategy.search import proposals
+from pipwise.strategy.search import plainer, proposals
 
-WORK = 50_000
+WORK = 65_000
 """Rolls, or as much other work, that take about a second. Each stage has a multiple of it."""
 
 _PILOTS, _FEWEST, _MOST = 5, 20, 4000
@@ -27,6 +27,8 @@ _PATIENCE, _LEAST_PATIENCE = 10, 1000
 """A card is dropped if a play by it is so many times as long as the longest of good play."""
 _CHARGE = 0.001
 """What a unit of effort must earn, as a share of the spread of the scores."""
+_PRUNING = 0.015
+"""What a unit of effort must save to be no mere fit to noise, as a share of what the best single line loses."""
 _EXPOSURE = 1.0
 """What it costs to stray from the mixes at all the secret picks of a play, as a share of the spread of the scores."""
 _TRUST = 0.5
@@ -36,6 +38,23 @@ _TRUST = 0.5
 def plays_for(work: float, work_of_a_play: float, fewest: int, most: int) -> int:
     """A round number of plays that take about this much work."""
     return min(max(int(float(f"{work / max(work_of_a_play, 1):.1e}")), fewest), most)
+
+
+def _reachable(lines: Lines) -> Lines:
+    """The lines up to the first that always fits."""
+    fitting = (at for at, line in enumerate(lines) if not line.conditions and line.action.is_always_offered)
+    return lines[: next(fitting, len(lines)) + 1]
+
+
+def _pruned(lines: Lines, fitter: Fitter, charge: float) -> Lines:
+    """Without the lines and conditions that do not earn their keep."""
+    while True:
+        best = min(
+            [lines, *map(_reachable, plainer(lines))], key=lambda each: fitter.loss(each) + charge * effort((each,))
+        )
+        if best is lines:
+            return lines
+        lines = best
 
 
 class SampledSearch:
@@ -51,8 +70,8 @@ class SampledSearch:
         self._play(None, _PILOTS, "Watching good play")
         self.work_of_good_play = tester.work / _PILOTS
         self.work_of_a_card = self.work_of_good_play
-        self._spread = float(np.std(self._watch(None, "Watching good play"))) or 1.0
-        self.prompts = list(tester.sightings)
+        self._spread = float(np.std(self._watch(None, 3 * WORK // 2, "Watching good play"))) or 1.0
+        self.prompts = [prompt for prompt in tester.prompts if prompt in tester.sightings]
         self.secret = {prompt for prompt, seen in tester.sightings.items() if any(each.is_secret for each in seen)}
 
     def run(self, most: int) -> list[ByPrompt]:
@@ -60,10 +79,11 @@ class SampledSearch:
         tester = self._tester
         tester.patience = max(_LEAST_PATIENCE, _PATIENCE * tester.longest)
         fitters = self._fitters()
-        drafts = self._proposed(fitters, most)
-        ranked = self._play_off(self._losses(drafts, fitters), WORK)
-        with suppress(Stalled):  # what a card that stalls has met shows how to mend it
-            self._watch(self._card((ranked or drafts)[0]), "Watching a first card")
+        self._follow([next(iter(self._losses(self._proposed(fitters, most), fitters)))])
+        fitters = self._fitters()
+        losses = self._losses(self._proposed(fitters, most), fitters)
+        ranked = self._play_off(losses, WORK)
+        self._follow(list(dict.fromkeys([next(iter(losses)), *ranked[:1]])))
         fitters = self._fitters()
         ranked = self._play_off(self._losses(self._proposed(fitters, most), fitters, ranked[:2]), 3 * WORK)
         if not ranked:
@@ -71,6 +91,11 @@ class SampledSearch:
             ranked = self._play_off({plain: 0.0}, WORK)
         tester.patience = None
         return list(map(self._card, ranked))
+
+    def _follow(self, drafts: list[Draft]) -> None:
+        for draft in drafts:
+            with suppress(Stalled):  # what a card that stalls has met shows how to mend it
+                self._watch(self._card(draft), WORK // len(drafts), "Watching a first card")
 
     def _card(self, draft: Draft) -> ByPrompt:
         return dict(zip(self.prompts, draft, strict=True))
@@ -87,13 +112,13 @@ class SampledSearch:
         scores = self._tester.scores(f"{self._seed}/search", range(first, first + plays), lambda _: status)
         return [self.sign * float(score) for score in scores]
 
-    def _watch(self, card: ByPrompt | None, status: str) -> list[float]:
+    def _watch(self, card: ByPrompt | None, work: int, status: str) -> list[float]:
         self._tell(status)
         tester, scores = self._tester, list[float]()
         before, began = {prompt: len(seen) for prompt, seen in tester.sightings.items()}, tester.work
-        tester.noting = min(1.0, 2 * WORK / _FEWEST / max(self.work_of_good_play, 1))
+        tester.noting = min(1.0, work / _FEWEST / max(self.work_of_good_play, 1))
         try:
-            while len(scores) < _FEWEST or (tester.work - began < 1.5 * WORK and len(scores) < _MOST):
+            while len(scores) < _FEWEST or (tester.work - began < work and len(scores) < _MOST):
                 scores += self._play(card, _FEWEST // 2, status)
                 if min(map(len, tester.sightings.values()), default=0) > _SIGHTINGS * (self._watches + 1) / 2:
                     break
@@ -117,12 +142,17 @@ class SampledSearch:
 
     def _proposed(self, fitters: list[Fitter], most: int) -> list[Draft]:
         with watched(self._tester.terms.limits):
-            return list(dict.fromkeys(proposals(fitters, most)))
+            drafts = [tuple(map(_reachable, draft)) for draft in proposals(fitters, most)]
+            charges = [
+                _PRUNING * each.loss((each.last_lines()[0],)) * min(1, 2 * len(fitters) / most) for each in fitters
+            ]
+            pruned = [tuple(map(_pruned, draft, fitters, charges)) for draft in drafts]
+            return list(dict.fromkeys([*pruned, *drafts[:1]]))
 
     def _losses(
         self, drafts: list[Draft], fitters: list[Fitter], earlier: list[Draft] | None = None
     ) -> dict[Draft, float]:
-        """What counts against each card before it has played. Earlier cards are taken to make the fewest mistakes."""
+        """What counts against each card before it plays. Earlier ones come first, then the rest from the least."""
         losses = {draft: _TRUST * sum(map(Fitter.loss, fitters, draft)) for draft in drafts}
         charged = {draft: loss + _CHARGE * self._spread * effort(draft) for draft, loss in losses.items()}
         different = {self._wording(draft): draft for draft in sorted(drafts, key=charged.__getitem__)}

@@ -20,6 +20,8 @@ from pipwise.strategy.summaries import holds_records, summaries
 
 _MOST_ROWS, _MOST_OPTIONS = 2500, 40_000
 _LONGEST_NAME = 40
+_MOST_KINDS = 16
+"""To single out one of more values than this, such as one hand of cards, would only fit the sample."""
 
 
 class _Costs:
@@ -70,6 +72,7 @@ def fitter_for(
     written = list(in_the_text(list(_texts(rules)), {}, situations, set()))
     found += quantities_of(situations, situations.columns, set(), written)
     found += of_options(situations, are_named)
+    found = [each for each in found if each.column.numeric or len(each.column.values) <= _MOST_KINDS]
 
     mixes = ({at: float(option.chance) for at, option in enumerate(each.advice) if option.chance > 0} for each in seen)
     played = [Played(each.scene.menu.in_words(mix), 1, each.is_secret) for each, mix in zip(seen, mixes, strict=True)]

@@ -107,7 +107,7 @@ class Search:
 
     def _neighbours(self, draft: Draft, fitters: list[Fitter]) -> Iterator[Draft]:
         """Cards that differ in one thing, the plainer ones first."""
-        for changes in (_plainer, _nudged):
+        for changes in (plainer, _nudged):
             for at, lines in enumerate(draft):
                 yield from ((*draft[:at], other, *draft[at + 1 :]) for other in changes(lines))
         for at, (lines, fitter) in enumerate(zip(draft, fitters, strict=True)):
@@ -143,7 +143,7 @@ def _shared_out(fitters: list[Fitter], ladders: list[list[Lines]], spare: int) -
     return [best[used][1] for used in sorted(best)]
 
 
-def _plainer(lines: Lines) -> Iterator[Lines]:
+def plainer(lines: Lines) -> Iterator[Lines]:
     for at in range(len(lines) - 1):
         yield swapped(lines, at)
     for at, (conditions, action) in enumerate(lines):
