@@ -88,6 +88,23 @@ def test_a_target_is_picked_by_its_field(unsolved):
     assert "not of best play" in card._report()
 
 
+class Twin:
+    def __init__(self, power):
+        self.power, self.twin = power, self
+
+
+@rule
+def twins():
+    both = [Twin(roll("d6")), Twin(roll("d6"))]
+    return choose("Send", both).power
+
+
+def test_objects_may_refer_to_each_other(unsolved):
+    card = card_of(twins)
+    assert [line.action for line in card.lines] == ["the option with the highest power"]
+    assert is_near(card, 161 / 36)
+
+
 def test_the_score_is_that_of_the_printed_words(unsolved):
     card = card_of(toll)
     assert {line.prompt for line in card.lines} == {"Reroll the ...?"}

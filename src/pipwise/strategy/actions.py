@@ -17,7 +17,7 @@ from pipwise.language.outcomes import fields_of
 from pipwise.render.bars import words
 from pipwise.strategy.census import Column, Floats, Ints, Menu, Situations, combined, is_number
 from pipwise.strategy.effects import Effects
-from pipwise.strategy.scenes import Scene, itself
+from pipwise.strategy.scenes import Scene, is_tangled, itself
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER
 from pipwise.strategy.words import Caveat
@@ -136,7 +136,7 @@ def _total(items: Any) -> Any:
 
 
 def _matching(items: Any) -> int | None:
-    return len(items) if len(set(map(words, items))) <= 1 else None
+    return len(items) if not is_tangled(items) and len(set(map(words, items))) <= 1 else None
 
 
 def _field(name: str, option: Any) -> Any:
@@ -171,7 +171,11 @@ def _by_faces(situations: Situations) -> Iterator[Action]:
     """Where the options are handfuls of dice: the largest that holds only certain faces."""
     options = [option for menu in situations.menus for option in menu.options]
     handfuls = [option for option in options if type(option) in _HANDFULS]
-    if len(options) > _MOST_HANDFULS or len({len(option) for option in handfuls}) < 2:
+    if (
+        len(options) > _MOST_HANDFULS
+        or len({len(option) for option in handfuls}) < 2
+        or is_tangled(handfuls[:_LIKELIEST])
+    ):
         return
     faces = {words(face): face for option in handfuls for face in option}
     if len(faces) > _MOST_FACES:

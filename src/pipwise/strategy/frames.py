@@ -34,7 +34,7 @@ def rule_of(frame: FrameType) -> AnyRule:
 
 
 def variables_in(frames: list[FrameType]) -> dict[str, Any]:
-    """Those that still matter, with the small global dicts that the rules name. An inner rule's name hides a caller's."""
+    """Those that still matter, and the small global dicts that the rules name. A rule's name hides its caller's."""
     found: dict[str, Any] = {
         name: table
         for frame in reversed(frames)

@@ -18,7 +18,7 @@ from pipwise.plays.runner import Runner, Terms, Unsolved
 from pipwise.strategy.actions import NOT_OFFERED, Action
 from pipwise.strategy.frames import Namer, rule_frames, rule_of, variables_in
 from pipwise.strategy.lines import Lines
-from pipwise.strategy.scenes import Scene
+from pipwise.strategy.scenes import Scene, is_tangled
 from pipwise.strategy.variables import is_machinery
 
 ByPrompt = Mapping[str, Lines]
@@ -139,11 +139,11 @@ class Playtester(Runner):
 
 
 def _copied(scene: Scene) -> Scene:
-    """The rule goes on to change its objects. A variable that cannot be copied is left out."""
+    """The rule goes on to change its objects. A variable that cannot be copied or told is left out."""
     variables, options = {}, scene.options
     for name, value in scene.variables.items():
         with suppress(*USER_FAULTS):
-            if not is_machinery(value):
+            if not (is_machinery(value) or is_tangled(value)):
                 variables[name] = value if type(value) is int else copy_of(value)
     with suppress(*USER_FAULTS):
         options = copy_of(options)

@@ -24,6 +24,8 @@ _FINALISTS = 3
 _MEANINGS = {
     "the total lead of ": "The total lead of one dict over another adds up, for each entry of the first, how much it "
     "exceeds the same entry of the second.",
+    "the total shortfall of ": "The total shortfall of one dict from another adds up, for each entry of the first, how "
+    "far it is below the same entry of the second.",
     " that have reached ": "An entry has reached another dict if it is at least that dict's entry.",
     "items' values in ": "What is not in a dict has the value 0 there.",
     "est value in ": "What is not in a dict has the value 0 there.",

@@ -1,8 +1,8 @@
 """Searches for a card where the rule cannot be solved. The fitter proposes, and the cards then play off.
 
 Cards are first fitted to what good play meets. A card strays where good play never goes, so they are fitted again with
-what the likeliest of them meet as well (DAgger: Ross, Gordon and Bagnell, 2011). They play off on the same dice, and the
-worse half drops out after each round.
+what the likeliest of them meet as well (DAgger: Ross, Gordon and Bagnell, 2011). They play off on the same dice, and
+the worse half drops out after each round.
 """
 
 from contextlib import suppress

@@ -15,7 +15,7 @@ from pipwise.strategy.conditions import Text, in_the_text, of_options, plainest,
 from pipwise.strategy.fitter import Fitter
 from pipwise.strategy.playtests import Sighting
 from pipwise.strategy.rankings import rankings
-from pipwise.strategy.scenes import Scene
+from pipwise.strategy.scenes import Scene, is_tangled
 from pipwise.strategy.summaries import holds_records, summaries
 
 _MOST_ROWS, _MOST_OPTIONS = 2500, 40_000
@@ -92,7 +92,7 @@ def _can_be_read(name: str, scene: Scene) -> bool:
 
 def _is_told_by_fields(option: object) -> bool:
     is_record = bool(fields_of(option)) or holds_records(option)
-    return is_record and (len(words(option)) > _LONGEST_NAME or not isinstance(option, tuple))
+    return is_record and (is_tangled(option) or len(words(option)) > _LONGEST_NAME or not isinstance(option, tuple))
 
 
 def _texts(rules: Iterable[AnyRule]) -> Iterable[Text]:

@@ -18,7 +18,7 @@ class Scene:
 
     @cached_property
     def menu(self) -> Menu:
-        return Menu(self.options, tuple(map(words, self.options)))
+        return Menu(self.options, tuple(map(_label, self.options)))
 
     def value(self, name: str) -> Any:
         """A variable, or a field such as `hero.hp`. Raises LookupError if it has no value."""
@@ -28,6 +28,18 @@ class Scene:
             fields = fields_of(found) or {}
             found = fields.get(part, 0) if isinstance(found, Counter) else fields[part]
         return found
+
+
+def is_tangled(value: Any, depth: int = 10) -> bool:
+    """Whether it is too deep to put into words, as objects are that refer to each other."""
+    if type(value) in (int, str):
+        return False
+    parts = value if isinstance(value, list | tuple | set | frozenset) else (fields_of(value) or {}).values()
+    return not depth or any(is_tangled(part, depth - 1) for part in parts)
+
+
+def _label(option: Any) -> str:
+    return type(option).__name__ if is_tangled(option) else words(option)
 
 
 Reader = Callable[[Scene], Any]

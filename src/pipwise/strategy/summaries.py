@@ -13,6 +13,7 @@ from pipwise.strategy.conditions import Quantity
 from pipwise.strategy.scenes import Reader, Scene, reading
 
 _MOST_TALLIES, _MOST_FIELDS = 5, 12
+_LEAD = "the total lead of "
 _SUMMARIES = (("total", sum), ("lowest", min), ("highest", max))
 
 
@@ -36,7 +37,8 @@ def summaries(situations: Situations, scenes: list[Scene]) -> Iterator[Quantity]
         except (LookupError, TypeError, ValueError, AttributeError):  # it has no value in some scene
             continue
         if column.numeric:
-            yield Quantity(name, column, effort, read=read)
+            shortfall = name.replace(_LEAD, "the total shortfall of ", 1).replace(" over ", " from ", 1)
+            yield Quantity(name, column, effort, negative=shortfall if name.startswith(_LEAD) else None, read=read)
 
 
 def _of_tallies(names: list[str], scenes: list[Scene]) -> Iterator[tuple[str, float, Reader]]:
@@ -46,7 +48,7 @@ def _of_tallies(names: list[str], scenes: list[Scene]) -> Iterator[tuple[str, fl
             yield f"the {word} of the values in {name}", 1.4, reading(partial(_of_values, function), name)
     for one, other in permutations(names, 2):
         if all(scene.variables[one].keys() <= scene.variables[other].keys() for scene in scenes):
-            yield f"the total lead of {one} over {other}", 1.6, reading(_lead, one, other)
+            yield f"{_LEAD}{one} over {other}", 1.6, reading(_lead, one, other)
             yield f"the number of entries in {one} that have reached {other}", 1.6, reading(_reached, one, other)
 
 
