@@ -53,7 +53,7 @@ class Search:
             limit = self._allowed * done // (_ROUNDS + 2)
             if done == 1:
                 self._try_plainest(fitters)
-            ended = self._try(self._proposals(fitters), limit)
+            ended = self._try(proposals(fitters, self._most), limit)
             strict = not ended and not strict
             if (best := self._best()) and self._is_done(best):
                 break
@@ -105,28 +105,29 @@ class Search:
     def _best(self) -> Draft | None:
         return min(self._tried, key=lambda draft: self._tried[draft] + self._charge * effort(draft), default=None)
 
-    def _proposals(self, fitters: list[Fitter]) -> Iterator[Draft]:
-        """The longest cards first, one for each of a few last lines."""
-        spare, shorter = self._most - len(fitters), list[Draft]()
-        lasts = [fitter.last_lines() for fitter in fitters]
-        for start in range(_STARTS):
-            ladders = [
-                fitter.ladder(last[start % len(last)], spare + 1) for fitter, last in zip(fitters, lasts, strict=True)
-            ]
-            *others, longest = _shared_out(fitters, ladders, spare)
-            yield longest
-            shorter += others
-        yield from sorted(shorter, key=lambda draft: -sum(map(len, draft)))
-
     def _neighbours(self, draft: Draft, fitters: list[Fitter]) -> Iterator[Draft]:
         """Cards that differ in one thing, the plainer ones first."""
-        for changes in (_plainer, _nudged):
+        for changes in (plainer, _nudged):
             for at, lines in enumerate(draft):
                 yield from ((*draft[:at], other, *draft[at + 1 :]) for other in changes(lines))
         for at, (lines, fitter) in enumerate(zip(draft, fitters, strict=True)):
             yield from ((*draft[:at], other, *draft[at + 1 :]) for other in fitter.alternatives(lines))
             if sum(map(len, draft)) < self._most:
                 yield from ((*draft[:at], other, *draft[at + 1 :]) for other in fitter.longer(lines))
+
+
+def proposals(fitters: list[Fitter], most: int) -> Iterator[Draft]:
+    """The longest cards first, one for each of a few last lines."""
+    spare, shorter = most - len(fitters), list[Draft]()
+    lasts = [fitter.last_lines() for fitter in fitters]
+    for start in range(_STARTS):
+        ladders = [
+            fitter.ladder(last[start % len(last)], spare + 1) for fitter, last in zip(fitters, lasts, strict=True)
+        ]
+        *others, longest = _shared_out(fitters, ladders, spare)
+        yield longest
+        shorter += others
+    yield from sorted(shorter, key=lambda draft: -sum(map(len, draft)))
 
 
 def _shared_out(fitters: list[Fitter], ladders: list[list[Lines]], spare: int) -> list[Draft]:
@@ -142,7 +143,7 @@ def _shared_out(fitters: list[Fitter], ladders: list[list[Lines]], spare: int) -
     return [best[used][1] for used in sorted(best)]
 
 
-def _plainer(lines: Lines) -> Iterator[Lines]:
+def plainer(lines: Lines) -> Iterator[Lines]:
     for at in range(len(lines) - 1):
         yield swapped(lines, at)
     for at, (conditions, action) in enumerate(lines):
