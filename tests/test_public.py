@@ -33,6 +33,7 @@ THE_ENGINES = {
 ADDED = {
     "play": ("seconds", "plays"),
     "simulate": ("seconds", "plays"),
+    "strategy_card": ("seconds", "plays", "seed"),
     "sweep": ("n", "seed", "seconds", "plays"),
     "tune": ("n", "seed", "seconds", "plays"),
 }

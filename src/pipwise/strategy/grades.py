@@ -82,7 +82,7 @@ def grade_for(
     question: Question, side: int | None, everything: bool, limits: Limits | None, progress: Progress | None
 ) -> Grade:
     side = min(question.policies, default=0) if side is None else checked_side(side)
-    if side not in question.policies:
+    if side not in question.policies and not question.good:
         raise PipwiseError(f"side {side} has no policy to grade", 'Give one, as in policy="first" or "1:first".')
     played, best = _both(question, side, limits, progress, set())
     found, unexamined = _errors(played, best, side, everything)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import Enum
 
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import goal_words, measure
+from pipwise.api.reports.headings import goal_words, measure, policy_words
 from pipwise.render.figures import fine_percent, number, percent, score_words, within
 from pipwise.strategy.variables import EARLIER, LINE, ROUNDS_LEFT, SO_FAR
 
@@ -42,7 +42,7 @@ def scores(question: Question, score: float, error: float | None, is_chance: boo
 def against(question: Question, side: int, is_exploited: bool) -> str:
     """Who plays the other side, as words to follow a card or a policy."""
     if other := question.policies.get(1 - side):
-        return f" against the policy {other.name}"
+        return f" against {policy_words(other, bool(question.good))}"
     return f" against side {1 - side}'s best reply" * is_exploited
 
 
