@@ -97,7 +97,7 @@ def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: 
         slow = f"\nIt learns in Python, which is slower ({supply.why_slow})." * bool(supply.why_slow)
         return f"Learning: {learner.share_done:.0%} done, {learner.plays:,} plays" + slow
 
-    if learner.first.kinds and question.aim.kinds and question.aim.all_worthless and not supply.has_scores:
+    if learner.first.records.kinds and question.aim.kinds and question.aim.all_worthless and not supply.has_scores:
         raise nothing_to_play_for(question.rule)
     watch.status = status
     try:

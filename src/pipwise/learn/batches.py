@@ -47,6 +47,8 @@ class Look(NamedTuple):
     """For each play, whether it has ended since the last look."""
     totals: Floats
     """For each play, its whole score when it last ended."""
+    scores: Floats
+    """For each play, its score so far."""
     pauses: Ints
     """For each play, its rolls and choices so far."""
 

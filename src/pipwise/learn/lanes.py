@@ -1,6 +1,5 @@
 """A lane plays a batch with what has been learnt so far, and notes what each state turned out to be worth."""
 
-from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +9,10 @@ from numpy.typing import NDArray
 from pipwise.learn.batches import Floats, Ints, Look
 from pipwise.learn.inputs import Inputs, Singles
 from pipwise.learn.judgements import Brain, judged, picked
+from pipwise.learn.records import Records
 from pipwise.learn.supplies import SETBACKS, Supply
 
 _SIZE, _SIZE_IN_PYTHON = 256, 32
-_TRACE = 0.45
-"""How much of a later surprise is passed back to the state before: the lambda of temporal-difference learning."""
 _SURVEYED = 4000
 _SCOUTS, _LONGEST_SCOUTING, _SCOUTING_COST = 24, 400, 0.7
 _QUESTION_COST, _LEAF_COST = 60e-6, 3e-6
@@ -26,6 +24,8 @@ class Samples(NamedTuple):
 
     inputs: Singles
     worths: Floats
+    errors: Floats
+    """How much better each turned out at the very next decision than was thought."""
 
 
 class _Moment(NamedTuple):
@@ -51,12 +51,9 @@ class Lane:
         self.wanted, self.length = 0, 1.0
         self.survey: list[NDArray[np.int32]] | None = None
         """While this is a list, it gathers the features of leaves."""
-        self.plays = self.left = self._surveyed = 0
-        """How many plays have ended, and how many looks are still to be made in this round."""
-        self.kinds: set[int] = set()
-        """Of the decisions that it has met."""
-        self.ends: deque[tuple[float, int]] = deque(maxlen=2000)
-        """The score and the number of pauses of the plays that ended last."""
+        self.left = self._surveyed = 0
+        """How many looks are still to be made in this round."""
+        self.records = Records()
         self.work_in_python = self.other_work = 0.0
         self._renew()
 
@@ -64,7 +61,8 @@ class Lane:
         self.batch = self.supply.batch(_SIZE, _SIZE_IN_PYTHON)
         self.batch.use(self._inputs.keys.tolist())
         self._moments: list[_Moment] = []
-        self._pauses, self._going, self._asked = np.zeros(self.batch.size, int), 0, 0
+        self._going = self._asked = 0
+        self.records.begin(self.batch.size)
 
     def _seed(self) -> int:
         return int(self._lot.integers(1 << 62))
@@ -83,7 +81,8 @@ class Lane:
                 self.supply.recover(setback)
                 self._renew()
         self.batch.begin(np.arange(0), 0, once=True)
-        self.length, self.plays = max(1.0, decisions / begun), 0
+        self.records.begin(self.batch.size)
+        self.length, self.records.plays = max(1.0, decisions / begun), 0
 
     def prepare(self, inputs: Inputs, looks: int, surveying: bool) -> None:
         if inputs is not self._inputs:
@@ -119,16 +118,10 @@ class Lane:
 
     def _look(self, survey: list[NDArray[np.int32]] | None) -> Look:
         look = self.batch.look(survey)
-        self.ends.extend(zip(look.totals[look.ended > 0].tolist(), self._pauses[look.ended > 0].tolist(), strict=True))
-        self.kinds.update(np.flatnonzero(np.bincount(look.kinds)).tolist())
-        self.plays += int(look.ended.sum())
+        self.records.note(look)
         self.work_in_python += _QUESTION_COST * (self.batch.asked - self._asked)
         self.other_work += _LEAF_COST * len(look.gains)
-        self._surveyed, self._pauses, self._asked = (
-            self._surveyed + len(look.gains),
-            look.pauses.copy(),
-            self.batch.asked,
-        )
+        self._surveyed, self._asked = self._surveyed + len(look.gains), self.batch.asked
         return look
 
     def _play(self, brain: Brain, by_lot: float) -> None:
@@ -138,7 +131,8 @@ class Lane:
         daring = 3 * by_lot * ((look.plays * 5 % 16 + 0.5) / 16) ** 2
         leaves = picked(look, judgement.shares, daring + brain.restlessness(look.pauses[look.plays]), self._lot)
         values, hopes, goes_on = np.zeros(size), np.zeros(size), look.ended == 0
-        values[look.plays], hopes[look.plays] = judgement.values, (judgement.worths - look.gains)[leaves]
+        values[look.plays] = judgement.values.clip(*self.records.span)  # Or false hopes could rise without end.
+        hopes[look.plays] = (judgement.worths - look.gains)[leaves]
         is_open = look.finals[leaves] == 0
         inputs = judgement.inputs[leaves[is_open]]
         self._moments.append(_Moment(look.gained.copy(), values * goes_on, goes_on, look.plays[is_open], inputs, hopes))
@@ -146,18 +140,22 @@ class Lane:
         self.left -= 1
         self._begin_more()
 
-    def samples(self) -> Samples:
-        """From all the moments but the last. Later picks by lot are allowed for, as in Harutyunyan's Q*(lambda)."""
-        surprises, inputs, worths = np.zeros(self.batch.size), [], []
+    def samples(self, trace: float) -> Samples:
+        """From all the moments but the last. Later picks by lot are allowed for, as in Harutyunyan's Q*(lambda).
+
+        `trace` is that lambda: how much of a later surprise is passed back to the state before.
+        """
+        surprises, inputs, worths, errors = np.zeros(self.batch.size), [], [], []
         for moment, later in zip(self._moments[-2::-1], self._moments[:0:-1], strict=True):
-            targets = later.gained + later.values + _TRACE * surprises * later.goes_on
+            targets = later.gained + later.values + trace * surprises * later.goes_on
             surprises = np.zeros(len(targets))
             surprises[moment.chosen] = (targets - moment.hopes)[moment.chosen]
             inputs.append(widened(moment.inputs, len(self._inputs.lows)))
             worths.append(targets[moment.chosen])
+            errors.append((later.gained + later.values - moment.hopes)[moment.chosen])
         self._moments = self._moments[-1:]
         nothing = np.zeros((0, len(self._inputs.lows)), np.float32)
-        return Samples(np.concatenate([nothing, *inputs]), np.concatenate([[], *worths]))
+        return Samples(np.concatenate([nothing, *inputs]), *(np.concatenate([[], *each]) for each in (worths, errors)))
 
 
 def widened(inputs: Singles, width: int) -> Singles:

@@ -27,6 +27,7 @@ _TEACHING = 0.25
 """The work that goes to training, beside that of playing."""
 _BY_LOT = (0, 0.1, 1), (0.3, 0.05, 0.015)
 """The share of picks that are made by lot, at three stages of the learning."""
+_TRACES, _TRACES_BY_DRIFT, _HEED = ((0, 0.4), (0.95, 0.4)), ((0.05, 0.4), (0.4, 0.95)), 0.2
 _LEAST_ROUNDS, _LEAST_STEPS = 200, 1500
 """A budget of plays is spread over so many rounds, and steps of training."""
 _MILESTONES, _EARLY_SURVEYS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4), (2, 6, 16)
@@ -57,19 +58,19 @@ class Learner:
         self.first = first = Lane(supply(), *self._lot.spawn(1))
         self._lanes = [first]
         first.scout()
-        inputs, scores = Inputs.none().grown(first.survey or ()), [score for score, _ in first.ends] or [0.0]
+        inputs, scores = Inputs.none().grown(first.survey or ()), [score for score, _ in first.records.ends] or [0.0]
         if is_chance := first.supply.is_for_a_chance:
             offset, scale = -float(first.supply.aim.minimize), 1.0
         else:
-            offset, scale = float(np.mean(scores)), float(np.std(scores)) or 1.0
+            offset, scale = float(np.clip(np.mean(scores), *first.records.span)), float(np.std(scores)) or 1.0
         self._teacher = Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
         self._brain = Brain(inputs, self._teacher.network, self._patience())
-        self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), np.zeros(0)), 0.0, 1
-        first.wanted = _FIRST_PLAYS
+        self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1
+        self._drift, first.wanted = 0.0, _FIRST_PLAYS
 
     @property
     def plays(self) -> int:
-        return sum(lane.plays for lane in self._lanes)
+        return sum(lane.records.plays for lane in self._lanes)
 
     @property
     def seconds(self) -> float:
@@ -81,7 +82,7 @@ class Learner:
 
     @property
     def has_two_sides(self) -> bool:
-        return any(lane.kinds - {CHOICE} for lane in self._lanes)
+        return any(lane.records.kinds - {CHOICE} for lane in self._lanes)
 
     @property
     def share_done(self) -> float:
@@ -105,7 +106,8 @@ class Learner:
         inputs, _, patience = self._brain
         plays, work = self.plays, self._all_work()
         self._play(pool, float(np.interp(done, *_BY_LOT)), surveying)
-        self._samples = Samples(*map(np.concatenate, zip(*(lane.samples() for lane in self._lanes), strict=True)))
+        trace = self._trace(done)
+        self._samples = Samples(*map(np.concatenate, zip(*(lane.samples(trace) for lane in self._lanes), strict=True)))
         teaching.result()
         if surveying:
             inputs = inputs.grown([rows for lane in self._lanes for rows in lane.survey or ()])
@@ -126,6 +128,15 @@ class Learner:
                     lane.step(brain, by_lot)
                     playing[pool.submit(lane.hurry, brain, by_lot)] = lane
 
+    def _trace(self, done: float) -> float:
+        """A long trace is noisy. But with a short one, false hopes can feed on each other for a whole play.
+
+        So it is long while the errors do not even out: while over a play they add up to much beside their spread.
+        """
+        if len(errors := self._samples.errors) > 1 and (spread := errors.std()):
+            self._drift += _HEED * (float(errors.mean() / spread) * self.first.length**0.5 - self._drift)
+        return max(float(np.interp(done, *_TRACES)), float(np.interp(abs(self._drift), *_TRACES_BY_DRIFT)))
+
     def _all_work(self) -> float:
         return sum(lane.work_in_python + lane.other_work for lane in self._lanes)
 
@@ -142,5 +153,5 @@ class Learner:
             second.wanted, second.length = first.wanted, first.length
 
     def _patience(self) -> int:
-        lengths = [pauses for lane in self._lanes for _, pauses in lane.ends]
+        lengths = [pauses for lane in self._lanes for _, pauses in lane.records.ends]
         return _LEAST_PATIENCE + 3 * int(np.quantile(lengths, 0.95)) if lengths else 1 << 30

@@ -209,7 +209,8 @@ class PlainBatch(Batch):
         finals = np.array([leaf.position.is_over for leaf in self._leaves], np.int32)
         pauses, nothing = np.array([len(play.trail) for play in self._plays]), np.zeros(self.size, np.int32)
         decisions = np.array(waiting, np.int32), kinds, widths, starts
-        return Look(*decisions, gains, finals, amounts[:, :-1], nothing * 0.0, nothing, self._totals.copy(), pauses)
+        plays = nothing * 0.0, nothing, self._totals.copy(), np.array([play.total for play in self._plays]), pauses
+        return Look(*decisions, gains, finals, amounts[:, :-1], *plays)
 
     def _branch(self, leaf: _Leaf, kind: int, ways: int) -> None:
         pause = self._pause(leaf.position)

@@ -17,7 +17,7 @@ _LEAST_USES, _MOST_USES = 1.5, 12
 class Teacher:
     def __init__(self, network: Network, lot: Generator) -> None:
         self._training, self._lot = Training(network), lot
-        self._kept = Samples(np.zeros((_KEPT, len(network.layers[0])), np.float32), np.zeros(_KEPT))
+        self._inputs, self._worths = np.zeros((_KEPT, len(network.layers[0])), np.float32), np.zeros(_KEPT)
         self.count = 0
         """Of all the samples that it has been given."""
 
@@ -27,13 +27,13 @@ class Teacher:
 
     def widen(self, inputs: int, is_early: bool) -> None:
         self._training.widen(inputs, self._lot if is_early else None)
-        self._kept = self._kept._replace(inputs=widened(self._kept.inputs, inputs))
+        self._inputs = widened(self._inputs, inputs)
 
     def teach(self, new: Samples, done: float, work: float, least: int) -> None:
         """Train for about so much `work`, and for the `least` steps. The rate falls as the learning is `done`."""
         if not len(new.worths):
             return
-        inputs, worths = self._kept
+        inputs, worths = self._inputs, self._worths
         rows = (self.count + np.arange(len(new.worths))) % _KEPT
         inputs[rows], worths[rows] = widened(new.inputs, inputs.shape[1]), new.worths
         self.count += len(rows)

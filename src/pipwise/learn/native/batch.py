@@ -91,7 +91,8 @@ class NativeBatch(Batch):
         self._is_open, p.survey_room = False, 0
         decided = (each[: p.decisions] for each in (p.plays, p.kinds, p.columns, p.starts))
         amounts = p.amounts[: p.leaves * p.width].reshape(p.leaves, p.width)
-        return Look(*decided, p.gains[: p.leaves], p.finals[: p.leaves], amounts, p.gained, p.ended, p.totals, p.pauses)  # type: ignore[call-arg]
+        leaves = p.gains[: p.leaves], p.finals[: p.leaves], amounts
+        return Look._make([*decided, *leaves, p.gained, p.ended, p.totals, p.scores, p.pauses])
 
     def take(self, look: Look, leaves: Ints) -> None:
         self._p.taken[: len(leaves)] = leaves

@@ -1,0 +1,40 @@
+"""What the plays of a lane have come to."""
+
+from collections import deque
+from math import inf
+
+import numpy as np
+
+from pipwise.learn.batches import Look
+
+
+class Records:
+    def __init__(self) -> None:
+        self.plays = 0
+        self.kinds: set[int] = set()
+        """Of the decisions."""
+        self.ends: deque[tuple[float, int]] = deque(maxlen=2000)
+        """The score and the number of pauses of the plays that ended last."""
+        self._least, self._most = inf, -inf
+
+    def begin(self, size: int) -> None:
+        """For a new batch."""
+        self._pauses, self._lowest, self._highest = np.zeros(size, int), np.full(size, inf), np.full(size, -inf)
+
+    def note(self, look: Look) -> None:
+        self.kinds.update(np.flatnonzero(np.bincount(look.kinds)).tolist())
+        if len(ended := np.flatnonzero(look.ended)):
+            totals = look.totals[ended]
+            self.plays += int(look.ended.sum())
+            self.ends.extend(zip(totals.tolist(), self._pauses[ended].tolist(), strict=True))
+            self._least = min(self._least, (totals - self._highest[ended]).min())
+            self._most = max(self._most, (totals - self._lowest[ended]).max())
+            self._lowest[ended], self._highest[ended] = inf, -inf
+        self._pauses = look.pauses.copy()
+        self._lowest[look.plays] = np.minimum(self._lowest[look.plays], look.scores[look.plays])
+        self._highest[look.plays] = np.maximum(self._highest[look.plays], look.scores[look.plays])
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The least and the most that any play has gone on to score from a decision."""
+        return (self._least, self._most) if self._least < self._most else (-inf, inf)
