@@ -27,7 +27,9 @@ _TEACHING = 0.25
 """The work that goes to training, beside that of playing."""
 _BY_LOT = (0, 0.1, 1), (0.3, 0.05, 0.015)
 """The share of picks that are made by lot, at three stages of the learning."""
-_TRACES, _TRACES_BY_DRIFT, _HEED = ((0, 0.4), (0.95, 0.4)), ((0.05, 0.4), (0.4, 0.95)), 0.2
+_TRACES, _TRACES_BY_DRIFT = ((0, 0.3), (0.9, 0.4)), ((0.05, 0.4), (0.4, 0.95))
+"""The trace at two stages of the learning, and for two sizes of drift."""
+_HEED, _FIRST_SCALE = 0.2, 0.3
 _LEAST_ROUNDS, _LEAST_STEPS = 200, 1500
 """A budget of plays is spread over so many rounds, and steps of training."""
 _MILESTONES, _EARLY_SURVEYS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4), (2, 6, 16)
@@ -62,7 +64,7 @@ class Learner:
         if is_chance := first.supply.is_for_a_chance:
             offset, scale = -float(first.supply.aim.minimize), 1.0
         else:
-            offset, scale = float(np.clip(np.mean(scores), *first.records.span)), float(np.std(scores)) or 1.0
+            offset, scale = max(0.0, float(np.mean(scores))), _FIRST_SCALE * float(np.std(scores)) or 1.0
         self._teacher = Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
         self._brain = Brain(inputs, self._teacher.network, self._patience())
         self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1

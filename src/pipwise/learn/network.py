@@ -1,4 +1,4 @@
-"""A small neural network that says what a state is worth, and its training by Adam (Kingma and Ba, 2015)."""
+"""A small network that says what a state is worth, and its training by AdamW (Loshchilov and Hutter, 2019)."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,7 +9,9 @@ from numpy.random import Generator
 from pipwise.learn.batches import Floats
 from pipwise.learn.inputs import Singles
 
-HIDDEN = (64, 32)
+HIDDEN = (96, 32)
+_DECAY = 0.25
+"""Weights shrink by this share of the rate at each step, which clears away what chance has put in them."""
 _MEMORY, _LONG_MEMORY = 0.9, 0.995
 
 
@@ -108,4 +110,6 @@ class Training:
         slope += 1e-15  # Or the memory of a weight that is never used sinks to numbers that are slow to work with.
         mean += (1 - _MEMORY) * (slope - mean)
         square += (1 - _LONG_MEMORY) * (slope * slope - square)
+        if at % 2 == 0:
+            self.network.layers[at] *= 1 - _DECAY * rate
         self.network.layers[at] -= rate * mean / (np.sqrt(square) + 1e-8)

@@ -6,9 +6,11 @@ from numpy.random import Generator
 from pipwise.learn.lanes import Samples, widened
 from pipwise.learn.network import Network, Training
 
-_MINIBATCH, _KEPT = 256, 24_000
+_KEPT = 24_000
+_MINIBATCHES = (200_000, 1_500_000), (256, 1024)
+"""Their size, after so many samples. Larger ones are steadier, and smaller ones quicker to start."""
 _RATE = 2e-3
-_STEP_COST, _WEIGHT_COST = 100e-6, 16e-9
+_STEP_COST, _WEIGHT_COST = 100e-6, 60e-12
 """In nominal seconds, as a lane reckons its work."""
 _LEAST_USES, _MOST_USES = 1.5, 12
 """How often each sample is used, on average."""
@@ -18,7 +20,7 @@ class Teacher:
     def __init__(self, network: Network, lot: Generator) -> None:
         self._training, self._lot = Training(network), lot
         self._inputs, self._worths = np.zeros((_KEPT, len(network.layers[0])), np.float32), np.zeros(_KEPT)
-        self.count = 0
+        self._count = 0
         """Of all the samples that it has been given."""
 
     @property
@@ -34,12 +36,13 @@ class Teacher:
         if not len(new.worths):
             return
         inputs, worths = self._inputs, self._worths
-        rows = (self.count + np.arange(len(new.worths))) % _KEPT
+        rows = (self._count + np.arange(len(new.worths))) % _KEPT
         inputs[rows], worths[rows] = widened(new.inputs, inputs.shape[1]), new.worths
-        self.count += len(rows)
+        self._count += len(rows)
         self._training.rescale(new.worths, min(0.2, len(rows) / 2000))
-        cost, each = _STEP_COST + _WEIGHT_COST * self._training.network.size, len(rows) / _MINIBATCH
-        recent = min(self.count, _KEPT, max(4 * len(rows), self.count // 10))
+        size = int(np.interp(self._count, *_MINIBATCHES))
+        cost, each = _STEP_COST + _WEIGHT_COST * size * self._training.network.size, len(rows) / size
+        recent = min(self._count, _KEPT, max(4 * len(rows), self._count // 10))
         for _ in range(max(least, round(np.clip(work / cost, _LEAST_USES * each, _MOST_USES * each)))):
-            rows = (self.count - 1 - self._lot.integers(recent, size=_MINIBATCH)) % _KEPT
+            rows = (self._count - 1 - self._lot.integers(recent, size=size)) % _KEPT
             self._training.step(inputs[rows], worths[rows], _RATE * (1.01 - done))
