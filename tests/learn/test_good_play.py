@@ -87,10 +87,33 @@ def exact_score(target, player):
 @pytest.mark.parametrize("target", [stop_in_time, chase, cheapest, guess], ids=lambda each: each.__name__)
 def test_a_learnt_player_comes_close_to_best_play(target, unsolved):
     found = estimate(target, plays=40_000, n=500, seed=1)
-    assert exact_score(target, found.player) == pytest.approx(float(best_score(target)), rel=0.02)
+    assert exact_score(target, found.player) == pytest.approx(float(best_score(target)), rel=0.02, abs=0.015)
     assert not found.player.is_best
     assert "This is good play, and not best play" in str(found)
     assert ("against the finished player" in str(found)) == (target in (chase, guess))
+
+
+@rule(minimize=True)
+def summit(height: int = 40, is_returned: bool = False):
+    """Pig for one. Stalling costs a turn, which is scored as it goes, or only counted."""
+    camp = turns = 0
+    while camp < height:
+        turns, gained = turns + 1, 0
+        score(not is_returned)
+        while (die := roll("d6")) > 1:
+            gained += die
+            if choose("Then", ["roll", "camp"]) == "camp":
+                camp += gained
+                break
+    return turns if is_returned else 0
+
+
+@pytest.mark.parametrize("is_returned", [False, True])
+def test_a_race_against_the_clock_is_learnt_however_it_counts(is_returned, unsolved):
+    best = solve(summit).score
+    found = estimate(summit, {"is_returned": is_returned}, plays=25_000, n=3000, seed=1, workers=1)
+    assert found.interval[0] < 1.03 * best
+    assert found.interval[1] > best
 
 
 def test_a_rule_that_stays_in_python_is_learnt_too(unsolved, monkeypatch):

@@ -12,6 +12,7 @@ import numpy as np
 from pipwise.api.stamps import Stamp
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.files import PLAYER_SUFFIX, AnyPath, write_whole
+from pipwise.learn.banks import Bank
 from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
 from pipwise.learn.network import Network
@@ -54,6 +55,7 @@ class GoodPlayer:
         brain = self._brain and {
             "inputs": [self._brain.inputs.keys.tolist(), self._brain.inputs.places.tolist()],
             "ramps": list(map(_written, self._brain.inputs[2:])),
+            "bank": self._brain.bank,
             "sizes": [len(biases) for biases in self._brain.network.layers[1::2]],
             "layers": list(map(_written, self._brain.network.layers)),
             "output": [self._brain.network.offset, self._brain.network.scale, self._brain.network.is_chance],
@@ -130,6 +132,7 @@ def _brain(data: Any) -> Brain:
     are_sound = (keys >= 0).all() and (places >= 0).all() and (places < len(keys)).all() and (inputs.widths > 0).all()
     if not (are_sound and keys.ndim == places.ndim == 1 and layers and sizes[-1] == 1 and patience > 0):
         raise ValueError
-    if not np.isfinite([offset, scale]).all():
+    bank = Bank(tuple(map(int, data["bank"][0])), tuple(map(float, data["bank"][1])))
+    if not np.isfinite([offset, scale, *bank.of(np.ones((1, len(keys))))]).all():
         raise ValueError
-    return Brain(inputs, Network(layers, offset, scale, bool(is_chance)), patience)
+    return Brain(inputs, bank, Network(layers, offset, scale, bool(is_chance)), patience)

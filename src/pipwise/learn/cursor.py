@@ -5,7 +5,7 @@ import numpy as np
 from pipwise.language.advice import Advice, lost
 from pipwise.language.pauses import Pause, Picks, Reveal
 from pipwise.learn.batches import Batch, Look
-from pipwise.learn.judgements import Brain, judged, worths_of
+from pipwise.learn.judgements import Brain, judged, weighed
 from pipwise.learn.supplies import SETBACKS, Supply
 from pipwise.machine.answers import choices_in
 
@@ -52,13 +52,12 @@ class LearntCursor:
 
     def _at_choice(self, look: Look, firsts: list[Picks], side: int) -> tuple[ByOption, ByOption]:
         better, worths = min if side else max, ByOption()
-        to_come = self._brain.network.worths(self._brain.inputs.of(look.amounts))
-        for (at,), worth in zip(firsts, worths_of(look, to_come).tolist(), strict=True):
+        for (at,), worth in zip(firsts, weighed(look, self._brain)[2].tolist(), strict=True):
             worths[at] = better(worth, worths.get(at, worth))
         return worths, {better(worths, key=worths.__getitem__): 1.0}
 
     def _at_reveal(self, look: Look, firsts: list[Picks], is_second: bool) -> tuple[ByOption, ByOption]:
-        _, worths, _, shares = judged(look, self._brain)
+        _, _, worths, _, shares = judged(look, self._brain)
         own, other = np.array(firsts).T[:: -1 if is_second else 1]
         chances, worths = np.bincount(own, shares), np.bincount(own, worths * np.bincount(other, shares)[other])
         return {at: float(worths[at]) for at in own.tolist()}, {at: float(chances[at]) for at in own.tolist()}

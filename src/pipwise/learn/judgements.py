@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from pipwise.graph import CHOICE, REVEAL
+from pipwise.learn.banks import Bank
 from pipwise.learn.batches import Floats, Ints, Look
 from pipwise.learn.inputs import Inputs, Singles
 from pipwise.learn.mixes import mix
@@ -16,6 +17,7 @@ class Brain(NamedTuple):
     """All that a player has learnt."""
 
     inputs: Inputs
+    bank: Bank
     network: Network
     patience: int
     """In a play that has gone on for more pauses than this, it may be stalling, and so picks more and more by lot."""
@@ -28,6 +30,8 @@ class Brain(NamedTuple):
 class Judgement(NamedTuple):
     inputs: Singles
     """For each leaf."""
+    hopes: Floats
+    """For each leaf, the part of its worth that comes from the network."""
     worths: Floats
     """For each leaf: the score on the way there, and all that is still to come."""
     values: Floats
@@ -36,17 +40,18 @@ class Judgement(NamedTuple):
     """For each leaf, the chance that it is taken."""
 
 
-def worths_of(look: Look, to_come: Floats) -> Floats:
-    """`to_come` is what a network says of each leaf."""
-    return look.gains + np.where(look.finals, 0, to_come)
+def weighed(look: Look, brain: Brain) -> tuple[Singles, Floats, Floats]:
+    """The first three parts of a judgement."""
+    inputs, is_open = brain.inputs.of(look.amounts), look.finals == 0
+    hopes = brain.network.worths(inputs) * is_open
+    return inputs, hopes, look.gains + brain.bank.of(look.amounts) + hopes
 
 
 def judged(look: Look, brain: Brain) -> Judgement:
-    inputs = brain.inputs.of(look.amounts)
-    worths = worths_of(look, brain.network.worths(inputs))
+    inputs, hopes, worths = weighed(look, brain)
     shares = np.zeros(len(worths))
     if not len(worths):
-        return Judgement(inputs, worths, worths, shares)
+        return Judgement(inputs, hopes, worths, worths, shares)
     counts = counts_of(look)
     signs = np.where(look.kinds == CHOICE + 1, -1, 1)
     own = worths * np.repeat(signs, counts)
@@ -57,7 +62,7 @@ def judged(look: Look, brain: Brain) -> Judgement:
     if len(reveals := np.flatnonzero(look.kinds == REVEAL)):
         mix(worths, shares, look.starts[reveals], counts[reveals] // look.columns[reveals], look.columns[reveals])
         values[reveals] = np.add.reduceat(shares * worths, look.starts)[reveals]
-    return Judgement(inputs, worths, values, shares)
+    return Judgement(inputs, hopes, worths, values, shares)
 
 
 def counts_of(look: Look) -> Ints:

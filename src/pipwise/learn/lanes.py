@@ -31,16 +31,15 @@ class Samples(NamedTuple):
 class _Moment(NamedTuple):
     """One look. Each array but `chosen` and `inputs` has an entry for each play."""
 
-    gained: Floats
-    """The score since the moment before."""
     values: Floats
-    """Of the decisions; 0 if the play has ended since."""
+    """The score since the moment before, and the value of the decision unless the play has ended since."""
     goes_on: NDArray[np.bool_]
     chosen: Ints
     """The plays that took a leaf which is no end."""
     inputs: Singles
     hopes: Floats
-    """What the leaf that was taken was thought to be worth."""
+    banked: Floats
+    """These two make up what the leaf that was taken was thought to be worth."""
 
 
 class Lane:
@@ -67,22 +66,34 @@ class Lane:
     def _seed(self) -> int:
         return int(self._lot.integers(1 << 62))
 
-    def scout(self) -> None:
-        """Make a few whole plays by lot, to see what the states hold, how long a play is, and what it scores."""
-        self.survey, decisions, begun, looks = [], 0, 0, 0
-        while self._is_surveying and self.work_in_python < _SCOUTING_COST and looks < _LONGEST_SCOUTING:
+    def scout(self, inputs: Inputs) -> tuple[Ints, Floats]:
+        """Make a few whole plays by lot, to see what the states hold, how long a play is, and what it scores.
+
+        It gives the amounts at the last leaf of each that ended, and what it scored from there.
+        """
+        self.prepare(inputs, 0, True)
+        lasts, decisions, begun, looks, work = [], 0, 0, 0, self.work_in_python
+        while self._is_surveying and self.work_in_python < work + _SCOUTING_COST and looks < _LONGEST_SCOUTING:
             try:
-                self.batch.begin(np.arange(scouts := min(_SCOUTS, self.batch.size // 4)), self._seed(), once=True)
-                begun, looks = begun + scouts, looks + 10
+                self.batch.begin(np.arange(scouts := min(_SCOUTS, self.batch.size // 2)), self._seed(), once=True)
+                begun, looks, latest = begun + scouts, looks + 10, dict[int, tuple[Ints, float]]()
                 while len((look := self._look(self.survey)).plays) and looks < _LONGEST_SCOUTING:
-                    self.batch.take(look, picked(look, np.zeros(len(look.gains)), np.ones(1), self._lot))
+                    leaves = picked(look, np.zeros(len(look.gains)), np.ones(1), self._lot)
+                    for play, leaf in zip(look.plays.tolist(), leaves.tolist(), strict=True):
+                        if not look.finals[leaf]:
+                            latest[play] = look.amounts[leaf].copy(), look.scores[play] + look.gains[leaf]
+                    self.batch.take(look, leaves)
                     decisions, looks = decisions + len(look.plays), looks + 1
+                lasts += [
+                    (row, look.totals[at] - so_far) for at, (row, so_far) in latest.items() if at not in look.plays
+                ]
             except SETBACKS as setback:
                 self.supply.recover(setback)
                 self._renew()
         self.batch.begin(np.arange(0), 0, once=True)
-        self.records.begin(self.batch.size)
         self.length, self.records.plays = max(1.0, decisions / begun), 0
+        amounts = np.array([row for row, _ in lasts]).reshape(len(lasts), len(inputs.keys))
+        return amounts, np.array([result for _, result in lasts])
 
     def prepare(self, inputs: Inputs, looks: int, surveying: bool) -> None:
         if inputs is not self._inputs:
@@ -130,12 +141,15 @@ class Lane:
         # Some plays try much and others little, so that states both near good play and far from it are known.
         daring = 3 * by_lot * ((look.plays * 5 % 16 + 0.5) / 16) ** 2
         leaves = picked(look, judgement.shares, daring + brain.restlessness(look.pauses[look.plays]), self._lot)
-        values, hopes, goes_on = np.zeros(size), np.zeros(size), look.ended == 0
-        values[look.plays] = judgement.values.clip(*self.records.span)  # Or false hopes could rise without end.
-        hopes[look.plays] = (judgement.worths - look.gains)[leaves]
-        is_open = look.finals[leaves] == 0
-        inputs = judgement.inputs[leaves[is_open]]
-        self._moments.append(_Moment(look.gained.copy(), values * goes_on, goes_on, look.plays[is_open], inputs, hopes))
+        values, hopes, banked = np.zeros((3, size))
+        is_open, goes_on = look.finals[leaves] == 0, look.ended == 0
+        hopes[look.plays], banked[look.plays] = judgement.hopes[leaves], brain.bank.of(look.amounts[leaves])
+        if len(leaves):  # No hope counts beyond what a play has scored, or false ones could rise without end.
+            excess = (judgement.hopes - judgement.hopes.clip(*self.records.span)) * (look.finals == 0)
+            values[look.plays] = judgement.values - np.add.reduceat(excess * judgement.shares, look.starts)
+        chosen, inputs = look.plays[is_open], judgement.inputs[leaves[is_open]]
+        self.records.note_leaves(chosen, (look.scores + banked)[chosen] + look.gains[leaves[is_open]])
+        self._moments.append(_Moment(look.gained + values * goes_on, goes_on, chosen, inputs, hopes, banked))
         self.batch.take(look, leaves)
         self.left -= 1
         self._begin_more()
@@ -147,12 +161,12 @@ class Lane:
         """
         surprises, inputs, worths, errors = np.zeros(self.batch.size), [], [], []
         for moment, later in zip(self._moments[-2::-1], self._moments[:0:-1], strict=True):
-            targets = later.gained + later.values + trace * surprises * later.goes_on
+            targets = later.values - moment.banked + trace * surprises * later.goes_on
             surprises = np.zeros(len(targets))
             surprises[moment.chosen] = (targets - moment.hopes)[moment.chosen]
             inputs.append(widened(moment.inputs, len(self._inputs.lows)))
             worths.append(targets[moment.chosen])
-            errors.append((later.gained + later.values - moment.hopes)[moment.chosen])
+            errors.append((later.values - moment.banked - moment.hopes)[moment.chosen])
         self._moments = self._moments[-1:]
         nothing = np.zeros((0, len(self._inputs.lows)), np.float32)
         return Samples(np.concatenate([nothing, *inputs]), *(np.concatenate([[], *each]) for each in (worths, errors)))

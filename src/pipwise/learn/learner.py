@@ -14,6 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pipwise.graph import CHOICE
+from pipwise.learn.banks import Bank, bank_for
 from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
 from pipwise.learn.lanes import Lane, Samples
@@ -59,14 +60,15 @@ class Learner:
         self._start, self._passed = self.seconds, list[Milestone]()
         self.first = first = Lane(supply(), *self._lot.spawn(1))
         self._lanes = [first]
-        first.scout()
-        inputs, scores = Inputs.none().grown(first.survey or ()), [score for score, _ in first.records.ends] or [0.0]
+        first.scout(Inputs.none())
+        amounts, results = first.scout(inputs := Inputs.none().grown(first.survey or ()))
         if is_chance := first.supply.is_for_a_chance:
-            offset, scale = -float(first.supply.aim.minimize), 1.0
+            bank, offset, scale = Bank(), -float(first.supply.aim.minimize), 1.0
         else:
+            bank, scores = bank_for(amounts, results), [score for score, _ in first.records.ends] or [0.0]
             offset, scale = max(0.0, float(np.mean(scores))), _FIRST_SCALE * float(np.std(scores)) or 1.0
         self._teacher = Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
-        self._brain = Brain(inputs, self._teacher.network, self._patience())
+        self._brain = Brain(inputs, bank, self._teacher.network, self._patience())
         self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1
         self._drift, first.wanted = 0.0, _FIRST_PLAYS
 
@@ -105,7 +107,7 @@ class Learner:
 
     def _round(self, pool: ThreadPoolExecutor, done: float, surveying: bool) -> None:
         teaching = pool.submit(self._teacher.teach, self._samples, done, self._work, self._least_steps)
-        inputs, _, patience = self._brain
+        inputs, bank, _, patience = self._brain
         plays, work = self.plays, self._all_work()
         self._play(pool, float(np.interp(done, *_BY_LOT)), surveying)
         trace = self._trace(done)
@@ -114,7 +116,7 @@ class Learner:
         if surveying:
             inputs = inputs.grown([rows for lane in self._lanes for rows in lane.survey or ()])
             self._teacher.widen(len(inputs.lows), not self._passed)
-        self._brain = Brain(inputs, self._teacher.network, self._patience() if surveying else patience)
+        self._brain = Brain(inputs, bank, self._teacher.network, self._patience() if surveying else patience)
         self._pace((self.plays - plays) / (self._budget.plays or inf), self._all_work() - work)
 
     def _play(self, pool: ThreadPoolExecutor, by_lot: float, surveying: bool) -> None:

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from pipwise.learn.batches import Look
+from pipwise.learn.batches import Floats, Ints, Look
 
 
 class Records:
@@ -31,10 +31,13 @@ class Records:
             self._most = max(self._most, (totals - self._lowest[ended]).max())
             self._lowest[ended], self._highest[ended] = inf, -inf
         self._pauses = look.pauses.copy()
-        self._lowest[look.plays] = np.minimum(self._lowest[look.plays], look.scores[look.plays])
-        self._highest[look.plays] = np.maximum(self._highest[look.plays], look.scores[look.plays])
+
+    def note_leaves(self, plays: Ints, scores: Floats) -> None:
+        """`scores` are those at the leaves that these plays take, with what is banked there."""
+        self._lowest[plays] = np.minimum(self._lowest[plays], scores)
+        self._highest[plays] = np.maximum(self._highest[plays], scores)
 
     @property
     def span(self) -> tuple[float, float]:
-        """The least and the most that any play has gone on to score from a decision."""
+        """The least and the most that any play has gone on to score from a leaf, beyond what was banked."""
         return (self._least, self._most) if self._least < self._most else (-inf, inf)
