@@ -108,9 +108,21 @@ def summit(height: int = 40, is_returned: bool = False):
     return turns if is_returned else 0
 
 
+def fewest_turns(height):
+    turns = [0.0] * (2 * height + 6)
+    for camp in reversed(range(height)):
+        for _ in range(60):
+            worth = turns[camp:]
+            for gained in reversed(range(height - camp)):
+                rolling = (turns[camp] + sum(worth[gained + 2 : gained + 7])) / 6
+                worth[gained] = min(rolling, worth[gained])
+            turns[camp] = 1 + rolling
+    return turns[0]
+
+
 @pytest.mark.parametrize("is_returned", [False, True])
 def test_a_race_against_the_clock_is_learnt_however_it_counts(is_returned, unsolved):
-    best = solve(summit).score
+    best = fewest_turns(40)
     found = estimate(summit, {"is_returned": is_returned}, plays=25_000, n=3000, seed=1, workers=1)
     assert found.interval[0] < 1.03 * best
     assert found.interval[1] > best
