@@ -1,17 +1,17 @@
 """The page's words for each way out. Where the page has none, they name the command that has."""
 
-from pipwise.errors import Remedy, reworded
+from pipwise.errors import Remedy, Words, reworded
 
 WORDING = {
     Remedy.RAISE_LIMIT: "To raise the limit, start pipwise serve with {flag} and a number.",
     Remedy.MORE_CELLS: "The command pipwise sweep takes more.",
     Remedy.MORE_TIME: "Give the review more time",
-    Remedy.SAMPLE: "",
+    Remedy.SAMPLE: "\nOr turn on Sample, to play each cell instead of solving it.",
     Remedy.GOOD: "Set a side to good play under Settings.",
-    Remedy.ESTIMATE: "Press Estimate for its score with an interval.",
-    Remedy.ESTIMATE_INSTEAD: "Estimate gives the score under good play, at any size.",
-    Remedy.LEARN_AGAIN: "Press Estimate to teach a new one.",
-    Remedy.SAVE_PLAYER: "A player can be saved after pressing Estimate.",
+    Remedy.ESTIMATE: "Estimate gives its score with an interval, and Understand gives its card.",
+    Remedy.ESTIMATE_INSTEAD: "The Estimate tab gives the score under good play, at any size.",
+    Remedy.LEARN_AGAIN: "Go back to what it learnt, or teach a new one under Estimate.",
+    Remedy.SAVE_PLAYER: "After an estimate, Download the player gives such a file.",
     Remedy.MORE_LINES: "Ask for more lines, or see best play in full under Table.",
     Remedy.CARD_OR_GRADE: "Set a side back to best play under Settings.",
     Remedy.GOAL: '"{goal}"',
@@ -50,3 +50,9 @@ WORDING = {
 
 def for_page(text: str) -> str:
     return reworded(text, WORDING)
+
+
+def suggests(text: str, *remedies: Remedy) -> bool:
+    """Whether the text has one of these ways out, so that the page can offer it as a button."""
+    parts = text.parts if isinstance(text, Words) else ()
+    return any(suggests(each, *remedies) if isinstance(each, str) else each[0] in remedies for each in parts)

@@ -10,7 +10,7 @@ from pipwise.errors import PipwiseError
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.parts.basics import box, link, problem_box, text
 from pipwise.workbench.parts.panel import may_run
-from pipwise.workbench.views import balance, explore, play, start, table, understand, write
+from pipwise.workbench.views import balance, estimate, explore, play, start, table, understand, write
 from pipwise.workbench.visit import START, Visit, address
 from pipwise.workbench.worker import problem_of
 from pipwise.workbench.workers import Pool
@@ -25,6 +25,7 @@ class View(NamedTuple):
 VIEWS = {
     START: View(start.show, False),
     "explore": View(explore.Explore, True),
+    "estimate": View(estimate.Estimate, True),
     "write": View(write.Write, False),
     "understand": View(understand.Understand, True),
     "balance": View(balance.Balance, True),

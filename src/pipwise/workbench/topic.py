@@ -7,26 +7,29 @@ from pipwise.api.loader import file_and_name
 from pipwise.workbench.folder import EXAMPLE
 
 _SETTING = "p."
+_WORDS = ("goal", "policy", "foe_policy", "seconds")
 
 
 class Topic(NamedTuple):
     rule: str = "slay.fight"
     """A built-in rule, `file.py:rule` in the folder, `example:file.py:rule`, or notation."""
     settings: Mapping[str, str] = {}
-    """The parameters that are not at their defaults, as they would be typed."""
+    """The parameters and the policies' own arguments that are not at their defaults, as they would be typed."""
     goal: str = ""
     policy: str = ""
     foe_policy: str = ""
     draft: str | None = None
     """Text to run in place of the rule's file. It is never in an address."""
+    seconds: str = ""
+    """How long good play may learn, if it has to."""
 
     @classmethod
     def of_query(cls, query: Mapping[str, str]) -> Self:
         settings = {key.removeprefix(_SETTING): text for key, text in query.items() if key.startswith(_SETTING)}
-        return cls(query["rule"], settings, *(query.get(key, "") for key in ("goal", "policy", "foe_policy")))
+        return cls(query["rule"], settings, **{key: query.get(key, "") for key in _WORDS})
 
     def query(self) -> dict[str, str]:
-        words = {key: text for key in ("goal", "policy", "foe_policy") if (text := getattr(self, key))}
+        words = {key: text for key in _WORDS if (text := getattr(self, key))}
         return {"rule": self.rule, **{_SETTING + name: text for name, text in self.settings.items()}, **words}
 
     @property

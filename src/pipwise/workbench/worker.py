@@ -6,13 +6,14 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from pipwise.errors import PipwiseError, capitalised, show_reach
+from pipwise.errors import LimitError, PipwiseError, Remedy, capitalised, show_reach
 from pipwise.limits import Limits, limited
 from pipwise.workbench.folder import Folder
-from pipwise.workbench.hints import for_page
+from pipwise.workbench.hints import for_page, suggests
 
 
 class Problem(NamedTuple):
@@ -24,6 +25,7 @@ class Problem(NamedTuple):
     hint: str = ""
     file: str = ""
     line: int = 0
+    may_be_estimated: bool = False
 
 
 def problem_of(error: PipwiseError) -> Problem:
@@ -31,11 +33,16 @@ def problem_of(error: PipwiseError) -> Problem:
     details = [*([f"{place}: ", *place.excerpt()] if place else []), show_reach(error.trail)]
     message = capitalised(message) if message.partition(" ")[0].isalpha() else message  # A name keeps its case.
     where = (place.file, place.line) if place else ("", 0)
-    return Problem(message, "\n".join(filter(None, details)), for_page(error.hint), *where)
+    is_too_large = isinstance(error, LimitError) and error.limit in ("states", "memory", "seconds")
+    may_be_estimated = is_too_large or suggests(error.hint, Remedy.ESTIMATE, Remedy.ESTIMATE_INSTEAD)
+    return Problem(message, "\n".join(filter(None, details)), for_page(error.hint), *where, may_be_estimated)
 
 
 class Note(NamedTuple):
-    """From a worker: `kind` is progress, partial, done or failed."""
+    """From a worker: `kind` is progress, player, partial, done or failed.
+
+    Progress is of the kind vast if the rule may be too large to solve, and learning if it can be cut short.
+    """
 
     kind: str
     content: Any
@@ -52,11 +59,23 @@ class Work:
         self.memory: dict[str, Any] = {}
         """Lasts from one job of a pane to its next, unless the worker was stopped. So it may hold only a cache."""
         self.has_run_a_file = False
+        self.players: dict[str, bytes] = {}
+        """The good players that the server keeps, pickled, by what each has learnt."""
+        self.has_had_enough = threading.Event()
+        """Set when the user asks to cut the learning short."""
         self._reply = reply
         self._lock = threading.Lock()
 
     def progress(self, text: str) -> None:
-        self._note("progress", text)
+        self._note("vast" if suggests(text, Remedy.ESTIMATE_INSTEAD) else "progress", for_page(text))
+
+    def learning(self, text: str) -> None:
+        """As `progress`, for work that heeds `has_had_enough` and has its own limit on time."""
+        self._note("learning", for_page(text))
+
+    def keep_player(self, key: str, player: bytes) -> None:
+        self.players[key] = player
+        self._note("player", (key, player))
 
     def partial(self, result: Any) -> None:
         """Send a part of the result. The limit on time starts afresh."""
@@ -67,6 +86,7 @@ class Work:
             self._reply(Note(kind, content, self.has_run_a_file or bool(self.memory)))
 
     def do(self, job: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        self.has_had_enough.clear()
         try:
             with limited(self.limits):
                 self._note("done", job(self, *arguments))
@@ -90,8 +110,18 @@ def prepare(folder: Folder, limits: Limits, notes: Connection) -> None:
     os.chdir(folder.root)
     sys.dont_write_bytecode = True  # Bytecode is matched by size and second, and so can outlive a quick edit.
     _work = Work(folder, limits, notes.send)
+    threading.Thread(target=_listen, args=(notes,), daemon=True).start()
 
 
-def do_job(request: bytes) -> None:
-    """The request is a pickled job with its arguments."""
+def _listen(server: Connection) -> None:
+    """All that the server says by this way is that the learning is to be cut short."""
+    with suppress(EOFError, OSError):
+        while True:
+            server.recv_bytes()
+            _work.has_had_enough.set()
+
+
+def do_job(request: bytes, players: dict[str, bytes]) -> None:
+    """The request is a pickled job with its arguments. The players are those that are new to this worker."""
+    _work.players |= players
     _work.do(*pickle.loads(request))

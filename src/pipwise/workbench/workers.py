@@ -4,7 +4,7 @@ import asyncio
 import pickle
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from multiprocessing import Pipe
@@ -25,6 +25,7 @@ _GRACE = 3.0
 _WORTH_WAITING = 0.35
 """A job that is no longer wanted is left to end if it does so this soon, since a new worker takes longer."""
 _MOST_IDLE = 3
+_MOST_PLAYERS = 20
 _ROOMY = 600 << 20
 
 
@@ -35,16 +36,24 @@ class Worker:
         self.notes: asyncio.Queue[Note] = asyncio.Queue()
         self.is_marked = False
         self.unanswered = 0
-        inlet, outlet = Pipe(duplex=False)
+        self._players: dict[str, bytes] = {}
+        inlet, outlet = Pipe()
+        self._inlet = inlet
         with outlet:
             self._process = Process(partial(prepare, folder, limits, outlet))
         threading.Thread(target=self._listen, args=(inlet, asyncio.get_running_loop()), daemon=True).start()
 
-    def send(self, job: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    def send(self, job: Callable[..., Any], arguments: tuple[Any, ...], players: Mapping[str, bytes] = {}) -> None:
+        new = {key: player for key, player in players.items() if self._players.get(key) is not player}
+        self._players = dict(players)
         request = pickle.dumps((job, arguments))  # Now, since the page may go on to change the arguments.
         with suppress(RuntimeError):  # The worker has died, and a note will say so.
-            self._process.submit(do_job, request)
+            self._process.submit(do_job, request, new)
         self.unanswered += 1
+
+    def cut_short(self) -> None:
+        with suppress(OSError):  # The worker has died, and a note will say so.
+            self._inlet.send_bytes(b"enough")
 
     def _listen(self, inlet: Connection, loop: asyncio.AbstractEventLoop) -> None:
         with suppress(Exception), inlet:
@@ -79,6 +88,8 @@ class Pool:
 
     def __init__(self, folder: Folder, limits: Limits) -> None:
         self.limits = limits
+        self.players: dict[str, bytes] = {}
+        """The latest good players, as `Work` has them. They outlast pages, and end with the server."""
         self._folder = folder
         self._idle: list[Worker] = []
         self._all: list[Worker] = []
@@ -104,6 +115,10 @@ class Pool:
         else:
             self._idle.append(worker)
         self.warm()
+
+    def keep_player(self, key: str, player: bytes) -> None:
+        others = [each for each in self.players.items() if each[0] != key]
+        self.players = dict([*others, (key, player)][-_MOST_PLAYERS:])
 
     def close(self) -> None:
         self._closed = True
@@ -135,6 +150,11 @@ class Lane:
         self._task = None
         self._release()
 
+    def cut_short(self) -> None:
+        """Have the job go on with what it has learnt so far."""
+        if self._worker:
+            self._worker.cut_short()
+
     def leave(self) -> None:
         """Nobody waits for the job any more."""
         self.stop()
@@ -150,7 +170,7 @@ class Lane:
             if not (self._worker and self._worker.is_alive):
                 self._worker = self._pool.take()
             worker = self._worker
-            worker.send(job, arguments)
+            worker.send(job, arguments, self._pool.players)
             last = await self._follow(worker)
             if worker.unanswered or not worker.is_marked or worker.memory() > 2 * _ROOMY:
                 self._release()
@@ -168,13 +188,15 @@ class Lane:
                 worker.is_marked |= note.is_marked
                 if note.kind == "lost":
                     return Note("failed", _crash(note.content))
-                if note.kind in ("done", "failed"):
+                if note.kind == "player":
+                    self._pool.keep_player(*note.content)
+                elif note.kind in ("done", "failed"):
                     worker.unanswered -= 1
                     if not worker.unanswered:
                         return note
                     began = heard = time.monotonic()
                 elif self._hear and worker.unanswered == 1:
-                    heard = time.monotonic() if note.kind == "partial" else heard
+                    heard = time.monotonic() if note.kind in ("partial", "learning") else heard
                     self._hear(note)
             now = time.monotonic()
             if now - began > _WORTH_WAITING:

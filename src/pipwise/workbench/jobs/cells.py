@@ -1,11 +1,12 @@
 """The cells of a sweep, all or only some, as a page shows them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from pipwise.errors import PipwiseError
+from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.values import show_value
 from pipwise.render.data import cell_value
 from pipwise.sweeps.charts import axis_title, mark_key, sweep_chart
@@ -15,8 +16,8 @@ from pipwise.sweeps.rows import cell_row, sheet_row
 from pipwise.sweeps.templates import Template, filled_goal
 from pipwise.sweeps.text import heading_lines, score_texts
 from pipwise.sweeps.tunings import Tuning, off_by, tuned, tuning_answer, tuning_warnings
-from pipwise.sweeps.words import answer_text, problem_blocks, settings_text, standings_lines
-from pipwise.workbench.hints import for_page
+from pipwise.sweeps.words import answer_text, interval_text, problem_blocks, settings_text, standings_lines
+from pipwise.workbench.hints import for_page, suggests
 from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.topic import Topic
 
@@ -31,6 +32,7 @@ class Link(NamedTuple):
     """That of its address in Explore."""
     where: str
     problem: str
+    interval: str = ""
 
 
 class CellTable(NamedTuple):
@@ -56,59 +58,73 @@ class Swept(NamedTuple):
     notes: list[str]
     rows: list[list[Any]]
     """For a spreadsheet, with the header. A cell that is not in yet has a row that says so."""
+    may_be_sampled: bool = False
+    """Whether some cell met a limit that sampling or good play would spare it."""
+    is_whole: bool = False
+    """A sampled tuning has every cell long before it is."""
 
 
 class Reporter:
     def __init__(self, plan: Plan, topic: Topic, target: Fraction | None) -> None:
         self._plan, self._topic, self._target = plan, topic, target
         self._labels = [axis.labels for axis in plan.axes]
+        self._intervals = ", with 95% intervals" * bool(plan.sampling)
         self._links: dict[At, Link] = {}
 
-    def report(self, some: Sweep) -> Swept:
+    def report(self, some: Sweep, is_whole: bool = False) -> Swept:
         plan, heading = self._plan, heading_lines(some)
         if not some.cells:
             return Swept(0, plan.size, heading, [], [], None, None, {}, [], [], [], [])
         swept = replace(some, cells=sorted(map(_for_page, some.cells), key=lambda cell: cell.at))
         tuning = None if self._target is None else tuned(swept, self._target)
         texts = score_texts(swept.cells, swept.is_chance)
-        links = {cell.at: self._link(cell, text) for cell, text in zip(swept.cells, texts, strict=True)}
+        links = {
+            cell.at: self._link(cell, text, swept.is_chance) for cell, text in zip(swept.cells, texts, strict=True)
+        }
         missing = [
             Cell(at, plan.settings(at), None, problem="not reached") for at in plan.positions() if at not in links
         ]
-        rows = [cell_row(cell, swept.fixed, self._target) for cell in [*(tuning or swept).cells, *missing]]
+        rows = [cell_row(cell, swept.fixed, self._target, swept.seed) for cell in [*(tuning or swept).cells, *missing]]
+        is_partial = bool(missing or (tuning and plan.sampling and not is_whole))
         answer = tuning_answer(tuning) if tuning else [answer_text(swept)]
         return Swept(
             done=len(links),
             size=plan.size,
             heading=heading,
-            answer=[f"So far: {answer[0]}", *answer[1:]] if missing else answer,
+            answer=[f"So far: {answer[0]}", *answer[1:]] if is_partial else answer,
             standings=standings_lines(swept),
             picture=picture(sweep_chart(swept, tuning)),
             table=self._matrix(links) if len(plan.axes) == 2 and not tuning else self._list(swept, tuning, links),
             marks={mark_key(at): link.query for at, link in links.items()},
             problems=problem_blocks(swept, _MOST_PROBLEMS),
-            warnings=tuning_warnings(tuning) if tuning and not missing else [],
+            warnings=tuning_warnings(tuning) if tuning and not is_partial else [],
             notes=swept.notes[len(plan.notes) :],
             rows=[list(rows[0]), *([cell_value(value) for value in sheet_row(row)] for row in rows)],
+            may_be_sampled=any(suggests(cell.problem or "", Remedy.SAMPLE, Remedy.GOOD) for cell in some.cells),
+            is_whole=not is_partial,
         )
 
-    def _link(self, cell: Cell, text: str) -> Link:
+    def _link(self, cell: Cell, text: str, is_chance: bool) -> Link:
         if cell.at not in self._links:
             query = urlencode(self._topic_at(cell.at).query(), safe=":,/")
-            problem = (cell.problem or "").partition("\n")[0]
-            self._links[cell.at] = Link("", query, settings_text(self._plan, cell.at), problem)
-        return self._links[cell.at]._replace(text=text)
+            self._links[cell.at] = Link("", query, settings_text(self._plan, cell.at), "")
+        problem = (cell.problem or "").partition("\n")[0]
+        return self._links[cell.at]._replace(text=text, problem=problem, interval=interval_text(cell, is_chance))
 
     def _topic_at(self, at: At) -> Topic:
         target, (values, policies, goal) = self._plan.target, self._plan.choices(at)
         own = {} if isinstance(target, Template) else target.parameters
         settings = {name: show_value(value) for name, value in values.items() if name in own}
+        if self._plan.arguments:
+            with suppress(PipwiseError):
+                settings |= {name: show_value(value) for name, value in self._plan.question(at).arguments.items()}
         goal = filled_goal(goal, {name: value for name, value in values.items() if name not in own})
         try:
             rule = target.filled(values) if isinstance(target, Template) else self._topic.rule
         except PipwiseError:
             rule = self._topic.rule
-        return Topic(rule, settings, goal or "", str(policies.get(0) or ""), str(policies.get(1) or ""))
+        policy, foe_policy = (str(policies.get(side) or "") for side in (0, 1))
+        return Topic(rule, settings, goal or "", policy, foe_policy, seconds=self._topic.seconds)
 
     def _matrix(self, links: dict[At, Link]) -> CellTable:
         (down, across), (names, heads) = self._plan.axes, self._labels
@@ -116,7 +132,7 @@ class Reporter:
             [name, *(links.get((row, column), "") for column in range(len(heads)))] for row, name in enumerate(names)
         ]
         caption = "Match-ups" if across.kind == "versus" else f"{axis_title(down)} down, {axis_title(across)} across"
-        return CellTable(caption, [axis_title(down), *heads], rows, 1)
+        return CellTable(caption + self._intervals, [axis_title(down), *heads], rows, 1)
 
     def _list(self, swept: Sweep, tuning: Tuning | None, links: dict[At, Link]) -> CellTable:
         heads = [*map(axis_title, swept.axes), "chance" if swept.is_chance else "average", *["off by"] * bool(tuning)]
@@ -125,7 +141,7 @@ class Reporter:
             rows.append([*(labels[place] for labels, place in zip(self._labels, cell.at, strict=True)), links[cell.at]])
             if tuning:
                 rows[-1].append("" if cell.score is None else off_by(tuning, cell))
-        return CellTable("Nearest first" if tuning else "Each cell", heads, rows, len(swept.axes))
+        return CellTable(("Nearest first" if tuning else "Each cell") + self._intervals, heads, rows, len(swept.axes))
 
 
 def _for_page(cell: Cell) -> Cell:

@@ -2,16 +2,19 @@
 
 import inspect
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
-from typing import Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pipwise.api.catalogue import summary
 from pipwise.api.loader import NotationRule
+from pipwise.api.policy_arguments import arguments_of
 from pipwise.dice.exact import exact_number
+from pipwise.errors import PipwiseError
 from pipwise.language.params import REQUIRED, Param, Parameter, options_of
-from pipwise.language.policies import named_policies
+from pipwise.language.policies import Policy, named_policies, own_policies
+from pipwise.language.rules import AnyRule
 from pipwise.language.values import describe_kind, show_value, unwrap
 from pipwise.sweeps.alternatives import declares_dice
 from pipwise.workbench.jobs.questions import rules_of
@@ -48,15 +51,32 @@ class About(NamedTuple):
     controls: list[Control]
     policies: dict[str, str]
     is_notation: bool
+    arguments: Mapping[str, list[Control]] = {}
+    """Each policy's own."""
+
+    def arguments_for(self, *policies: str) -> list[Control]:
+        """Two policies that have an argument of the same name share its value."""
+        return list({each.name: each for name in policies for each in self.arguments.get(name, ())}.values())
 
 
 def about_rule(work: Work, topic: Topic) -> About:
     rule = rules_of(work, topic)[0]
     if isinstance(rule, NotationRule):
         return About(topic.rule, "", [], {}, True)
-    policies = {name: summary(function) for name, function in named_policies(rule).items()}
+    functions = own_policies(rule) | named_policies(rule)
+    policies = {name: summary(function) for name, function in functions.items()}
+    arguments = {name: _arguments(rule, name, function) for name, function in functions.items()}
     text = inspect.cleandoc(rule.function.__doc__ or "")
-    return About(rule.__name__, text, list(map(control_for, rule.parameters.values())), policies, False)
+    return About(rule.__name__, text, list(map(control_for, rule.parameters.values())), policies, False, arguments)
+
+
+def _arguments(rule: AnyRule, name: str, function: Callable[..., Any]) -> list[Control]:
+    """What is wrong with a policy is told when it is picked."""
+    try:
+        controls = map(control_for, arguments_of(rule, {}, Policy(name, function)).values())
+        return [each._replace(help=each.help or f"An argument of the policy {name}.") for each in controls]
+    except PipwiseError:
+        return []
 
 
 def control_for(parameter: Parameter) -> Control:

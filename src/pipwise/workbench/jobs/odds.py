@@ -138,7 +138,7 @@ def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, sho
         chart = distribution_chart(title, lines, series, view)
     caption = chart.lines[len(lines) :]
     caption += [f"Not drawn: {each.name}, which has no {field}." for each in others if field not in each.tables]
-    grids = [_outcome_grid(table, view, result.exact), *_statistics(table)]
+    grids = outcome_grids(table, view, "Outcomes", result.exact)
     csv = table_csv(table, view, result.exact)
     return Odds(top, answer, score, whole.fields, field, picture(chart), grids, csv, notes, pin, "", "\n".join(caption))
 
@@ -173,15 +173,16 @@ def _plain_rows(table: Table) -> list[tuple[Any, float]]:
     return [(plain(outcome), float(chance)) for outcome, chance in zip(table.outcomes, table.chances, strict=True)]
 
 
-def _outcome_grid(table: Table, view: View, exact: bool) -> Grid:
+def outcome_grids(table: Table, view: View, caption: str, exact: bool = False, has_csv: bool = True) -> list[Grid]:
+    """The outcomes, and their statistics."""
     heads, cells, sides, drawn, shares, rest = table_rows(table, view)
     if exact:
         written = [text if len(text) <= _LONGEST_FRACTION else "in the CSV" for text in map(fraction, drawn)]
         cells = [[*row, text] for row, text in zip(cells, written, strict=True)]
         heads, sides = [*heads, "exactly"], f"{sides}<"
-    more = f"The CSV has each of the {len(table.outcomes):,} outcomes." * (len(cells) < len(table.outcomes))
+    more = f"The CSV has each of the {len(table.outcomes):,} outcomes." * (has_csv and len(cells) < len(table.outcomes))
     foot = f"... {rest}. {more}" if rest else more
-    return Grid("Outcomes", heads, cells, sides, list(map(float, shares)), foot)
+    return [Grid(caption, heads, cells, sides, list(map(float, shares)), foot), *_statistics(table)]
 
 
 def _statistics(table: Table) -> list[Grid]:

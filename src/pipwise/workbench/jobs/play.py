@@ -9,7 +9,7 @@ from pipwise.api.loader import NotationRule, read_source
 from pipwise.api.notation import rolls
 from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import figures_words, heading, manner
+from pipwise.api.reports.headings import figures_words, good_play_notes, heading, manner
 from pipwise.dice.notation.remarks import remarks
 from pipwise.dice.notation.words import reading_in_words
 from pipwise.errors import PipwiseError, capitalised
@@ -21,6 +21,7 @@ from pipwise.plays.players import Part, View, Wait
 from pipwise.plays.runner import Terms
 from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.faces import Line, rolled_line
+from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.scenes import Scene, Seats, Spot, advised, ask_of, digest, read_answer, spot_of, story_of
 from pipwise.workbench.topic import Topic
@@ -54,12 +55,12 @@ class Rolls(NamedTuple):
     notes: list[str]
 
 
-def _prepared(work: Work, topic: Topic) -> tuple[Question, Terms, str]:
+def _prepared(work: Work, topic: Topic, seed: int) -> tuple[Question, Terms, str]:
     """The question, its terms with all that they have solved, and the text of its file."""
     path = rule_file(work.folder, topic.file) if topic.file else None
     source = read_source(str(path)) if path and path.is_file() else ""
     if work.memory.get("played") != (topic, source):
-        question = question_of(work, topic)
+        question = with_good_player(work, question_of(work, topic), seed, [])
         work.memory.update(played=(topic, source), question=question)
         work.memory.update(terms=terms_of(question, work.limits, work.progress), has_advised=False)
     return work.memory["question"], work.memory["terms"], source
@@ -67,7 +68,7 @@ def _prepared(work: Work, topic: Topic) -> tuple[Question, Terms, str]:
 
 def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     """Play on until a person is asked. The first advice may take long, so the scene goes ahead without it."""
-    question, terms, text = _prepared(work, game.topic)
+    question, terms, text = _prepared(work, game.topic, game.seed)
     taken: dict[Spot, str] = {}
     refusals: list[str] = []
 
@@ -90,12 +91,13 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     match = Match(terms, game.seed, player)
     part = match.advance()
     if game.check and game.check != check(game.reached):
-        raise PipwiseError("the rule has changed since this game began", "Start a new game.")
+        what = "the rule or its good player" if question.good else "the rule"
+        raise PipwiseError(f"{what} has changed since this game began", "Start a new game.")
     now = game._replace(answers=taken, reached=len(match.history), check=check(len(match.history)))
     story = story_of(match, lambda at: taken.get(Spot(at, 0), ""))
     ask = None if part is None else ask_of(match, part, seats, "".join(refusals[-1:]))
     ending = [] if ask else ending_text(match).split("\n")
-    scene = Scene(heading(question), story, ask, ending, game.seed, bool(taken))
+    scene = Scene([*heading(question), *good_play_notes(question)], story, ask, ending, game.seed, bool(taken))
     if not (ask and seats.advise and isinstance(part, Choice)):
         return now, scene
     if not work.memory["has_advised"]:

@@ -1,12 +1,15 @@
 """Turns a topic into a rule and a question. Every job that runs a user's file does so through here."""
 
+from dataclasses import replace
 from types import ModuleType
 
 from pipwise.api.expressions import expressions
+from pipwise.api.good_play import Schooling
 from pipwise.api.loader import NotationRule, file_and_name, is_notation, load, load_file, pick_rule, rules_in
 from pipwise.api.question import Question, pose
 from pipwise.dice.notation.reader import read
 from pipwise.errors import PipwiseError
+from pipwise.files import PLAYER_SUFFIX
 from pipwise.language.blame import users_place
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import Typed
@@ -44,14 +47,32 @@ def rules_of(work: Work, topic: Topic) -> list[AnyRule]:
     return [load(topic.rule)]
 
 
-def questions_of(work: Work, topic: Topic) -> list[Question]:
+def schooling_of(topic: Topic) -> Schooling:
+    try:
+        return Schooling(float(topic.seconds) if topic.seconds else None)
+    except (ValueError, PipwiseError):
+        raise PipwiseError(f"the seconds to learn for must be a number above 0, not {topic.seconds}") from None
+
+
+def check_way(way: str) -> None:
+    """Python would open a player's file wherever it lies, so the page takes none as a policy."""
+    if PLAYER_SUFFIX in way.lower():
+        raise PipwiseError("a saved player cannot be named here", "Open it under Estimate, and then pick good play.")
+
+
+def questions_of(work: Work, topic: Topic, is_good: bool = False) -> list[Question]:
+    """With `is_good`, good play takes the place of best play even if no side is set to it."""
     settings = {name: Typed(text) for name, text in topic.settings.items()}
     policies = {side: name for side, name in enumerate((topic.policy, topic.foe_policy)) if name}
-    return [pose(rule, settings, topic.goal.strip() or None, policies) for rule in rules_of(work, topic)]
+    for way in policies.values():
+        check_way(way)
+    goal = topic.goal.strip() or None
+    posed = [pose(rule, settings, goal, policies, is_good=is_good) for rule in rules_of(work, topic)]
+    return [replace(q, good=replace(q.good, schooling=schooling_of(topic))) if q.good else q for q in posed]
 
 
-def question_of(work: Work, topic: Topic) -> Question:
-    question, *beside = questions_of(work, topic)
+def question_of(work: Work, topic: Topic, is_good: bool = False) -> Question:
+    question, *beside = questions_of(work, topic, is_good)
     if beside:
         raise PipwiseError("only Explore takes several pieces of notation", "To add dice, put + between them.")
     return question

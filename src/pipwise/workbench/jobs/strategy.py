@@ -5,11 +5,12 @@ from typing import NamedTuple
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading
 from pipwise.errors import LimitError, PipwiseError
+from pipwise.plays.chance import as_seed
 from pipwise.render.figures import counted
 from pipwise.strategy.card_report import CardReport
-from pipwise.strategy.cards import card_for
 from pipwise.strategy.chart_axes import frame_map
 from pipwise.strategy.charts import strategy_chart
+from pipwise.strategy.sampled_cards import any_card_for
 from pipwise.strategy.table_report import (
     PLAYED_ALIKE,
     TWINS,
@@ -22,6 +23,7 @@ from pipwise.strategy.table_report import (
 )
 from pipwise.strategy.tables import ChoiceTable, Tables, tables_for, tables_of
 from pipwise.strategy.verdicts import Surveyor
+from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.shapes import Grid, Picture, picture
 from pipwise.workbench.topic import Topic
@@ -188,18 +190,19 @@ def _table(table: ChoiceTable, tables: Tables, every_row: bool) -> tuple[str, st
 
 def printed_card(work: Work, topic: Topic, lines: int | None, side: int | None) -> Printed:
     """A side that plays by a policy gives way to the other."""
-    question = question_of(work, topic)
+    notes: list[str] = []
+    question = with_good_player(work, question_of(work, topic), as_seed(None), notes)
     try:
-        card = card_for(question, lines, None if question.policies else side, work.limits, work.progress)
+        card = any_card_for(question, lines, None if question.policies else side, work.limits, work.progress)
     except LimitError:
         raise
     except PipwiseError:
-        if (tables := tables_for(question, work.limits, work.progress)).sides:
+        if question.good or (tables := tables_for(question, work.limits, work.progress)).sides:
             raise
         return Printed(_lead(question, tables), [], [], "", 0, False, {})
-    report = CardReport(question, card)
-    has_two_sides = not question.policies and (card.is_exploited or card.side == 1)
+    report = CardReport(card._source or question, card)
+    has_two_sides = not question.policies and (card.is_exploited or card._has_opponent or card.side == 1)
     nothing = "" if card.lines else report.answer[0] if has_two_sides else _nothing_to_choose(question)
-    lead = Lead([report.title, *report.settings], report.answer if card.lines else [], card.notes, nothing)
+    lead = Lead([report.title, *report.settings], report.answer if card.lines else [], notes + card.notes, nothing)
     files = {"html": report.html(), "md": report.markdown()}
     return Printed(lead, report.choices, report.beside, report.help, card.side, has_two_sides, files)

@@ -6,13 +6,16 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from pipwise.api.good_play import GOOD
+from pipwise.api.simulations import PLAYS
 from pipwise.dice.notation.reader import read
 from pipwise.errors import PipwiseError
+from pipwise.language.policies import own_policies
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import Typed
 from pipwise.render.spreadsheets import csv_bytes, workbook_bytes
 from pipwise.rosters import RosterFile, Strays, parse_roster, read_file
-from pipwise.sweeps.alternatives import Several, one
+from pipwise.sweeps.alternatives import Several, one, split
 from pipwise.sweeps.plan import Plan
 from pipwise.sweeps.planner import Request, make_plan
 from pipwise.sweeps.ranking import read_target
@@ -24,7 +27,7 @@ from pipwise.workbench.folder import EXAMPLE, examples
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.cells import Reporter, Swept
 from pipwise.workbench.jobs.controls import About, Control, about_rule
-from pipwise.workbench.jobs.questions import rules_of
+from pipwise.workbench.jobs.questions import check_way, rules_of, schooling_of
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -60,6 +63,16 @@ class Order(NamedTuple):
     target: str | None = None
     rows: Source | None = None
     versus: Source | None = None
+    plays: str | None = None
+    """For each cell, as typed. None if the cells are to be solved."""
+    seed: str = ""
+
+    @property
+    def ways(self) -> list[str]:
+        """Every way in which a side plays in some cell."""
+        axes, fixed = dict(self.axes), (self.topic.policy, self.topic.foe_policy)
+        typed = [axes.get(name, way) for name, way in zip(POLICY_AXES, fixed, strict=True)]
+        return [way.rpartition(":")[2].strip() for each in typed if each for way in split(each)]
 
 
 def about_sweep(work: Work, topic: Topic) -> About:
@@ -144,6 +157,8 @@ def _plan(work: Work, order: Order) -> Plan:
         for side, fixed in enumerate((topic.policy, topic.foe_policy))
         if (ways := axes.pop(POLICY_AXES[side], fixed))
     }
+    for ways in policies.values():
+        check_way(ways)
     params: dict[str, Any] = {name: Several(_by_semicolons(values)) for name, values in axes.items()}
     rows, versus = (source and _file(work, source) for source in (order.rows, order.versus))
     target, varied = topic.rule if template else _rule(work, topic), set(axes)
@@ -151,7 +166,19 @@ def _plan(work: Work, order: Order) -> Plan:
         if file and not isinstance(target, str):
             varied |= set(parse_roster(file, target, is_opponent, is_opposed=bool(versus) and not is_opponent).columns)
     params |= {name: one(Typed(text)) for name, text in (defaults | {**topic.settings}).items() if name not in varied}
-    return make_plan(Request(target, params, topic.goal.strip() or None, policies, rows, versus, False, MOST_CELLS))
+    request = Request(target, params, topic.goal.strip() or None, policies, rows, versus, False, MOST_CELLS)
+    if order.plays is not None:
+        seed = _whole(order.seed, "the seed") if order.seed else None
+        request = request._replace(n=_whole(order.plays or str(PLAYS), "the number of plays"), seed=seed)
+    if GOOD in order.ways and not isinstance(target, str) and GOOD not in own_policies(target, GOOD):
+        request = request._replace(schooling=schooling_of(topic))
+    return make_plan(request)
+
+
+def _whole(typed: str, what: str) -> int:
+    if not re.fullmatch(r"-?(\d{1,18}|\d{1,3}(,\d{3}){1,5})", typed):
+        raise PipwiseError(f"{what} must be a whole number, not {typed}")
+    return int(typed.replace(",", ""))
 
 
 def _by_semicolons(values: str) -> list[str]:
@@ -170,6 +197,7 @@ def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
     target = None if order.target is None else read_target(order.target)
     reporter, words = Reporter(plan, order.topic, target), describe(plan, [])
     cells: list[Cell] = []
+    """A sampled tuning gives a cell again at each stage."""
     notes: list[str] = []
     kinds: set[tuple[Any, ...]] = set()
     ended = threading.Event()
@@ -178,7 +206,7 @@ def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
         nonlocal words
         if (kind := (cell.score is None, cell.is_chance, cell.has_choices, bool(cell.notes))) not in kinds:
             kinds.add(kind)
-            words = describe(plan, [*cells, cell])
+            words = describe(plan, _latest([*cells, cell]))
         cells.append(cell)
 
     def keep_sending() -> None:
@@ -186,7 +214,7 @@ def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
         while not ended.wait(pause):
             began, pause = time.thread_time(), _PAUSE
             if len(so_far := cells[:]) > sent:
-                work.partial(reporter.report(replace(words, cells=so_far)))
+                work.partial(reporter.report(replace(words, cells=_latest(so_far))))
                 sent = len(so_far)
                 pause += max(sent / _CELLS_A_SECOND, (time.thread_time() - began) / _SHARE_FOR_DRAWING)
 
@@ -195,12 +223,16 @@ def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
     limits = replace(work.limits, memory=work.limits.memory and max(1, int(work.limits.memory * _MEMORY_SHARE)))
     sender.start()
     try:
-        whole = run_plan(plan, limits=limits, note=notes.append, on_cell=take)
+        whole = run_plan(plan, target=target, limits=limits, note=notes.append, on_cell=take)
     finally:
         ended.set()
         sender.join()
     whole.notes.extend(notes)
-    return reporter.report(whole)
+    return reporter.report(whole, is_whole=True)
+
+
+def _latest(cells: list[Cell]) -> list[Cell]:
+    return list({cell.at: cell for cell in cells}.values())
 
 
 def sheet(work: Work, rows: list[list[Any]], kind: str) -> bytes:

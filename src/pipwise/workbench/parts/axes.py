@@ -27,9 +27,17 @@ class Offer(NamedTuple):
     """The lowest makes the best first picture."""
 
 
-def offers(about: About, goal: str) -> dict[str, Offer]:
-    """The parameters, the policies, and any variable that the goal has in braces."""
+def offers(about: About, goal: str, chosen: Iterable[str] = ()) -> dict[str, Offer]:
+    """The parameters, the policies and their arguments, and any variable that the goal has in braces.
+
+    The arguments of the `chosen` policies make a good first picture.
+    """
     found = {control.name: _offer(control) for control in about.controls}
+    in_use = {control.name for control in about.arguments_for(*chosen)}
+    for control in about.arguments_for(*about.arguments):
+        owners = ", ".join(name for name, own in about.arguments.items() if any(e.name == control.name for e in own))
+        words, values, _ = _offer(control)
+        found[control.name] = Offer(f"{words} (of the policy {owners})", values, -1 if control.name in in_use else 5)
     if about.policies:
         ways, rank = _listed(["best", *about.policies]), 3 if about.policies.keys() - {"first", "random"} else 4
         found |= {name: Offer(words, ways, rank) for name, words in zip(POLICY_AXES, _POLICY_WORDS, strict=True)}

@@ -15,7 +15,7 @@ export default {
                 :href="'/explore?' + cell[1]" :class="{ failed: cell[3] }" :title="cell[3] || cell[2]"
                 :tabindex="stop === down + ',' + at ? 0 : -1"
                 @focus="focused = [down, at]" @click.exact.prevent="$emit('pick', cell[1])"
-              >{{ cell[0] }}</a></td>
+              >{{ cell[0] }}</a><span v-if="cell[4]" class="interval">{{ cell[4] }}</span></td>
             </template>
           </tr>
         </tbody>

@@ -22,6 +22,9 @@ class Pane:
         """With `keeps_body` the body stays as it is, for work that fills it in or a form that can be put right."""
         self.on_problem: Callable[[Problem], Any] = lambda problem: None
         """Called inside the box of a problem, to add a way out."""
+        self.on_estimate: Callable[[], Any] | None = None
+        """If set, a button calls it while the rule seems too large to solve."""
+        self._is_learning = False
         self._lane = visit.lane(lane)
         self._keeps_body = keeps_body
         self._again: Callable[[], None] = lambda: None
@@ -29,6 +32,8 @@ class Pane:
             with box("working", role="status"):
                 ui.spinner(size="1.2em")
                 self._status = text("", "", "span")
+                self._estimate = button("Estimate", lambda: self.on_estimate and self.on_estimate(), primary=True)
+                self._estimate.visible = False
                 button("Stop", self.stop)
             self._trouble = box()
             self.body = box("body" if keeps_body else "body dims")
@@ -56,18 +61,25 @@ class Pane:
                     self.fail(Problem(f"The result could not be shown: {error}"))
 
         self._again = lambda: self.ask(show, job, *arguments, **named)
-        self._status.text = "Working"
+        self._tell("Working")
         self._trouble.clear()
         self.root.props["aria-busy"] = "true"
         self.root.classes("stale")
         self._lane.start(job, arguments, hear)
 
+    def _tell(self, status: str, kind: str = "progress") -> None:
+        self._is_learning = kind == "learning"
+        self._status.text = status + "\nStop keeps what has been learnt." * self._is_learning
+        self._estimate.visible = kind == "vast" and self.on_estimate is not None
+
     def _hear(self, note: Note, show: Callable[[Any], Any]) -> None:
-        if note.kind == "progress":
-            self._status.text = note.content
+        if note.kind in ("progress", "vast", "learning"):
+            self._tell(note.content, note.kind)
         elif note.kind == "failed":
             self.fail(note.content)
         else:
+            if self._is_learning:
+                self._tell("Working")
             self.root.props["aria-busy"] = "true" if note.kind == "partial" else "false"
             self.root.classes(remove="stale")
             self.body.visible = True
@@ -81,6 +93,8 @@ class Pane:
             self.on_problem(problem)
 
     def stop(self) -> None:
+        if self._is_learning:
+            return self._lane.cut_short()
         self.drop()
         with self._trouble, box("line stopped"):
             text("Stopped.", "soft")

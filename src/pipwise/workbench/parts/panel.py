@@ -5,15 +5,21 @@ from typing import Any
 
 from nicegui import ui
 
+from pipwise.api.good_play import GOOD, SECONDS
 from pipwise.workbench.folder import rule_file
-from pipwise.workbench.jobs.controls import About, about_rule
-from pipwise.workbench.parts.basics import box, button, field, link, menu, text
+from pipwise.workbench.jobs.controls import About, Control, about_rule
+from pipwise.workbench.parts.basics import box, button, field, link, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
+from pipwise.workbench.parts.ways import WayMenu, policy_ways
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem
 
+ESTIMATE_NOW = "estimate now"
+"""What a visit keeps from a press of an Estimate button until that view opens. An address alone starts nothing."""
+
 _WATCH_SECONDS = 0.5
+_STANDS_IN = "Good play is learnt, and takes the place of best play for both sides."
 
 
 def may_run(visit: Visit, file: str | None) -> bool:
@@ -39,7 +45,7 @@ class RulePanel:
     """Lays out a view of `visit.topic`. Put the results in `main`.
 
     `on_change` is called once the rule is known, when `about` says what it is, and after each change of the topic.
-    `extra` gives what else the view keeps in the address.
+    `extra` gives what else the view keeps in the address. Unless it `solves`, a side without a policy has good play.
     """
 
     def __init__(
@@ -50,8 +56,11 @@ class RulePanel:
         *,
         about: Callable[..., About] = about_rule,
         with_policies: bool = True,
+        with_seconds: bool = True,
+        solves: bool = True,
     ) -> None:
-        self._with_policies = with_policies
+        self._with_policies, self._with_seconds, self._solves = with_policies, with_seconds, solves
+        self.ways: list[WayMenu] = []
         self.about: About | None = None
         self._visit, self._on_change, self._extra = visit, on_change, extra
         self._stamps = visit.folder.stamps(visit.topic.program)
@@ -72,10 +81,31 @@ class RulePanel:
         self._pane.ask(self._know, about, visit.topic)
 
     def pane(self, *, keeps_body: bool = False) -> Pane:
-        """A pane whose problems lead to the editor, where they have a line."""
+        """A pane whose problems lead to the editor, where they have a line, or to an estimate."""
         made = Pane(self._visit, keeps_body=keeps_body)
         made.on_problem = self._way_out
+        made.on_estimate = self._estimate if self._solves else None
         return made
+
+    def seconds_field(self) -> ui.input:
+        """A box for how long good play may learn."""
+        made = field("Seconds to learn", self._visit.topic.seconds, placeholder=str(SECONDS))
+        made.on_value_change(lambda event: self._change(seconds=event.value.strip()))
+        return made.props("inputmode=decimal").classes("amount")
+
+    def play_by(self, policy: str, foe_policy: str) -> None:
+        """Change the policies. The arguments that neither of the new ones takes are dropped."""
+        assert self.about
+        gone = {each.name for each in self.about.arguments_for(*self.about.arguments)}
+        gone -= {each.name for each in self.about.arguments_for(policy, foe_policy)}
+        settings = {name: value for name, value in self._visit.topic.settings.items() if name not in gone}
+        self._visit.topic = self._visit.topic._replace(settings=settings, policy=policy, foe_policy=foe_policy)
+        self._show_ways()
+        self._change()
+
+    def _estimate(self) -> None:
+        self._visit.kept[ESTIMATE_NOW] = True
+        self._visit.go("estimate", self._visit.topic.query())
 
     def mark(self) -> None:
         """Bring the address up to date."""
@@ -92,6 +122,8 @@ class RulePanel:
 
     def _way_out(self, problem: Problem) -> None:
         topic = self._visit.topic
+        if problem.may_be_estimated and self._solves and self.about and not self.about.is_notation:
+            button("Estimate", self._estimate, primary=True)
         if (file := topic.program) and problem.line:
             link(self._visit, f"Open {file} in the editor", "write", lambda: {"file": file})
         elif topic.settings or topic.goal or topic.policy or topic.foe_policy:
@@ -110,20 +142,53 @@ class RulePanel:
         else:
             self._on_change()
 
+    def _form(self, controls: list[Control]) -> None:
+        """Controls for some of the settings, which leave the others as they are."""
+        names = {each.name for each in controls}
+
+        def change() -> None:
+            others = {name: value for name, value in self._visit.topic.settings.items() if name not in names}
+            self._change(settings=others | form.values)
+
+        form = Form(
+            controls, {name: text for name, text in self._visit.topic.settings.items() if name in names}, change
+        )
+
+    def _way_menus(self, about: About) -> None:
+        topic, ways = self._visit.topic, {"": "best play", **policy_ways(about.policies)}
+        if not self._solves:
+            ways[""] = "good play" if GOOD in about.policies else ways.pop(GOOD)
+        for side, way in enumerate((topic.policy, topic.foe_policy)):
+            shown = "" if way == GOOD and GOOD not in ways else way
+            label = f"Side {side} plays by"
+            self.ways.append(WayMenu(label, ways, shown, lambda: self.play_by(*(each.way for each in self.ways))))
+
+    def _show_ways(self) -> None:
+        """The controls that go with how the sides play."""
+        assert self.about
+        chosen = self._visit.topic.policy, self._visit.topic.foe_policy
+        with self._of_ways.clear():
+            if arguments := self.about.arguments_for(*chosen):
+                self._form(arguments)
+            if GOOD in chosen and GOOD not in self.about.policies and self._solves:
+                text(_STANDS_IN, "soft")
+                if self._with_seconds:
+                    self.seconds_field().props("debounce=800")
+
     def _know(self, about: About) -> None:
         self.about, topic = about, self._visit.topic
         with self._settings, box("settings", "details") as details:
             text("Settings", "", "summary")
             if about.text:
                 text(" ".join(about.text.partition("\n\n")[0].split()), "soft")
-            form: Form = Form(about.controls, topic.settings, lambda: self._change(settings=dict(form.values)))
+            self._form(about.controls)
             with box("aims"):
                 goal = field("Goal", topic.goal, placeholder="such as outcome >= 3").props("debounce=500")
                 goal.on_value_change(lambda event: self._change(goal=event.value.strip()))
                 if about.policies and self._with_policies:
-                    ways = {"": "best play", **{name: name for name in about.policies}}
-                    menu("Side 0 plays by", ways, topic.policy, lambda name: self._change(policy=name))
-                    menu("Side 1 plays by", ways, topic.foe_policy, lambda name: self._change(foe_policy=name))
+                    self._way_menus(about)
+            self._of_ways = box("stack")
+            self._show_ways()
             if not about.is_notation:
                 with box("line"):
                     button("Reset", self._reset)

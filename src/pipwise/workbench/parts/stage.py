@@ -7,14 +7,16 @@ from typing import Any
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
+from pipwise.api.good_play import GOOD
 from pipwise.errors import PipwiseError
 from pipwise.workbench.jobs.faces import Line
 from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
-from pipwise.workbench.parts.basics import box, menu
+from pipwise.workbench.parts.basics import box
 from pipwise.workbench.parts.pane import Pane
+from pipwise.workbench.parts.ways import WayMenu, policy_ways
 
 _ONE_CLICK = "(e) => { if (e.detail > 1 && e.target.closest('button')) { e.stopPropagation(); e.preventDefault(); } }"
-_PERSON, _SOLVER, _POLICY = "person", "solver", "policy "
+_PERSON, _COACHED, _SOLVER = "a person", "a person, advised by good play", "the solver"
 _LONGEST_SEED = 18
 
 
@@ -96,31 +98,29 @@ class SeatsBar:
         chosen: Sequence[str] = ("", ""),
     ) -> None:
         """`chosen` names the policy of each side that has one."""
-        self._on_change = on_change
-        people = query.get("people", "0")
-        self._ways = [
-            _POLICY + policy if policy else _PERSON if str(side) in people else _SOLVER
-            for side, policy in enumerate(chosen)
-        ]
-        ways = {_PERSON: "a person", _SOLVER: "the solver", **{_POLICY + name: _POLICY + name for name in policies}}
+        people, coaches = query.get("people", "0"), bool(policies) and GOOD not in policies
+        ways = {each: each for each in (_PERSON, *[_COACHED] * coaches, _SOLVER)}
+        ways |= policy_ways(policies, "policy ") if policies else {}
+
+        def way(side: int) -> str:
+            if str(side) not in people:
+                return chosen[side] or _SOLVER
+            return _COACHED if coaches and chosen[side] == GOOD else chosen[side] or _PERSON
+
         with box("line seats"):
-            menu("Side 0", ways, self._ways[0], lambda way: self._seat(0, way))
-            menu("Side 1, if any", ways, self._ways[1], lambda way: self._seat(1, way))
+            labels = "Side 0", "Side 1, if any"
+            self._menus = [WayMenu(label, ways, way(side), on_change) for side, label in enumerate(labels)]
             self._real = ui.switch("Real dice", value="real" in query, on_change=lambda: on_change())
             self._advise = ui.switch("Advice", value="advice" in query, on_change=lambda: on_change())
 
-    def _seat(self, side: int, way: str) -> None:
-        self._ways[side] = way
-        self._on_change()
-
     @property
     def seats(self) -> Seats:
-        people = frozenset(side for side, way in enumerate(self._ways) if way == _PERSON)
+        people = frozenset(side for side, each in enumerate(self._menus) if each.way in (_PERSON, _COACHED))
         return Seats(people, bool(self._real.value), bool(self._advise.value))
 
     @property
     def policies(self) -> list[str]:
-        return [way.removeprefix(_POLICY) if way.startswith(_POLICY) else "" for way in self._ways]
+        return [{_PERSON: "", _SOLVER: "", _COACHED: GOOD}.get(each.way, each.way) for each in self._menus]
 
     def query(self) -> dict[str, str]:
         people, real, advise = self.seats

@@ -78,5 +78,5 @@ class SweptBox:
 
     def _download(self, kind: str) -> None:
         if swept := self._swept:
-            name = f"{swept.heading[0]}{' partial' * (swept.done < swept.size)}.{kind}"
+            name = f"{swept.heading[0]}{' partial' * (not swept.is_whole)}.{kind}"
             self._saving.ask(lambda data: download(data, name), sheet, swept.rows, kind)

@@ -6,6 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from nicegui import ui
+
+from pipwise.api.good_play import GOOD
+from pipwise.api.simulations import PLAYS
 from pipwise.errors import PipwiseError
 from pipwise.rosters import Strays
 from pipwise.workbench.folder import EXAMPLE, Folder, Stamps, examples, stamps_of
@@ -13,7 +17,7 @@ from pipwise.workbench.jobs.cells import Swept
 from pipwise.workbench.jobs.sweeps import ROSTER_ENDINGS, Order, Source, about_sweep, sweep
 from pipwise.workbench.parts import basics
 from pipwise.workbench.parts.asker import Asker
-from pipwise.workbench.parts.axes import AxisLines, first_axes, offers
+from pipwise.workbench.parts.axes import AxisLines, Offer, first_axes, offers
 from pipwise.workbench.parts.basics import box, button, segments, text
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.parts.rosters import RosterPicker
@@ -53,6 +57,9 @@ class Desk:
     axes: dict[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
     """By mode."""
     target: str = "50%"
+    samples: bool = False
+    plays: str = ""
+    seed: str = ""
     sources: dict[str, Source | None] = field(default_factory=dict)
     solved: dict[str, Solved] = field(default_factory=dict)
     """By mode."""
@@ -65,12 +72,15 @@ class Desk:
         if axes:
             self.axes[self.mode] = axes
         self.target = query.get("target", self.target)
+        if axes or "mode" in query or "sample" in query:
+            self.samples, self.plays, self.seed = "sample" in query, query.get("plays", ""), query.get("seed", "")
         for side in filter(query.get, _SIDES):
             named, kept = Source(query[side], query.get(f"{side}.sheet", "")), self.sources.get(side)
             self.sources[side] = kept if kept and kept._replace(assigned=()) == named else named
 
     def query(self) -> dict[str, str]:
         query = {"mode": self.mode, "target": self.target * (self.mode == "tune")}
+        query |= {"sample": "yes", "plays": self.plays, "seed": self.seed} if self.samples else {}
         for side, source in self.sources.items():
             if self.mode == "rosters" and source and source.data is None:
                 query |= {side: source.name, f"{side}.sheet": source.sheet}
@@ -88,11 +98,12 @@ class Balance:
         self._pickers: dict[str, RosterPicker] = {}
         self._is_built = self._is_running = False
         with box("balance") as self._root:
-            self._panel = RulePanel(visit, self._follow_topic, self._desk.query, about=about_sweep)
+            self._panel = RulePanel(visit, self._follow_topic, self._desk.query, about=about_sweep, with_seconds=False)
         with self._panel.main:
             with box("card setup"):
                 segments("What to do", _MODES, self._desk.mode, self._switch)
                 self._form = box("stack")
+                self._ask_for_sampling()
                 with box("line run") as self._run_line:
                     self._go = button("", self._start_or_cancel, primary=True, icon="play_arrow")
                     self._bar = box("", "progress", aria_label="Cells solved")
@@ -106,13 +117,37 @@ class Balance:
         self._asker = Asker(visit)
         self._way_out, self._pane.on_problem = self._pane.on_problem, self._failed
 
+    def _ask_for_sampling(self) -> None:
+        desk = self._desk
+        with box("line sampling"):
+            self._sample = ui.switch("Sample", value=desk.samples)
+            self._sample.props["title"] = "Play each cell many times instead of solving it."
+            self._plays = basics.field("Plays for each cell", desk.plays, placeholder=f"{PLAYS:,}").classes("amount")
+            self._seed = basics.field("Seed", desk.seed, placeholder="any").classes("amount")
+            self._seconds = self._panel.seconds_field()
+        self._learning = text("Good play is always sampled, and is learnt anew for each cell.", "soft small")
+        for each in (self._sample, self._plays, self._seed):
+            each.on_value_change(self._changed)
+
+    def _sample_instead(self, with_good_play: bool) -> None:
+        self._sample.value = True
+        if with_good_play:
+            is_free = [not each.way for each in self._panel.ways]
+            self._panel.ways[is_free.index(True)].menu.value = GOOD
+        self._start()
+
+    def _offers(self) -> dict[str, Offer]:
+        assert self._panel.about
+        topic = self._visit.topic
+        return offers(self._panel.about, topic.goal, (topic.policy, topic.foe_policy))
+
     def _follow_topic(self) -> None:
         assert self._panel.about
         if not self._is_built:
             self._is_built = True
             return self._switch(self._desk.mode)
         if self._lines:
-            self._lines.offer(offers(self._panel.about, self._visit.topic.goal))
+            self._lines.offer(self._offers())
         self._changed()
 
     def _switch(self, mode: str) -> None:
@@ -128,7 +163,7 @@ class Balance:
         """Whether there is anything to vary."""
         about = self._panel.about
         assert about
-        offered = offers(about, self._visit.topic.goal)
+        offered = self._offers()
         axes = self._desk.axes.get(mode) or first_axes(offered, 1 if mode else 2)
         if not offered:
             self._nothing_to_vary(about.is_notation)
@@ -180,7 +215,19 @@ class Balance:
         self._desk.target = target
         self._changed()
 
+    def _learns(self, order: Order) -> bool:
+        about = self._panel.about
+        with suppress(PipwiseError):
+            return bool(about and GOOD not in about.policies and GOOD in order.ways)
+        return False
+
     def _order(self) -> Order:
+        order = self._cells()
+        if not (learns := self._learns(order)):
+            order = order._replace(topic=order.topic._replace(seconds=""))
+        return order._replace(plays=self._desk.plays, seed=self._desk.seed) if learns or self._desk.samples else order
+
+    def _cells(self) -> Order:
         """What the form asks for now. A fixed setting counts for nothing while it is varied."""
         desk, topic = self._desk, self._visit.topic
         if desk.mode == "rosters":
@@ -194,9 +241,14 @@ class Balance:
         if self._lines:
             desk.axes[desk.mode] = self._lines.axes
         desk.sources |= {side: picker.source for side, picker in self._pickers.items()}
+        desk.samples = bool(self._sample.value)
+        desk.plays, desk.seed = (self._plays.value or "").strip(), (self._seed.value or "").strip()
         order = self._order()
+        self._plays.visible = self._seed.visible = order.plays is not None
+        self._seconds.visible = self._learning.visible = self._learns(order)
+        self._sample.visible = not self._learns(order)
         for side, picker in self._pickers.items():
-            picker.read(order, side == "versus")
+            picker.read(self._cells(), side == "versus")
         varied = {*dict(order.axes), *(name for picker in self._pickers.values() for name in picker.parameters)}
         for control in self._root.descendants():
             if name := control.props.get("data-name"):
@@ -223,7 +275,7 @@ class Balance:
                 self._is_running = False
                 ask_about(self._asker, swept, _STARTS[self._desk.mode], self._start_with)
             else:
-                solved.swept, self._is_running = swept, swept.done < swept.size
+                solved.swept, self._is_running = swept, not swept.is_whole
             self._draw()
 
         self._is_running = True
@@ -258,17 +310,29 @@ class Balance:
         self._bar.visible = is_running
         self._bar.props["value"] = swept.done / swept.size if swept else 0
         count = f"{swept.done:,} of {swept.size:,} cells" if swept else "Starting"
-        self._count.text = count * is_running
+        is_refining = bool(swept and swept.done == swept.size)
+        self._count.text = ("Giving more plays to the nearest cells" if is_refining else count) * is_running
         banners = []
         if solved and solved.order != order:
             banners.append(f"These figures are for earlier settings. Press {_STARTS[self._desk.mode]} for new ones.")
         elif solved and solved.stamps != _stamps(self._visit.folder, order):
             banners.append("A file has changed since these figures were solved.")
         self._figures.classes(**{"add" if banners else "remove": "outdated"})
-        if swept and swept.done < swept.size and not is_running:
-            banners.append(f"Partial: this was stopped after {count}.")
+        if swept and not swept.is_whole and not is_running:
+            when = f"after {count}" if swept.done < swept.size else "before the nearest cells had all their plays"
+            banners.append(f"Partial: this was stopped {when}.")
         with self._banner.clear():
             basics.note_lines(banners)
+            if solved and solved.order == order and swept and swept.may_be_sampled:
+                self._offer_sampling(order)
+
+    def _offer_sampling(self, order: Order) -> None:
+        with box("note line"):
+            text("Some cells are too large to solve.", "", "span")
+            if order.plays is None:
+                button("Sample instead", partial(self._sample_instead, False))
+            if not self._learns(order) and not all(each.way for each in self._panel.ways):
+                button("Sample with good play", partial(self._sample_instead, True))
 
 
 def _stamps(folder: Folder, order: Order) -> Stamps:

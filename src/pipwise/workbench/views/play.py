@@ -105,9 +105,8 @@ class Play:
         """A person and the solver can change places in mid-game. A policy is a part of what is solved."""
         assert self._bar
         policy, foe_policy = self._bar.policies
-        if (topic := self._visit.topic._replace(policy=policy, foe_policy=foe_policy)) != self._visit.topic:
-            self._visit.topic = topic
-            self._follow_topic()
+        if (policy, foe_policy) != (self._visit.topic.policy, self._visit.topic.foe_policy):
+            self._panel.play_by(policy, foe_policy)
         else:
             self._play(self._latest)
 

@@ -18,7 +18,7 @@ _PARTS = {"map": "Map", "table": "Table", "card": "Card", "review": "Review"}
 _ABOUT = {
     "map": "Which option is best, and where.",
     "table": "What each option is worth, in each situation.",
-    "card": "Best play in a few lines that a person can remember.",
+    "card": "Best play, or good play, in a few lines that a person can remember.",
     "review": "What may be wrong with the rule, and how its choices measure up.",
 }
 _AXES = {"across": "Across", "down": "Up and down", "panels": "A map for each"}

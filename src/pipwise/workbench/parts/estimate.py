@@ -1,0 +1,46 @@
+"""An estimate on the page: the score, the other ways of playing, the learning curve, and what to do with the player."""
+
+from pipwise.api.good_play import GOOD
+from pipwise.files import PLAYER_SUFFIX
+from pipwise.workbench.jobs.estimates import Estimated
+from pipwise.workbench.parts.basics import box, button, download, headline, link, note_lines, text
+from pipwise.workbench.parts.figures import ChartBox, GridBox
+from pipwise.workbench.visit import Visit
+
+
+def show_estimate(visit: Visit, found: Estimated) -> None:
+    with box("answer", aria_live="polite"):
+        headline(found.heading)
+        with box("figure"):
+            if found.score:
+                text(found.score, "score", "strong")
+            text("\n".join(found.answer), "lines")
+    text(found.kind)
+    note_lines(found.notes)
+    if found.player:
+        _uses(visit, found)
+    if found.rivals:
+        GridBox(found.rivals)
+    if found.curve:
+        with box("stack curve"):
+            text("Would more time help?", "", "h2")
+            text(found.about_curve[1])
+            chart = ChartBox(found.curve, bare=True)
+            text(found.about_curve[0], "soft")
+            with box("line"):
+                chart.save_buttons()
+    for grid in found.outcomes:
+        GridBox(grid)
+
+
+def _uses(visit: Visit, found: Estimated) -> None:
+    def query(policy: str, foe_policy: str) -> dict[str, str]:
+        return visit.topic._replace(policy=policy, foe_policy=foe_policy).query()
+
+    with box("line uses"):
+        name = visit.topic.rule + PLAYER_SUFFIX
+        button("Download the player", lambda: download(found.player, name), icon="download")
+        link(visit, "Play with its advice", "play", lambda: query(GOOD, visit.topic.foe_policy) | {"advice": "yes"})
+        if found.has_two_sides:
+            link(visit, "Play against it", "play", lambda: query("", GOOD))
+        link(visit, "Make its card", "understand", lambda: query(GOOD, visit.topic.foe_policy) | {"part": "card"})

@@ -1,0 +1,108 @@
+"""Estimate: the score under good play, for a rule of any size. Nothing is learnt until the user asks."""
+
+from functools import partial
+
+from pipwise.api.good_play import GOOD
+from pipwise.files import PLAYER_SUFFIX
+from pipwise.workbench.folder import Stamps
+from pipwise.workbench.jobs.estimates import Estimated, Saved, about_player, estimated
+from pipwise.workbench.parts.basics import box, button, link, menu, text
+from pipwise.workbench.parts.estimate import show_estimate
+from pipwise.workbench.parts.panel import ESTIMATE_NOW, RulePanel
+from pipwise.workbench.parts.upload import Upload
+from pipwise.workbench.topic import Topic
+from pipwise.workbench.visit import Visit
+
+_PURPOSE = (
+    "Pipwise teaches itself to play the rule, and then plays it afresh to measure the score."
+    " This works for rules that are too large to solve."
+)
+_LARGEST_PLAYER = 20 * 10**6
+
+
+class Estimate:
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._starts_at_once = visit.kept.pop(ESTIMATE_NOW, False)
+        self._subject: tuple[Topic, Stamps] | None = None
+        """What the pane shows, or is working on."""
+        self._panel = RulePanel(visit, self._follow_topic, solves=False, with_seconds=False)
+
+    def _lay_out(self) -> None:
+        with self._panel.main, box("card estimating"):
+            text(_PURPOSE, "soft")
+            with box("line"):
+                self._panel.seconds_field().on("keydown.enter", lambda: self._start())
+                button("Estimate", self._start, primary=True, icon="play_arrow")
+            with box("line"):
+                if names := self._visit.folder.names(PLAYER_SUFFIX):
+                    files = {"": "none", **{name: name for name in names}}
+                    self._files = menu("Use a saved player", files, "", self._use_file).classes("players")
+                Upload(
+                    "Upload a player", [PLAYER_SUFFIX], _LARGEST_PLAYER, self._use_upload, lambda p: self._pane.fail(p)
+                )
+            self._pane = self._panel.pane()
+
+    def _now(self) -> tuple[Topic, Stamps]:
+        """All that a result depends on. Here a side without a policy plays well anyway."""
+        topic = self._visit.topic
+        policy, foe_policy = ("" if way == GOOD else way for way in (topic.policy, topic.foe_policy))
+        plain = topic._replace(policy=policy, foe_policy=foe_policy, seconds="")
+        return plain, self._visit.folder.stamps(topic.program)
+
+    def _follow_topic(self) -> None:
+        assert self._panel.about
+        if self._panel.about.is_notation:
+            with self._panel.main.clear(), box("card"):
+                text("Dice notation has no choices, so there is nothing to learn.")
+                link(self._visit, "See the odds in Explore", "explore", self._visit.topic.query)
+            return
+        if self._subject is None:
+            self._lay_out()
+        if self._subject == self._now():
+            return
+        self._subject = self._now()
+        subject, found = self._visit.kept.get("estimate", (None, None))
+        self._clear()
+        if self._starts_at_once:
+            self._starts_at_once = False
+            self._start(anew=False)
+        elif subject == self._subject:
+            self._pane.drop()
+            self._pane.body.visible = True
+            self._pane.root.classes(remove="stale")
+            self._show(found)
+        else:
+            self._pane.ask(self._offer, about_player, self._visit.topic)
+
+    def _clear(self) -> None:
+        self._pane.body.clear()
+        self._panel.glance.clear()
+
+    def _offer(self, words: str) -> None:
+        if words:
+            with box("note line"):
+                text(words, "", "span")
+                button("Measure it", partial(self._start, anew=False))
+
+    def _use_file(self, name: str) -> None:
+        if name:
+            self._start(saved=Saved(name))
+            self._files.value = ""
+
+    def _use_upload(self, name: str, data: bytes) -> None:
+        self._start(saved=Saved(name, data))
+
+    def _start(self, anew: bool = True, saved: Saved | None = None) -> None:
+        self._subject = self._now()
+        self._visit.kept.pop("estimate", None)
+        self._clear()
+        self._pane.ask(self._show, estimated, self._visit.topic, anew, saved)
+
+    def _show(self, found: Estimated) -> None:
+        self._visit.kept["estimate"] = self._subject, found
+        with self._pane.body.clear():
+            show_estimate(self._visit, found)
+        with self._panel.glance.clear():
+            text(found.score, "", "strong")
+            text(found.answer[0], "", "span")
