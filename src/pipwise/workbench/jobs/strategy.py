@@ -98,6 +98,9 @@ def _tables(work: Work, topic: Topic, looking: Looking) -> tuple[Question, Table
     if topic.program or work.memory.get("asked") != key:
         work.memory.clear()
         question = question_of(work, topic)
+        if question.good:
+            hint = "See Card for a short form of it, or set the side back to best play under Settings."
+            raise PipwiseError("good play has no exact figures, and so no map or table", hint)
         tables = tables_for(question, work.limits, work.progress, where=where or None, everything=every_row)
         work.memory.update(asked=key, found=(question, tables))
     found: tuple[Question, Tables] = work.memory["found"]

@@ -1,14 +1,18 @@
 """An estimate on the page: the score, the other ways of playing, the learning curve, and what to do with the player."""
 
+from collections.abc import Callable
+
 from pipwise.api.good_play import GOOD
 from pipwise.files import PLAYER_SUFFIX
 from pipwise.workbench.jobs.estimates import Estimated
 from pipwise.workbench.parts.basics import box, button, download, headline, link, note_lines, text
 from pipwise.workbench.parts.figures import ChartBox, GridBox
+from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 
 
-def show_estimate(visit: Visit, found: Estimated) -> None:
+def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[[str, str], Topic]) -> None:
+    """`topic_with` gives the topic with other policies."""
     with box("answer", aria_live="polite"):
         headline(found.heading)
         with box("figure"):
@@ -18,7 +22,7 @@ def show_estimate(visit: Visit, found: Estimated) -> None:
     text(found.kind)
     note_lines(found.notes)
     if found.player:
-        _uses(visit, found)
+        _uses(visit, found, topic_with)
     if found.rivals:
         GridBox(found.rivals)
     if found.curve:
@@ -33,9 +37,9 @@ def show_estimate(visit: Visit, found: Estimated) -> None:
         GridBox(grid)
 
 
-def _uses(visit: Visit, found: Estimated) -> None:
+def _uses(visit: Visit, found: Estimated, topic_with: Callable[[str, str], Topic]) -> None:
     def query(policy: str, foe_policy: str) -> dict[str, str]:
-        return visit.topic._replace(policy=policy, foe_policy=foe_policy).query()
+        return topic_with(policy, foe_policy).query()
 
     with box("line uses"):
         name = visit.topic.rule + PLAYER_SUFFIX

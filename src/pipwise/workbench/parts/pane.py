@@ -24,6 +24,7 @@ class Pane:
         """Called inside the box of a problem, to add a way out."""
         self.on_estimate: Callable[[], Any] | None = None
         """If set, a button calls it while the rule seems too large to solve."""
+        self.on_stop: Callable[[], Any] = self._offer_again
         self._is_learning = False
         self._lane = visit.lane(lane)
         self._keeps_body = keeps_body
@@ -96,6 +97,9 @@ class Pane:
         if self._is_learning:
             return self._lane.cut_short()
         self.drop()
+        self.on_stop()
+
+    def _offer_again(self) -> None:
         with self._trouble, box("line stopped"):
             text("Stopped.", "soft")
             button("Start again", self._again)

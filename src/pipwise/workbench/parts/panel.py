@@ -12,6 +12,7 @@ from pipwise.workbench.parts.basics import box, button, field, link, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.ways import WayMenu, policy_ways
+from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem
 
@@ -19,7 +20,8 @@ ESTIMATE_NOW = "estimate now"
 """What a visit keeps from a press of an Estimate button until that view opens. An address alone starts nothing."""
 
 _WATCH_SECONDS = 0.5
-_STANDS_IN = "Good play is learnt, and takes the place of best play for both sides."
+_STANDS_IN = "Good play takes the place of best play, and of the solver, for both sides."
+_LEARNT_ONCE = "It is learnt once for these settings. To teach it anew, use Estimate."
 
 
 def may_run(visit: Visit, file: str | None) -> bool:
@@ -93,13 +95,16 @@ class RulePanel:
         made.on_value_change(lambda event: self._change(seconds=event.value.strip()))
         return made.props("inputmode=decimal").classes("amount")
 
-    def play_by(self, policy: str, foe_policy: str) -> None:
-        """Change the policies. The arguments that neither of the new ones takes are dropped."""
+    def topic_with(self, policy: str, foe_policy: str) -> Topic:
+        """The topic with other policies, and without the arguments that neither of them takes."""
         assert self.about
         gone = {each.name for each in self.about.arguments_for(*self.about.arguments)}
         gone -= {each.name for each in self.about.arguments_for(policy, foe_policy)}
         settings = {name: value for name, value in self._visit.topic.settings.items() if name not in gone}
-        self._visit.topic = self._visit.topic._replace(settings=settings, policy=policy, foe_policy=foe_policy)
+        return self._visit.topic._replace(settings=settings, policy=policy, foe_policy=foe_policy)
+
+    def play_by(self, policy: str, foe_policy: str) -> None:
+        self._visit.topic = self.topic_with(policy, foe_policy)
         self._show_ways()
         self._change()
 
@@ -174,6 +179,7 @@ class RulePanel:
                 text(_STANDS_IN, "soft")
                 if self._with_seconds:
                     self.seconds_field().props("debounce=800")
+                    text(_LEARNT_ONCE, "soft")
 
     def _know(self, about: About) -> None:
         self.about, topic = about, self._visit.topic

@@ -29,7 +29,8 @@ class WayMenu:
 
     @property
     def way(self) -> str:
-        return str(self.menu.value) + (self._percent.value or "").strip() * (self.menu.value == _SLOPPY)
+        picked = str(self.menu.value)
+        return picked + str(self._percent.value or "").strip() if picked == _SLOPPY else picked
 
     def _changed(self) -> None:
         self._percent.visible = self.menu.value == _SLOPPY

@@ -35,6 +35,7 @@ _PURPOSES = {
 _STARTS = {"": "Draw it", "tune": "Find the nearest", "rosters": "Match them up"}
 _HOW = "Values are a range such as 1..10, steps such as 0..20:5, or a list such as 2, 4, 8."
 _HOW_FOR_LISTS = " Where one value has commas in it, part the values with semicolons."
+_HOW_FOR_WAYS = " How a side plays may also be good, or sloppy-20 for 20% of picks at random."
 _AXIS = "vary."
 _SIDES = {"rows": "Entries", "versus": "Opponents"}
 
@@ -170,7 +171,7 @@ class Balance:
         self._lines = AxisLines(offered, axes, 3 if mode else 2, self._changed, self._start)
         if offered:
             has_lists = any(control.is_list for control in about.controls)
-            text(_HOW + _HOW_FOR_LISTS * has_lists, "soft small")
+            text(_HOW + _HOW_FOR_LISTS * has_lists + _HOW_FOR_WAYS * bool(about.policies), "soft small")
         if mode == "tune":
             target = basics.field("Target", self._desk.target, placeholder="such as 65% or 2.5").classes("target")
             target.on_value_change(lambda event: self._aim(event.value.strip())).on("keydown.enter", self._start)

@@ -24,6 +24,7 @@ class Estimate:
     def __init__(self, visit: Visit) -> None:
         self._visit = visit
         self._starts_at_once = visit.kept.pop(ESTIMATE_NOW, False)
+        self._has_started = False
         self._subject: tuple[Topic, Stamps] | None = None
         """What the pane shows, or is working on."""
         self._panel = RulePanel(visit, self._follow_topic, solves=False, with_seconds=False)
@@ -35,13 +36,15 @@ class Estimate:
                 self._panel.seconds_field().on("keydown.enter", lambda: self._start())
                 button("Estimate", self._start, primary=True, icon="play_arrow")
             with box("line"):
+                text("Or measure a saved player:", "soft", "span")
                 if names := self._visit.folder.names(PLAYER_SUFFIX):
                     files = {"": "none", **{name: name for name in names}}
-                    self._files = menu("Use a saved player", files, "", self._use_file).classes("players")
+                    self._files = menu("From the folder", files, "", self._use_file).classes("players")
                 Upload(
                     "Upload a player", [PLAYER_SUFFIX], _LARGEST_PLAYER, self._use_upload, lambda p: self._pane.fail(p)
                 )
             self._pane = self._panel.pane()
+            self._pane.on_stop = partial(self._wait, "Stopped.")
 
     def _now(self) -> tuple[Topic, Stamps]:
         """All that a result depends on. Here a side without a policy plays well anyway."""
@@ -73,13 +76,19 @@ class Estimate:
             self._pane.root.classes(remove="stale")
             self._show(found)
         else:
-            self._pane.ask(self._offer, about_player, self._visit.topic)
+            self._wait("The settings have changed. Press Estimate for their figures." * self._has_started)
+
+    def _wait(self, why: str) -> None:
+        """Show no figures, but offer any player that has been learnt."""
+        self._pane.ask(partial(self._offer, why), about_player, self._visit.topic)
 
     def _clear(self) -> None:
         self._pane.body.clear()
         self._panel.glance.clear()
 
-    def _offer(self, words: str) -> None:
+    def _offer(self, why: str, words: str) -> None:
+        if why:
+            text(why, "soft")
         if words:
             with box("note line"):
                 text(words, "", "span")
@@ -94,7 +103,7 @@ class Estimate:
         self._start(saved=Saved(name, data))
 
     def _start(self, anew: bool = True, saved: Saved | None = None) -> None:
-        self._subject = self._now()
+        self._subject, self._has_started = self._now(), True
         self._visit.kept.pop("estimate", None)
         self._clear()
         self._pane.ask(self._show, estimated, self._visit.topic, anew, saved)
@@ -102,7 +111,7 @@ class Estimate:
     def _show(self, found: Estimated) -> None:
         self._visit.kept["estimate"] = self._subject, found
         with self._pane.body.clear():
-            show_estimate(self._visit, found)
+            show_estimate(self._visit, found, self._panel.topic_with)
         with self._panel.glance.clear():
             text(found.score, "", "strong")
             text(found.answer[0], "", "span")
