@@ -105,7 +105,7 @@ def test_sloppy_play_and_a_policys_arguments_are_set_and_varied(tab, folder):
     expect(page.locator(".score")).to_have_text("4.25")
 
     page.get_by_role("link", name="Balance").click()
-    page.get_by_label("Values").first.fill("1, 4")
+    page.get_by_label("Values", exact=True).first.fill("1, 4")
     pick(page, "And vary", "nothing")
     tab.button("Draw it").click()
     expect(page.locator(".cells a")).to_have_text(["3.50", "4.25"])

@@ -166,6 +166,7 @@ def test_what_a_review_skips_is_in_the_pages_words(work):
 def test_the_cells_and_notes_of_a_sweep_keep_their_remedies(work):
     work.limits = Limits(states=20)
     ((_, *lines),) = sweep(work, Order(Topic("mine.py:counting"), (("sides", "2,50"),))).problems
-    assert lines[-1].endswith("To raise the limit, start pipwise serve with --max-states and a number.")
+    assert "To raise the limit, start pipwise serve with --max-states and a number." in "".join(lines)
+    assert "turn on Sample" in lines[-1]
     notes = sweep(work, Order(Topic("{n}d6d1"), (("n", "3,4"),))).notes
     assert for_page(notes[-1]).endswith("use the command pipwise odds with --dialect anydice.")

@@ -16,7 +16,14 @@ from pipwise.sweeps.rows import cell_row, sheet_row
 from pipwise.sweeps.templates import Template, filled_goal
 from pipwise.sweeps.text import heading_lines, score_texts
 from pipwise.sweeps.tunings import Tuning, off_by, tuned, tuning_answer, tuning_warnings
-from pipwise.sweeps.words import answer_text, interval_text, problem_blocks, settings_text, standings_lines
+from pipwise.sweeps.words import (
+    answer_text,
+    interval_text,
+    problem_blocks,
+    sampling_lines,
+    settings_text,
+    standings_lines,
+)
 from pipwise.workbench.hints import for_page, suggests
 from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.topic import Topic
@@ -86,7 +93,7 @@ class Reporter:
         ]
         rows = [cell_row(cell, swept.fixed, self._target, swept.seed) for cell in [*(tuning or swept).cells, *missing]]
         is_partial = bool(missing or (tuning and plan.sampling and not is_whole))
-        answer = tuning_answer(tuning) if tuning else [answer_text(swept)]
+        answer = tuning_answer(tuning) if tuning else [answer_text(swept), *sampling_lines(swept)]
         return Swept(
             done=len(links),
             size=plan.size,

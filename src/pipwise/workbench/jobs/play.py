@@ -19,6 +19,7 @@ from pipwise.plays.match import Match
 from pipwise.plays.narration import ending_text
 from pipwise.plays.players import Part, View, Wait
 from pipwise.plays.runner import Terms
+from pipwise.render.figures import counted
 from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.faces import Line, rolled_line
 from pipwise.workbench.jobs.players import with_good_player
@@ -97,7 +98,7 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     story = story_of(match, lambda at: taken.get(Spot(at, 0), ""))
     ask = None if part is None else ask_of(match, part, seats, "".join(refusals[-1:]))
     ending = [] if ask else ending_text(match).split("\n")
-    scene = Scene([*heading(question), *good_play_notes(question)], story, ask, ending, game.seed, bool(taken))
+    scene = Scene([*heading(question), *_about_player(question)], story, ask, ending, game.seed, bool(taken))
     if not (ask and seats.advise and isinstance(part, Choice)):
         return now, scene
     if not work.memory["has_advised"]:
@@ -107,8 +108,14 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     return now, scene._replace(ask=ask)
 
 
+def _about_player(question: Question) -> list[str]:
+    plays = question.good.player.plays if question.good and question.good.player else 0
+    return [f"{note} It learnt from {counted(plays, 'play')}." for note in good_play_notes(question)]
+
+
 def _figures(question: Question, is_chance: bool) -> str:
-    what = figures_words(question, is_chance)
+    is_guess = bool(good_play_notes(question))
+    what = "the learnt player's own guesses at " * is_guess + figures_words(question, is_chance)
     return f"The figures are {what}, after each option and from there{manner(question, True)}."
 
 
