@@ -37,6 +37,7 @@ class Explore:
                 with self._box.under_chart:
                     with box("line"):
                         self._pin_button = button("Pin to compare", self._pin, icon="push_pin")
+                        self._pin_button.visible = False
                         button("CSV", self._download, icon="download")
                         self._savers = self._box.chart.save_buttons()
                     self._pinned = box("pins", "ul", aria_label="Pinned results")
