@@ -208,7 +208,7 @@ def test_too_many_states_names_the_busiest_variables():
             small, large = roll("d2"), large + small
 
     with pytest.raises(
-        LimitError, match=r"(?s)more than 500 states.*values: large \(\d+\), small.*simulate.*--max-states"
+        LimitError, match=r"(?s)more than 500 states.*values: large \(\d+\), small.*--max-states.*estimate"
     ):
         solve(wander, limits=Limits(states=500))
 

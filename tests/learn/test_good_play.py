@@ -128,6 +128,35 @@ def test_a_race_against_the_clock_is_learnt_however_it_counts(is_returned, unsol
     assert found.interval[1] > best
 
 
+@pytest.mark.parametrize(("start", "step"), [(5_000_000, 100_000), (0.0, 0.001), (10**40, 10**39), ("", "a")])
+def test_the_player_sees_very_large_and_small_numbers_and_words(start, step, unsolved):
+    @rule
+    def hoard():
+        pile = start
+        for _ in range(3):
+            pile += step * choose("Add", [0, 1, 2])
+            roll("d2")
+        return len(pile) if isinstance(pile, str) else round((pile - start) / step)
+
+    assert estimate(hoard, plays=4000, n=5, seed=1).score == 6
+
+
+def test_a_player_that_is_beaten_says_so(unsolved):
+    @rule(policies={"knowing": lambda prompt, options: 777})
+    def needle():
+        return choose("Straw", range(2000)) == 777
+
+    notes = " ".join(estimate(needle, plays=20, n=30, seed=1).notes)
+    assert "no more than 512 options" in notes
+    assert "the policy knowing did better" in notes
+
+
+def test_good_play_of_a_small_rule_allows_for_the_other_sides_policy():
+    found = estimate(guess, policy="1:first", plays=100, n=20, seed=1)
+    # Against a hand of 1, show 3 and then 2, for 3 + 2 * 2; or 2 and then 3, which is fined.
+    assert found.score == found.best_score == 7
+
+
 def test_a_rule_that_stays_in_python_is_learnt_too(unsolved, monkeypatch):
     def refuse(self):
         raise supplies.UnsuitedError("it is asked for")

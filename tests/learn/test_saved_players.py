@@ -67,6 +67,48 @@ def test_what_has_no_bearing_on_play_may_change(old, new, tmp_path):
     assert simulate(changed(tmp_path, old, new), n=1, policy=SAVED / "climb_1.player").n == 1
 
 
+def test_a_comment_inside_the_rule_does_not_change_the_play(tmp_path):
+    shifted = changed(tmp_path, "    climber = Climber()", "    # At the foot.\n\n    climber = Climber(\n    )")
+    tables = [
+        simulate(each, n=300, seed=1, policy=SAVED / "climb_1.player").table for each in (shifted, changed(tmp_path))
+    ]
+    assert tables[0] == tables[1]
+
+
+@pytest.mark.parametrize(
+    ("head", "result", "old", "new"),
+    [
+        ("PICK = max", "PICK(x, 2)", "max", "min"),
+        ("from functools import partial\nF = partial(pow, exp=2)", "F(x)", "exp=2", "exp=3"),
+        ("class A:\n    _bonus = 2", "A._bonus * x", "= 2", "= -2"),
+        (
+            "def up(v): return v\ndef down(v): return -v\nME, YOU = up, down",
+            "ME(x) + 2 * YOU(x)",
+            "up, down",
+            "down, up",
+        ),
+        (
+            "T = {1: lambda v: v,\n     2: lambda v: -v}",
+            "T[x](x)",
+            "v,\n     2: lambda v: -v",
+            "-v,\n     2: lambda v: v",
+        ),
+        ("F = {1: 5, 2: 0}.get", "F(x)", "5", "-5"),
+        ("K = 3\n@rule\ndef part(k=K): return k", "part() * x", "3", "-3"),
+    ],
+)
+def test_a_change_that_only_a_name_or_a_default_shows_is_found(head, result, old, new, tmp_path):
+    def written(name, head):
+        text = f"from pipwise import *\n{head}\n@rule\ndef top():\n    x = choose('x', [1, 2])\n    return {result}\n"
+        (file := tmp_path / name).write_text(text)
+        return f"{file}:top"
+
+    player = estimate(written("old.py", head), plays=10, n=1).player
+    assert simulate(written("same.py", head), n=1, policy=player).n == 1
+    with pytest.raises(PipwiseError, match="changed since it learnt the rule"):
+        simulate(written("new.py", head.replace(old, new, 1)), n=1, policy=player)
+
+
 def test_other_settings_goals_and_rules_are_named(tmp_path):
     climb, player = changed(tmp_path), SAVED / "climb_1.player"
     with pytest.raises(PipwiseError, match="it learnt with top=30, and not top=12"):

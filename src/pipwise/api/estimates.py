@@ -1,18 +1,20 @@
 """Estimates the score of a rule of any size, under good play."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipwise.api.good_play import Schooling
 from pipwise.api.question import Question, pose
 from pipwise.api.simulations import PLAYS, Simulation, check_plays, simulate_question
-from pipwise.errors import LimitError, PipwiseError
+from pipwise.errors import LimitError, PipwiseError, in_a_row
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies, own_policies, policies_for
 from pipwise.language.rules import AnyRule
 from pipwise.limits import Limits, Progress, current_limits, limited
 from pipwise.plays.chance import as_seed
+from pipwise.render.layout import one_line
 from pipwise.render.table import View
 
 if TYPE_CHECKING:
@@ -125,12 +127,26 @@ def estimate_question(
     names = [*own_policies(question.rule), "random"] if fresh.has_choices and 0 not in question.policies else []
     names = list(dict.fromkeys(names))[-_MOST_RIVALS:]
     rivals = tuple(trial.rival(question, name, n or PLAYS, seconds and seconds / len(names)) for name in names)
+    notes += [] if player.is_best else _cautions(question, fresh, rivals)
     solver = question.good.solver
-    best = float(solver.whole.explorer.sign * solver.whole.solved.score) if solver and not question.policies else None
+    best = float(solver.whole.explorer.sign * solver.whole.solved.score) if solver else None
     made = Estimate(
         **{**fresh.__getstate__(), "notes": notes + fresh.notes}, player=player, rivals=rivals, best_score=best
     )
     return made._from(question)
+
+
+def _cautions(question: Question, fresh: Simulation, rivals: Sequence[Rival]) -> list[str]:
+    """For a player that was learnt."""
+    sign, (low, high) = 1 - 2 * question.aim.minimize, fresh.interval or (-inf, inf)
+    better = [
+        "random play" if name == "random" else f"the policy {one_line(name)}"
+        for name, played, _ in rivals
+        if played and played.interval and (played.interval[0] > high if sign > 0 else played.interval[1] < low)
+    ]
+    beaten = f"The player has not learnt this rule well: {in_a_row(better)} did better. It may need more time."
+    alone = "The player learnt with no policy in play, so it makes no allowance for one. Nor does the learning curve."
+    return [beaten] * bool(better) + [alone] * bool(question.policies)
 
 
 class _Trial(NamedTuple):

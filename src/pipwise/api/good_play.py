@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.files import PLAYER_SUFFIX
-from pipwise.language.policies import own_policies
+from pipwise.language.policies import Policy, own_policies
 from pipwise.language.rules import AnyRule
 
 if TYPE_CHECKING:
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 GOOD = "good"
 SECONDS = 30
+
+
+class Stoppable(str):
+    """Progress at a time when Ctrl-C would only cut the work short, and leave a player."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,13 @@ class GoodPlay:
     schooling: Schooling
     player: "GoodPlayer | None" = None
     """None until it has been learnt."""
+    beside: dict[int, Policy] = field(default_factory=dict)
+    """The policies that it was asked for with. If the rule can be solved, it allows for them."""
     solver: "Solver | None" = field(default=None, compare=False)
     """If this process has solved the rule for it."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return GoodPlay, (self.sides, self.schooling, self.player)
+        return GoodPlay, (self.sides, self.schooling, self.player, self.beside)
 
 
 def good_play_among(rule: AnyRule, ways: dict[int, Any], schooling: Schooling, is_wanted: bool) -> GoodPlay | None:

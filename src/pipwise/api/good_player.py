@@ -132,7 +132,7 @@ def _brain(data: Any) -> Brain:
     are_sound = (keys >= 0).all() and (places >= 0).all() and (places < len(keys)).all() and (inputs.widths > 0).all()
     if not (are_sound and keys.ndim == places.ndim == 1 and layers and sizes[-1] == 1 and patience > 0):
         raise ValueError
-    bank = Bank(tuple(map(int, data["bank"][0])), tuple(map(float, data["bank"][1])))
+    bank = Bank(tuple(map(int, data["bank"][0])), tuple(map(float, data["bank"][1])), float(data["bank"][2]))
     if not np.isfinite([offset, scale, *bank.of(np.ones((1, len(keys))))]).all():
         raise ValueError
     return Brain(inputs, bank, Network(layers, offset, scale, bool(is_chance)), patience)

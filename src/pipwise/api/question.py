@@ -1,7 +1,7 @@
 """A question about a rule, with everything in it checked."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pipwise.api.good_play import GoodPlay, Schooling, good_play_among
@@ -72,4 +72,4 @@ def pose(
         for side in taken:
             policies[side], read = with_arguments(policies[side], taken[side], others)
             arguments |= read
-    return Question(rule, values, aim, policies, good=good, arguments=arguments)
+    return Question(rule, values, aim, policies, good=good and replace(good, beside=policies), arguments=arguments)

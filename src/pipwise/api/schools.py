@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pipwise.api.good_play import SECONDS, Schooling
+from pipwise.api.good_play import SECONDS, Schooling, Stoppable
 from pipwise.api.good_player import CurvePoint, GoodPlayer
 from pipwise.api.intervals import student, wilson
 from pipwise.api.question import Question
@@ -17,6 +17,7 @@ from pipwise.api.strategy import StrategyCursor
 from pipwise.errors import LimitError
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
+from pipwise.learn.batches import MOST_AT_REVEAL, MOST_OPTIONS
 from pipwise.learn.cursor import LearntCursor
 from pipwise.learn.learner import Budget, Learner
 from pipwise.learn.supplies import Supply
@@ -49,21 +50,29 @@ def taught(
     stamp = stamp_of(question.rule, question.values, question.aim.goal)
     if solver := _solved(question, schooling, limits, progress):
         return replace(
-            question, good=replace(good, player=GoodPlayer(0, time.monotonic() - began, stamp), solver=solver)
+            question,
+            good=replace(
+                good,
+                player=GoodPlayer(
+                    0, time.monotonic() - began, stamp, has_two_sides=1 in solver.whole.explorer.graph.sides
+                ),
+                solver=solver,
+            ),
         )
     with watched(replace(limits, seconds=limits.seconds + (schooling.seconds or 0)), progress) as watch:
         learner = _learnt(question, Budget(schooling.seconds, schooling.plays, began), seed, watch, notes)
         plays, seconds, brain = learner.milestones[-1]
         player = GoodPlayer(plays, seconds, stamp, brain, has_two_sides=learner.has_two_sides)
         if notes is not None:
-            watch.status = lambda: "Measuring the learning curve"
+            watch.status = lambda: Stoppable("Measuring the learning curve")
             with suppress(KeyboardInterrupt):
                 player = _with_curve(player, learner, seed, question.aim.minimize)
     return replace(question, good=replace(good, player=player))
 
 
 def _solver_for(question: Question, limits: Limits | None, progress: Progress | None) -> Solver:
-    return Solver(replace(question, policies={}, good=None), False, limits, progress, abridging=True)
+    assert question.good
+    return Solver(replace(question, policies=question.good.beside, good=None), False, limits, progress, abridging=True)
 
 
 def _solved(question: Question, schooling: Schooling, limits: Limits, progress: Progress | None) -> Solver | None:
@@ -95,7 +104,7 @@ def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: 
 
     def status() -> str:
         slow = f"\nIt learns in Python, which is slower ({supply.why_slow})." * bool(supply.why_slow)
-        return f"Learning: {learner.share_done:.0%} done, {learner.plays:,} plays" + slow
+        return Stoppable(f"Learning: {learner.share_done:.0%} done, {learner.plays:,} plays" + slow)
 
     if learner.first.records.kinds and question.aim.kinds and question.aim.all_worthless and not supply.has_scores:
         raise nothing_to_play_for(question.rule)
@@ -108,6 +117,9 @@ def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: 
         notes.append(f"Learning was stopped after {learner.seconds:.0f} seconds. What was learnt by then is kept.")
     if notes is not None and supply.why_slow:
         notes.append(f"The rule was learnt in Python, which is far slower ({supply.why_slow}).")
+    if notes is not None and learner.first.records.has_skipped:
+        most = f"{MOST_OPTIONS} options of a choice, or {MOST_AT_REVEAL} for each side of a reveal"
+        notes.append(f"The player looks at no more than {most}, so here it may miss the best one.")
     return learner
 
 

@@ -5,19 +5,20 @@ Comments, layout, other code in the file and the version of Pipwise do not count
 
 import ast
 import inspect
+import linecache
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 from hashlib import sha256
-from textwrap import dedent
-from types import FunctionType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from pipwise.compiler.cells import contents
 from pipwise.errors import PipwiseError, Remedy, in_a_row
 from pipwise.language.aims import Goal
-from pipwise.language.blame import is_users_class
+from pipwise.language.blame import is_users_class, is_users_module
 from pipwise.language.bytecode import nested_code
 from pipwise.language.objects import attributes_of
 from pipwise.language.reach import Reach
@@ -26,6 +27,7 @@ from pipwise.language.values import show_value
 from pipwise.render.layout import one_line
 
 _DEEPEST, _LONGEST_SHOWN, _MOST_NAMED = 12, 60, 4
+_IS_PYTHONS = re.compile(r"_\w+_|_abc_impl").fullmatch
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -61,7 +63,7 @@ class Stamp(NamedTuple):
 def stamp_of(rule: AnyRule, values: Mapping[str, Any], goal: Goal | None) -> Stamp:
     reach = Reach([rule, goal], rule.__name__, values)
     texts: dict[str, set[str]] = {}
-    for name, text in _parts(reach):
+    for name, text in _parts(reach, rule):
         texts.setdefault(name, set()).add(text)
     wanted = "the rule's own score" if goal is None else f'the goal "{getattr(goal, "__name__", goal)}"'
     settings = {name: [show_value(value)[:_LONGEST_SHOWN], _digest(_text(value))] for name, value in values.items()}
@@ -72,50 +74,52 @@ def _digest(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def _parts(reach: Reach) -> Iterator[tuple[str, str]]:
+def _parts(reach: Reach, top: AnyRule) -> Iterator[tuple[str, str]]:
+    """The defaults of the top rule are settings. Its title and its policies count only if its code names them."""
     aims = {id(each.function): each.options for each in reach.values() if isinstance(each, Rule)}
     told = {id(each) for options in aims.values() for each in _not_played(options)}
-    for function in (each for each in reach.functions if id(each) not in told):
-        name, options = function.__qualname__, aims.get(id(function), {})
-        yield name, _source(function) + _text([options.get("minimize", False), options.get("score")])
-        yield name, "" if id(function) in aims else _text([function.__defaults__, function.__kwdefaults__])
-        outside = dict(zip(function.__code__.co_freevars, map(contents, function.__closure__ or ()), strict=True))
-        used = {each for code in nested_code(function.__code__) for each in code.co_names}
-        outside |= {each: function.__globals__[each] for each in used & function.__globals__.keys()}
-        for each, value in outside.items():
-            if isinstance(value, ModuleType):
-                yield from (
-                    (f"{each}.{at}", _text(vars(value)[at]))
-                    for at in used & vars(value).keys()
-                    if _is_data(vars(value)[at])
-                )
-            elif _is_data(value):
-                yield each, _text(value)
+    played = [each for each in reach.functions if id(each) not in told]
+    for function in played:
+        name, options, outside = function.__qualname__, aims.get(id(function), {}), _outside(function)
+        defaults = () if function is top.function else (function.__defaults__, function.__kwdefaults__)
+        yield name, _source(function) + _text([options.get("minimize", False), options.get("score"), defaults])
+        yield from ((each, _text(value)) for each, value in outside.items())
+        played += [each for each in outside.values() if id(each) in told and each not in played]
     for kind in reach.classes:
-        data = {name: value for name, value in vars(kind).items() if name[0] != "_" and _is_data(value)}
-        yield (
-            kind.__qualname__,
-            _text([data, list(getattr(kind, "_fields", ())), getattr(kind, "_field_defaults", None)]),
-        )
+        members = {name: value for name, value in vars(kind).items() if not _IS_PYTHONS(name)}
+        fields = [list(vars(kind).get(name, ())) for name in ("__dataclass_fields__", "_fields")]
+        data = sorted((name, _text(value)) for name, value in members.items() if not hasattr(type(value), "__get__"))
+        yield kind.__qualname__, _text([data, fields, kind.__bases__])
 
 
 def _not_played(options: Mapping[str, Any]) -> list[Any]:
     return [options.get("title"), options.get("measure"), *options.get("policies", {}).values()]
 
 
-def _is_data(value: Any) -> bool:
-    return not (callable(value) or isinstance(value, ModuleType) or hasattr(type(value), "__get__"))
+def _outside(function: FunctionType) -> dict[str, Any]:
+    """What its names stand for, in its closure, its file and the user's modules."""
+    if function.__code__.co_filename == "<string>":  # A dataclass has made it.
+        return {}
+    found = dict(zip(function.__code__.co_freevars, map(contents, function.__closure__ or ()), strict=True))
+    used = {each for code in nested_code(function.__code__) for each in code.co_names}
+    found |= {each: function.__globals__[each] for each in used & function.__globals__.keys()}
+    modules = {
+        name: vars(each) for name, each in found.items() if isinstance(each, ModuleType) and is_users_module(each)
+    }
+    return found | {f"{name}.{each}": held[each] for name, held in modules.items() for each in used & held.keys()}
 
 
 def _source(function: FunctionType) -> str:
-    """Without its docstring and decorators."""
-    text = ""
+    """Without its docstring, decorators and comments. For a lambda, all those that start on its line."""
+    code = function.__code__
     with suppress(OSError, TypeError, SyntaxError):
-        text = dedent(inspect.getsource(function.__code__))
-        if isinstance(tree := ast.parse(text).body[0], ast.FunctionDef):
-            body = tree.body[ast.get_docstring(tree) is not None :]
-            return "\n".join(map(ast.unparse, [tree.args, *body]))
-    return text
+        if code.co_name == "<lambda>":
+            nodes = ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
+            return str([ast.unparse(e) for e in nodes if isinstance(e, ast.Lambda) and e.lineno == code.co_firstlineno])
+        match ast.parse("if 1:\n" * (text := inspect.getsource(code))[0].isspace() + text).body:
+            case [ast.FunctionDef() as tree] | [ast.If(_, [ast.FunctionDef() as tree])]:
+                return "\n".join(map(ast.unparse, [tree.args, *tree.body[ast.get_docstring(tree) is not None :]]))
+    return ""
 
 
 def _text(value: Any, depth: int = 0) -> str:
@@ -125,10 +129,16 @@ def _text(value: Any, depth: int = 0) -> str:
         return f"{value.name}={_text(value.value, depth + 1)}"
     if isinstance(value, Mapping):
         value = list(value.items())
-    elif callable(value) and hasattr(value, "__name__"):
+    elif isinstance(value, partial):
+        value = [value.func, value.args, value.keywords]
+    elif isinstance(value, MethodType | BuiltinMethodType) and not isinstance(value.__self__, ModuleType):
+        value = [value.__name__, value.__self__]
+    elif isinstance(value, FunctionType) and value.__name__ == "<lambda>":
+        value = [_source(value), value.__defaults__, *map(contents, value.__closure__ or ())]
+    elif isinstance(value, ModuleType) or (callable(value) and hasattr(value, "__name__")):
         return str(value.__name__)
     elif is_users_class(type(value)) and not isinstance(value, list | tuple):
-        value = list(attributes_of(value).items())
+        value = [type(value), *attributes_of(value).items()]
     if isinstance(value, list | tuple | set | frozenset):
         texts = [_text(each, depth + 1) for each in value]
         return f"[{','.join(sorted(texts) if isinstance(value, set | frozenset) else texts)}]"

@@ -33,7 +33,7 @@ class Source:
     """The `def` of a rule, with the line numbers of its file."""
 
     def __init__(self, rule: AnyRule, may_yield: bool = False) -> None:
-        self._rule, self.code = rule, rule.function.__code__
+        self.rule, self.code = rule, rule.function.__code__
         self.lines = rule.source
         if not self.lines:
             raise PipwiseError(
@@ -60,7 +60,7 @@ class Source:
 
     def afresh(self) -> ast.FunctionDef:
         """The tree as it was before anything changed it."""
-        return Source(self._rule).tree
+        return Source(self.rule).tree
 
     def place(self, node: ast.stmt | ast.expr) -> Place:
         return place_at(self.code.co_filename, node.lineno, node.col_offset, self.lines)

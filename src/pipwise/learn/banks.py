@@ -18,9 +18,10 @@ class Bank(NamedTuple):
     places: tuple[int, ...] = ()
     """Of the features' keys."""
     rates: tuple[float, ...] = ()
+    base: float = 0.0
 
     def of(self, amounts: Ints) -> Floats:
-        total = np.zeros(len(amounts))
+        total = np.full(len(amounts), self.base)
         for place, rate in zip(self.places, self.rates, strict=True):
             total += rate * amounts[:, place]
         return total
@@ -36,5 +37,5 @@ def bank_for(amounts: Ints, results: Floats) -> Bank:
         places.append(int(np.argmax(abs(left @ columns) / (np.linalg.norm(columns, axis=0) + 1e-9))))
         rates = np.linalg.lstsq(columns[:, places], wanted, rcond=None)[0]
         if (left := wanted - columns[:, places] @ rates).var() < _LEFT_OVER * wanted.var():
-            return Bank(tuple(places), tuple(rates.tolist()))
+            return Bank(tuple(places), tuple(rates.tolist()), float(np.mean(results - amounts[:, places] @ rates)))
     return Bank()

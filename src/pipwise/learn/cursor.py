@@ -54,7 +54,8 @@ class LearntCursor:
         better, worths = min if side else max, ByOption()
         for (at,), worth in zip(firsts, weighed(look, self._brain)[2].tolist(), strict=True):
             worths[at] = better(worth, worths.get(at, worth))
-        return worths, {better(worths, key=worths.__getitem__): 1.0}
+        best, blur = better(worths.values()), self._brain.network.blur
+        return worths, {next(at for at, worth in worths.items() if abs(worth - best) <= blur): 1.0}
 
     def _at_reveal(self, look: Look, firsts: list[Picks], is_second: bool) -> tuple[ByOption, ByOption]:
         _, _, worths, _, shares = judged(look, self._brain)

@@ -5,32 +5,36 @@ items of a collection are also *pooled*: added up, and counted by value, whateve
 every process, and `native/descriptions.py` gives the same ones.
 """
 
+import ast
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
-from math import isfinite
+from math import isfinite, log2
 from typing import Any
 from zlib import crc32
 
 from pipwise.compiler.cells import Unbound
 from pipwise.compiler.program import Site
+from pipwise.compiler.source import Source
 from pipwise.compiler.syntax import HIDDEN
 from pipwise.explore.native.search import SCATTER
 from pipwise.language.blame import is_users_class
 from pipwise.language.objects import attributes_of
 from pipwise.language.pauses import Choice, Handful, Pause, Reveal
+from pipwise.language.rules import AnyRule
 
 Features = list[tuple[int, int]]
 """Keys with amounts. Amounts under one key add up."""
 
-UNIT = 64
-"""The amount that stands for 1."""
+UNIT, UNITS = 64, 1024
+"""The amount that stands for 1, and how many of one unit of measure make the next."""
 KEY_BITS = (1 << 31) - 1
 """The bits of a key."""
 LARGEST, MOST_STEPS, MOST_POSITIONS, MOST_COUNTED, MOST_FEATURES = 1 << 20, 4, 32, 30, 4000
-LENGTH, EACH, LAST, PRESENT, AGAIN, HELD_VALUES = range(-6, 0)
+SIZE_IN_BITS, FINE, COARSE, LENGTH, EACH, LAST, PRESENT, AGAIN, HELD_VALUES = range(-9, 0)
 """Steps that are no position."""
 
 _LIST_WALK: type = type(iter([]))
@@ -83,12 +87,12 @@ class Description:
         kind: type = type(value)
         if value is Unbound or len(self.features) > MOST_FEATURES:
             return
-        if kind is bool or kind is Fraction or (kind is float and isfinite(value)):
+        if kind is bool:
             self._add(key, value)
-        elif kind is int:
-            self._add(key, value)
-            if pooled and abs(value) <= MOST_COUNTED:
-                self._add(key + code(identity(value), depth))
+        elif kind is int or kind is Fraction or (kind is float and isfinite(value)):
+            self._number(value, key, depth, pooled)
+        elif kind is str and not pooled:
+            self._text(value, key, depth)
         elif kind is range:
             self._add(key, value.start)
             self._add(key + code(LENGTH, depth), max(0, -((value.start - value.stop) // value.step)))
@@ -101,6 +105,26 @@ class Description:
             self._add(key + code(identity(value), depth))
         elif depth < MOST_STEPS:
             self._whole(value, key, depth, pooled)
+
+    def _number(self, number: Any, key: int, depth: int, pooled: bool) -> None:
+        """One that is too large or too small for an amount is also given in other units."""
+        self._add(key, number)
+        if type(number) is int and pooled and abs(number) <= MOST_COUNTED:
+            self._add(key + code(identity(number), depth))
+        if abs(number) > LARGEST // 4:
+            self._add(key + code(COARSE, depth), number // UNITS)
+        elif type(number) is not int and abs(number) < 1:
+            self._add(key + code(FINE, depth), number * UNITS * UNITS)
+        if abs(number) > LARGEST * UNITS:
+            self._add(key + code(SIZE_IN_BITS, depth), log2(abs(int(number))) * UNITS * (1 if number > 0 else -1))
+
+    def _text(self, text: str, key: int, depth: int) -> None:
+        """A word that is built up in play is never met twice, so its letters count too."""
+        self._add(key + code(identity(text), depth))
+        self._add(key + code(LENGTH, depth), len(text))
+        if len(text) <= MOST_POSITIONS:
+            self._add(key + code(identity(text[-1:]), LAST))
+            self.features += [((key + code(ord(letter), EACH)) & KEY_BITS, UNIT) for letter in text]
 
     def _whole(self, value: Any, key: int, depth: int, pooled: bool) -> None:
         if isinstance(value, tuple | frozenset) or _is_record(value):
@@ -138,10 +162,16 @@ def program_code(site: Site) -> int:
 
 
 def site_key(site: Site) -> int:
-    first_line = site.program.source.code.co_firstlineno
-    return code(
-        program_code(site), code(site.wait.call.lineno - first_line, site.wait.call.col_offset) if site.wait else 0
-    )
+    """It goes by how many calls come before it in the rule, so that comments and layout have no say."""
+    call = site.wait and site.wait.call
+    end = (call.end_lineno or 0, call.end_col_offset or 0) if call else (0, 0)
+    return code(program_code(site), bisect_left(_ends_of_calls(site.program.source.rule), end))
+
+
+@lru_cache(maxsize=256)
+def _ends_of_calls(rule: AnyRule) -> list[tuple[int, int]]:
+    calls = (node for each in Source(rule).tree.body for node in ast.walk(each) if isinstance(node, ast.Call))
+    return sorted((call.end_lineno or 0, call.end_col_offset or 0) for call in calls)
 
 
 def variable_keys(site: Site) -> list[int]:

@@ -44,7 +44,7 @@ def weighed(look: Look, brain: Brain) -> tuple[Singles, Floats, Floats]:
     """The first three parts of a judgement."""
     inputs, is_open = brain.inputs.of(look.amounts), look.finals == 0
     hopes = brain.network.worths(inputs) * is_open
-    return inputs, hopes, look.gains + brain.bank.of(look.amounts) + hopes
+    return inputs, hopes, look.gains + brain.bank.of(look.amounts) * is_open + hopes
 
 
 def judged(look: Look, brain: Brain) -> Judgement:
@@ -56,7 +56,7 @@ def judged(look: Look, brain: Brain) -> Judgement:
     signs = np.where(look.kinds == CHOICE + 1, -1, 1)
     own = worths * np.repeat(signs, counts)
     values = np.maximum.reduceat(own, look.starts)
-    are_best = own >= np.repeat(values, counts)
+    are_best = own >= np.repeat(values, counts) - brain.network.blur
     shares[np.minimum.reduceat(np.where(are_best, np.arange(len(own)), len(own) - 1), look.starts)] = 1
     values *= signs
     if len(reveals := np.flatnonzero(look.kinds == REVEAL)):

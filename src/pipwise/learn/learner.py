@@ -66,11 +66,15 @@ class Learner:
             bank, offset, scale = Bank(), -float(first.supply.aim.minimize), 1.0
         else:
             bank, scores = bank_for(amounts, results), [score for score, _ in first.records.ends] or [0.0]
-            offset, scale = max(0.0, float(np.mean(scores))), _FIRST_SCALE * float(np.std(scores)) or 1.0
-        self._teacher = Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
+            offset = 0.0 if bank.places else max(0.0, float(np.mean(scores)))
+            scale = _FIRST_SCALE * float(np.std(scores)) or 1.0
+        self._teacher = self._new_teacher(inputs, offset, scale, is_chance)
         self._brain = Brain(inputs, bank, self._teacher.network, self._patience())
         self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1
         self._drift, first.wanted = 0.0, _FIRST_PLAYS
+
+    def _new_teacher(self, inputs: Inputs, offset: float, scale: float, is_chance: bool) -> Teacher:
+        return Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
 
     @property
     def plays(self) -> int:
@@ -113,6 +117,8 @@ class Learner:
         trace = self._trace(done)
         self._samples = Samples(*map(np.concatenate, zip(*(lane.samples(trace) for lane in self._lanes), strict=True)))
         teaching.result()
+        if self._brain.network.is_chance and not self.first.supply.is_for_a_chance:  # Some play was worth more.
+            self._teacher = self._new_teacher(inputs, 0, 1, False)
         if surveying:
             inputs = inputs.grown([rows for lane in self._lanes for rows in lane.survey or ()])
             self._teacher.widen(len(inputs.lows), not self._passed)

@@ -40,6 +40,11 @@ class Network:
     def size(self) -> int:
         return sum(each.size for each in self.layers)
 
+    @property
+    def blur(self) -> float:
+        """Worths that differ by less than this may be of the very same inputs, rounded otherwise."""
+        return 1e-6 * self.scale
+
     def activities(self, inputs: Singles) -> list[Singles]:
         """The inputs, and what each layer makes of them."""
         found = [inputs]
@@ -82,17 +87,19 @@ class Training:
         This is PopArt, by van Hasselt and others (2016).
         """
         old = self.network
-        if not old.is_chance:
+        if not (old.is_chance or self._steps):  # It knows nothing yet that is worth keeping.
+            self.network = replace(old, offset=float(targets.mean()))
+        elif not old.is_chance:
             offset = old.offset + pace * (float(targets.mean()) - old.offset)
             scale = old.scale + pace * (max(float(targets.std()), old.scale / 2) - old.scale)
             old.layers[-2] *= old.scale / scale
-            old.layers[-1][:] = (old.scale * old.layers[-1] + old.offset - offset) / scale
+            old.layers[-1][:] = old.layers[-1] * (old.scale / scale) + (old.offset - offset) / scale
             self.network = replace(old, offset=offset, scale=scale)
 
     def step(self, inputs: Singles, targets: Floats, rate: float) -> None:
         network = self.network
         *activities, outputs = network.activities(inputs)
-        errors = network.shaped(outputs[:, 0]) - (targets - network.offset) / network.scale
+        errors = network.shaped(outputs[:, 0].astype(float)) - (targets - network.offset) / network.scale
         blame = (errors / len(errors)).astype(np.float32)[:, None]
         self._steps += 1
         rate *= (1 - _LONG_MEMORY**self._steps) ** 0.5 / (1 - _MEMORY**self._steps)

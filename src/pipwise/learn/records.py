@@ -5,7 +5,9 @@ from math import inf
 
 import numpy as np
 
-from pipwise.learn.batches import Floats, Ints, Look
+from pipwise.graph import REVEAL
+from pipwise.learn.batches import MOST_AT_REVEAL, MOST_OPTIONS, Floats, Ints, Look
+from pipwise.learn.judgements import counts_of
 
 
 class Records:
@@ -15,6 +17,8 @@ class Records:
         """Of the decisions."""
         self.ends: deque[tuple[float, int]] = deque(maxlen=2000)
         """The score and the number of pauses of the plays that ended last."""
+        self.has_skipped = False
+        """Whether a decision had too many options to look at them all."""
         self._least, self._most = inf, -inf
 
     def begin(self, size: int) -> None:
@@ -23,6 +27,9 @@ class Records:
 
     def note(self, look: Look) -> None:
         self.kinds.update(np.flatnonzero(np.bincount(look.kinds)).tolist())
+        counts, are_reveals = counts_of(look), look.kinds == REVEAL
+        widest = np.maximum(look.columns, counts // np.maximum(look.columns, 1))
+        self.has_skipped |= bool(np.where(are_reveals, widest >= MOST_AT_REVEAL, counts >= MOST_OPTIONS).any())
         if len(ended := np.flatnonzero(look.ended)):
             totals = look.totals[ended]
             self.plays += int(look.ended.sum())

@@ -22,6 +22,7 @@ from pipwise.explore.native.words import FALSE, NONE, TRUE, UNBOUND
 from pipwise.jit.language import I32, at
 from pipwise.learn.features import (
     AGAIN,
+    COARSE,
     EACH,
     HELD_VALUES,
     KEY_BITS,
@@ -34,6 +35,7 @@ from pipwise.learn.features import (
     MOST_STEPS,
     PRESENT,
     UNIT,
+    UNITS,
 )
 from pipwise.learn.native.tables import FEATURES, FIRSTS, FORM, PICK, SECONDS, SHEET_HEAD, Plays
 
@@ -89,6 +91,8 @@ def __value(p: Plays, word: int, key: int, depth: int, pooled: int) -> None:
         _note(p, key, __amount(word >> 1))
         if pooled and word >= -2 * MOST_COUNTED and word <= 2 * MOST_COUNTED:
             _note(p, key + __code(__code(word >> 1, MOST_STEPS + 1), depth), UNIT)
+        if word > LARGEST // 2 or word < -LARGEST // 2:
+            _note(p, key + __code(COARSE, depth), UNIT * (((word >> 1) & -UNITS) // UNITS))
 
 
 def _other_value(p: Plays, word: int, key: int, depth: int, pooled: int) -> None:

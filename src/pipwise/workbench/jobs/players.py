@@ -9,6 +9,7 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from pipwise.api.good_play import Stoppable
 from pipwise.api.question import Question
 from pipwise.errors import PipwiseError
 from pipwise.workbench.worker import Work
@@ -16,8 +17,6 @@ from pipwise.workbench.worker import Work
 if TYPE_CHECKING:
     from pipwise.api.good_player import GoodPlayer
 
-_CAN_BE_CUT = ("Learning", "Measuring the learning curve")
-"""How the progress begins while an interrupt leaves a player."""
 _SECONDS_TO_WIND_UP = 3
 
 
@@ -61,7 +60,7 @@ class _Lesson:
         self._work, self._thread, self._cut_at = work, threading.get_ident(), -math.inf
 
     def __call__(self, text: str) -> None:
-        if not text.startswith(_CAN_BE_CUT):
+        if not isinstance(text, Stoppable):
             return self._work.progress(text)
         if self._work.has_had_enough.is_set():
             self._work.has_had_enough.clear()
