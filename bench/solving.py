@@ -68,7 +68,7 @@ def pig(warm: str) -> None:
         run = measure("-c", TIMED, rule, 100, cache=warm)
         score, ours = map(float, run.output.split())
         agree(score, value, 1e-9)
-        measured = f"{ours / theirs:.0f} times as long ({ours:.2f} s against {theirs:.3f} s), {run.megabytes:.0f} MB"
+        measured = f"{ours / theirs:.1f} times as long ({ours:.2f} s against {theirs:.3f} s), {run.megabytes:.0f} MB"
         met = ours <= 5 * theirs and run.megabytes < 500
         report(f"Pig to 100 {form}, warm, beside numba by hand", measured, "5, 500 MB", met)
 

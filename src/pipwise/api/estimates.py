@@ -121,7 +121,9 @@ def estimate_question(
     if keep:
         keep(player)
     is_timed = n is None and not question.good.schooling.plays
-    seconds = max(_LEAST_SECONDS, _FRESH_SHARE * player.seconds) if is_timed else None
+    seconds = (
+        max(_LEAST_SECONDS, _FRESH_SHARE * (question.good.schooling.seconds or player.seconds)) if is_timed else None
+    )
     trial = _Trial(seed, workers, limits, progress)
     fresh = trial.played(question, n or PLAYS, seconds, "good play")
     names = [*own_policies(question.rule), "random"] if fresh.has_choices and 0 not in question.policies else []

@@ -26,8 +26,8 @@ _LOOKS, _FIRST_PLAYS, _ROUND_COST = 12, 16, 0.1
 """A round has so many looks. More plays are kept going while it costs less than this, in nominal seconds."""
 _TEACHING = 0.25
 """The work that goes to training, beside that of playing."""
-_BY_LOT = (0, 0.1, 1), (0.3, 0.05, 0.015)
-"""The share of picks that are made by lot, at three stages of the learning."""
+_STAGES, _BY_LOT, _BY_LOT_FOR_TWO = (0, 0.1, 1), (0.3, 0.05, 0.015), (0.4, 0.2, 0.12)
+"""The share of picks that are made by lot at each stage. With two sides, it must know what other players might do."""
 _TRACES, _TRACES_BY_DRIFT = ((0, 0.3), (0.9, 0.4)), ((0.05, 0.4), (0.4, 0.95))
 """The trace at two stages of the learning, and for two sizes of drift."""
 _HEED, _FIRST_SCALE = 0.2, 0.3
@@ -113,7 +113,7 @@ class Learner:
         teaching = pool.submit(self._teacher.teach, self._samples, done, self._work, self._least_steps)
         inputs, bank, _, patience = self._brain
         plays, work = self.plays, self._all_work()
-        self._play(pool, float(np.interp(done, *_BY_LOT)), surveying)
+        self._play(pool, float(np.interp(done, _STAGES, _BY_LOT_FOR_TWO if self.has_two_sides else _BY_LOT)), surveying)
         trace = self._trace(done)
         self._samples = Samples(*map(np.concatenate, zip(*(lane.samples(trace) for lane in self._lanes), strict=True)))
         teaching.result()
