@@ -157,6 +157,26 @@ def test_good_play_of_a_small_rule_allows_for_the_other_sides_policy():
     assert found.score == found.best_score == 7
 
 
+def test_a_rule_whose_inner_function_is_done_with_is_learnt(unsolved):
+    @rule
+    def doubled():
+        die = roll("d2")
+        ways = [lambda: 2 * die]
+        start = ways.pop()()
+        return start + choose("Add", [0, 1]) * roll([1, 1, 2]) > start
+
+    assert estimate(doubled, plays=300, n=5, seed=1).score == 1
+
+
+def test_a_rule_with_no_choice_is_not_learnt_for_long(unsolved):
+    @rule
+    def plain():
+        return roll("d6")
+
+    found = estimate(plain, plays=10**9, n=5)
+    assert "there was nothing to learn" in str(found)
+
+
 def test_a_rule_that_stays_in_python_is_learnt_too(unsolved, monkeypatch):
     def refuse(self):
         raise supplies.UnsuitedError("it is asked for")

@@ -49,16 +49,8 @@ def taught(
     schooling = good.schooling or Schooling(SECONDS)
     stamp = stamp_of(question.rule, question.values, question.aim.goal)
     if solver := _solved(question, schooling, limits, progress):
-        return replace(
-            question,
-            good=replace(
-                good,
-                player=GoodPlayer(
-                    0, time.monotonic() - began, stamp, has_two_sides=1 in solver.whole.explorer.graph.sides
-                ),
-                solver=solver,
-            ),
-        )
+        player = GoodPlayer(0, time.monotonic() - began, stamp, has_two_sides=1 in solver.whole.explorer.graph.sides)
+        return replace(question, good=replace(good, player=player, solver=solver))
     with watched(replace(limits, seconds=limits.seconds + (schooling.seconds or 0)), progress) as watch:
         learner = _learnt(question, Budget(schooling.seconds, schooling.plays, began), seed, watch, notes)
         plays, seconds, brain = learner.milestones[-1]
@@ -138,7 +130,7 @@ def _with_curve(player: GoodPlayer, learner: Learner, seed: int, minimize: bool)
         mean, spread = sign * float(scores.mean()) + 0, float(scores.std(ddof=1))
         ends = wilson(mean, len(scores)) if last.brain.network.is_chance else student(mean, spread, len(scores))
         curve.append(CurvePoint(plays, seconds, mean, ends))
-    halfway = min(range(len(milestones)), key=lambda at: abs(milestones[at].seconds - last.seconds / 2))
+    halfway = min(range(len(milestones)), key=lambda at: abs(milestones[at].plays - last.plays / 2))
     before, after, is_improving = found[halfway], found[-1], None
     if after is not None and before is not after:
         gains = after - (0 if before is None else before)

@@ -34,7 +34,7 @@ _HEED, _FIRST_SCALE = 0.2, 0.3
 _LEAST_ROUNDS, _LEAST_STEPS = 200, 1500
 """A budget of plays is spread over so many rounds, and steps of training."""
 _MILESTONES, _EARLY_SURVEYS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4), (2, 6, 16)
-_LEAST_PATIENCE = 200
+_LEAST_PATIENCE, _PLAYS_WITH_NO_CHOICE = 200, 20_000
 
 
 class Budget(NamedTuple):
@@ -101,7 +101,7 @@ class Learner:
     def learn(self) -> None:
         with threadpool_limits(1), ThreadPoolExecutor(3) as pool:
             rounds = 0
-            while (done := self.share_done) < 1:
+            while (done := self.share_done) < 1 and (self.first.records.kinds or self.plays < _PLAYS_WITH_NO_CHOICE):
                 rounds += 1
                 if is_milestone := len(self._passed) < sum(done >= each for each in _MILESTONES) and rounds > 2:
                     self._passed.append(self.milestones[-1])

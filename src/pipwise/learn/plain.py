@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipwise.compiler.cells import contents
+from pipwise.compiler.cells import Loose, contents
 from pipwise.explore.heap.pauses import taken_apart
 from pipwise.graph import CHANCE, REVEAL
 from pipwise.language.advice import lost
@@ -272,7 +272,8 @@ def described(machine: Machine, position: Position) -> Features:
         programs.add(site.program)
         features.append(((site_key(site) + again) & KEY_BITS, UNIT))
         for name, key, value in zip(site.names, variable_keys(site), kept, strict=True):
-            description.value(contents(value) if name in site.program.cells else value, key + again, 0, False)
+            if type(value) is not Loose:
+                description.value(contents(value) if name in site.program.cells else value, key + again, 0, False)
     if held and _is_dice(snapshots[0].request):
         description.value(held, site_key(position.site) + code(HELD_VALUES, 0), 1, False)
     return features + description.features
