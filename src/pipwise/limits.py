@@ -178,16 +178,21 @@ def _keep_watch(
             progress(watch.status())
 
 
-def _interrupt(worker: int, done: threading.Event, lock: threading.Lock) -> None:
-    """Raise Overrun in the worker until it stops. Python drops one that lands in a finalizer."""
+def raise_in(thread: int, kind: type[BaseException]) -> None:
+    """Raise an exception in another thread, wherever its Python code is."""
     import ctypes
 
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(kind))
+
+
+def _interrupt(worker: int, done: threading.Event, lock: threading.Lock) -> None:
+    """Raise Overrun in the worker until it stops. Python drops one that lands in a finalizer."""
     report = sys.unraisablehook
     sys.unraisablehook = lambda dropped: None if dropped.exc_type is Overrun else report(dropped)
     while not done.is_set():
         with lock:
             if not done.is_set():
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(Overrun))
+                raise_in(worker, Overrun)
         done.wait(_QUIET_SECONDS)
     sys.unraisablehook = report
 

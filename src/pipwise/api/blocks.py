@@ -108,9 +108,9 @@ def time_of_a_play(question: Question, limits: Limits) -> float:
     player, took, plays = _Player(question, -1, BLOCK), 0.0, 0
     with limited(limits):
         for number in range(_MOST_PILOTS):
-            if (
-                took := _timed(player, range(number * BLOCK, number * BLOCK + (plays := 2 << number)), Tally())
-            ) > _PILOT_SECONDS and number:
+            plays = 2 << number
+            took = _timed(player, range(number * BLOCK, number * BLOCK + plays), Tally())
+            if number and took > _PILOT_SECONDS:
                 break
     return took / plays
 

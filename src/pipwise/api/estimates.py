@@ -120,10 +120,9 @@ def estimate_question(
     assert player
     if keep:
         keep(player)
-    is_timed = n is None and not question.good.schooling.plays
-    seconds = (
-        max(_LEAST_SECONDS, _FRESH_SHARE * (question.good.schooling.seconds or player.seconds)) if is_timed else None
-    )
+    schooling, seconds = question.good.schooling, None
+    if n is None and not schooling.plays:
+        seconds = max(_LEAST_SECONDS, _FRESH_SHARE * (schooling.seconds or player.seconds))
     trial = _Trial(seed, workers, limits, progress)
     fresh = trial.played(question, n or PLAYS, seconds, "good play")
     names = [*own_policies(question.rule), "random"] if fresh.has_choices and 0 not in question.policies else []
@@ -140,7 +139,7 @@ def estimate_question(
 
 def _cautions(question: Question, fresh: Simulation, rivals: Sequence[Rival]) -> list[str]:
     """For a player that was learnt."""
-    sign, (low, high) = 1 - 2 * question.aim.minimize, fresh.interval or (-inf, inf)
+    sign, (low, high) = question.aim.sign, fresh.interval or (-inf, inf)
     better = [
         "random play" if name == "random" else f"the policy {one_line(name)}"
         for name, played, _ in rivals
@@ -171,11 +170,8 @@ class _Trial(NamedTuple):
         )
 
     def rival(self, question: Question, name: str, n: int, seconds: float | None) -> Rival:
-        trial = (
-            self._replace(limits=replace(self.limits, seconds=min(self.limits.seconds, 10 + 5 * seconds)))
-            if seconds
-            else self
-        )
+        most = min(self.limits.seconds, 10 + 5 * seconds if seconds else inf)
+        trial = self._replace(limits=replace(self.limits, seconds=most))
         try:
             policies = question.policies | policies_for(question.rule, {0: name}, question.values)
             return Rival(name, trial.played(replace(question, policies=policies), n, seconds, f"the policy {name}"))

@@ -66,7 +66,7 @@ def good_play_among(rule: AnyRule, ways: dict[int, Any], schooling: Schooling, i
     asked = {side: way for side, way in ways.items() if _asks_for_good_play(rule, way)}
     if not (asked or is_wanted):
         if schooling:
-            raise PipwiseError("nothing here has to be learnt, so a time or plays for it mean nothing", Remedy.GOOD())
+            raise nothing_to_learn()
         return None
     for side in asked:
         del ways[side]
@@ -78,16 +78,24 @@ def good_play_among(rule: AnyRule, ways: dict[int, Any], schooling: Schooling, i
     return GoodPlay(frozenset(asked), schooling, _opened(learnt[0]) if learnt else None)
 
 
+def names_good_play(rule: AnyRule | None, way: Any) -> bool:
+    """Whether it is the name of good play or of a saved player, and of no policy of the rule's own."""
+    is_named = isinstance(way, str) and (way == GOOD or way.lower().endswith(PLAYER_SUFFIX))
+    return is_named and (rule is None or way not in own_policies(rule, way))
+
+
 def _asks_for_good_play(rule: AnyRule, way: Any) -> bool:
-    if isinstance(way, str):
-        return (way == GOOD or way.lower().endswith(PLAYER_SUFFIX)) and way not in own_policies(rule, way)
-    return isinstance(way, os.PathLike) or hasattr(way, "_stamp")
+    return names_good_play(rule, way) or isinstance(way, os.PathLike) or hasattr(way, "_stamp")
 
 
 def _opened(way: Any) -> "GoodPlayer":
     from pipwise.api.good_player import GoodPlayer
 
     return way if isinstance(way, GoodPlayer) else GoodPlayer.load(way)
+
+
+def nothing_to_learn() -> PipwiseError:
+    return PipwiseError("nothing here has to be learnt, so a time or plays for it mean nothing", Remedy.GOOD())
 
 
 def not_solvable() -> PipwiseError:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from pipwise.api.good_play import SECONDS, Schooling, Stoppable
 from pipwise.api.good_player import CurvePoint, GoodPlayer
-from pipwise.api.intervals import student, wilson
+from pipwise.api.intervals import interval_for
 from pipwise.api.question import Question
 from pipwise.api.solver import Solver
 from pipwise.api.stamps import stamp_of
@@ -58,7 +58,7 @@ def taught(
         if notes is not None:
             watch.status = lambda: Stoppable("Measuring the learning curve")
             with suppress(KeyboardInterrupt):
-                player = _with_curve(player, learner, seed, question.aim.minimize)
+                player = _with_curve(player, learner, seed, question.aim.sign)
     return replace(question, good=replace(good, player=player))
 
 
@@ -115,11 +115,11 @@ def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: 
     return learner
 
 
-def _with_curve(player: GoodPlayer, learner: Learner, seed: int, minimize: bool) -> GoodPlayer:
+def _with_curve(player: GoodPlayer, learner: Learner, seed: int, sign: int) -> GoodPlayer:
     """Side 1 is always the finished player."""
     count = min(max(player.plays // _PLAYS_FOR_A_TRIAL, _FEWEST_TRIALS), _MOST_TRIALS)
     milestones = [*learner.milestones[:-1], last := learner.milestones[-1]._replace(seconds=player.seconds)]
-    trials, sign = Trials(learner.first, seed, count), 1 - 2 * minimize
+    trials = Trials(learner.first, seed, count)
     with threadpool_limits(1):
         found = [trials.scores(each.brain, last.brain) for each in milestones]
     curve = []
@@ -128,7 +128,7 @@ def _with_curve(player: GoodPlayer, learner: Learner, seed: int, minimize: bool)
             curve.append(CurvePoint(plays, seconds, None, None))
             continue
         mean, spread = sign * float(scores.mean()) + 0, float(scores.std(ddof=1))
-        ends = wilson(mean, len(scores)) if last.brain.network.is_chance else student(mean, spread, len(scores))
+        ends = interval_for(mean, spread, len(scores), last.brain.network.is_chance)
         curve.append(CurvePoint(plays, seconds, mean, ends))
     halfway = min(range(len(milestones)), key=lambda at: abs(milestones[at].plays - last.plays / 2))
     before, after, is_improving = found[halfway], found[-1], None
@@ -147,4 +147,4 @@ def good_cursor(question: Question, limits: Limits | None, progress: Progress | 
     supply = _supply(question, Watch())
     supply.why_slow = "advice is to be shown" * for_show
     question.aim.kinds |= {bool} if brain.network.is_chance else set()
-    return LearntCursor(supply, brain, 1 - 2 * question.aim.minimize)
+    return LearntCursor(supply, brain)

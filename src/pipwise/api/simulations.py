@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from pipwise.api.good_play import Schooling
-from pipwise.api.intervals import student, wilson
+from pipwise.api.intervals import interval_for, too_large
 from pipwise.api.plays import with_player
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.odds import Sample, simulation_opening
@@ -108,7 +108,7 @@ def simulate_question(
     try:
         score, spread = float(mean), math.sqrt(squares / max(1, n - 1))
     except OverflowError:
-        raise PipwiseError("the scores are too large to average", "Score in smaller units.") from None
+        raise too_large() from None
     is_chance = question.aim.all_yes_or_no and not tally.scored
     if not is_chance and (tally.scored or not question.aim.all_worthless):
         if n < _FEW_PLAYS:
@@ -117,7 +117,7 @@ def simulate_question(
             notes.append("Every play scored the same, so the interval cannot allow for a rare other score.")
     return Simulation(
         score=score,
-        interval=wilson(score, n) if is_chance else student(score, spread, n),
+        interval=interval_for(score, spread, n, is_chance),
         n=n,
         seed=seed,
         spread=spread,

@@ -57,11 +57,9 @@ def estimate_command(
     from pipwise.api.estimates import estimate_question
     from pipwise.api.good_player import player_path
     from pipwise.api.reports.estimates import estimate_chart, estimate_data, estimate_text
-    from pipwise.cli.readings import reading_keys, reading_notes
+    from pipwise.cli.samples import show_sample
     from pipwise.files import check_writable
-    from pipwise.render.data import table_csv
     from pipwise.render.layout import one_line
-    from pipwise.render.table import Table
 
     def keep(player: "GoodPlayer") -> None:
         if save is not None:
@@ -74,15 +72,8 @@ def estimate_command(
     found = estimate_question(
         question, n=plays, seed=seed, workers=workers, limits=asked.limits, progress=console.progress, keep=keep
     )
-    table = Table(found.table).field(shown.field)
-    shown.view.check(table)
-    if shown.as_json:
-        console.show_json(estimate_data(found, table, shown.view) | reading_keys(question))
-    elif shown.as_csv:
-        console.show_file(table_csv(table, shown.view, exact=False))
-        console.note(f"Good play, sampled: n is {found.n:,}, and the seed {found.seed}.")
-    else:
-        console.show(estimate_text(question, found, table, shown.view, console.page), titled=True)
-    console.note(*reading_notes(question, in_words=shown.as_csv, other_readings=True), *found.notes)
+    table = show_sample(
+        console, question, found, shown, kind="Good play, sampled", data=estimate_data, text=estimate_text
+    )
     if plot:
         save_plot(console, estimate_chart(question, found, table, shown.view), plot)

@@ -49,9 +49,7 @@ def simulate_command(
     from pipwise.api.reports.data import simulation_data
     from pipwise.api.reports.odds import simulation_text
     from pipwise.api.simulations import PLAYS, simulate_question
-    from pipwise.cli.readings import reading_keys, reading_notes
-    from pipwise.render.data import table_csv
-    from pipwise.render.table import Table
+    from pipwise.cli.samples import show_sample
 
     question, limits = asked.alone(), asked.limits
     simulation = simulate_question(
@@ -63,16 +61,9 @@ def simulate_command(
         limits=limits,
         progress=console.progress,
     )
-    table = Table(simulation.table).field(shown.field)
-    shown.view.check(table)
-    if shown.as_json:
-        console.show_json(simulation_data(simulation, table, shown.view) | reading_keys(question))
-    elif shown.as_csv:
-        console.show_file(table_csv(table, shown.view, exact=False))
-        console.note(f"Sampled: n is {simulation.n:,}, and the seed {simulation.seed}.")
-    else:
-        console.show(simulation_text(question, simulation, table, shown.view, console.page), titled=True)
-    console.note(*reading_notes(question, in_words=shown.as_csv, other_readings=True), *simulation.notes)
+    table = show_sample(
+        console, question, simulation, shown, kind="Sampled", data=simulation_data, text=simulation_text
+    )
     if plot:
         from pipwise.render.display import chart_of
 

@@ -60,7 +60,7 @@ class Explorer(ABC):
         self.is_blind = all(policy.is_blind for policy in policies.values())
         """Whether no policy looks at the state."""
         self.watch = watch
-        self.sign = -1 if aim.minimize else 1
+        self.sign = aim.sign
         self.graph = Graph()
         self.scored = False
         """Whether `score` was called, and counts."""

@@ -42,6 +42,8 @@ class Aim:
         self.goal = goal
         self.counts_score_calls = goal is None
         self.minimize = goal is None and bool(rule.options.get("minimize"))
+        self.sign = -1 if self.minimize else 1
+        """Side 0 wants the most of the score times this."""
         self.who = "score=" if goal is None else "the goal"
         given = parse_goal(goal) if isinstance(goal, str) else goal or rule.options.get("score")
         self.function = given and with_parameters(given, values, 1, self.who)

@@ -15,8 +15,8 @@ ByOption = dict[int, float]
 class LearntCursor:
     """Each worth is the player's own estimate, which may well be too hopeful."""
 
-    def __init__(self, supply: Supply, brain: Brain, sign: int) -> None:
-        self._supply, self._brain, self._sign = supply, brain, sign
+    def __init__(self, supply: Supply, brain: Brain) -> None:
+        self._supply, self._brain, self._sign = supply, brain, supply.aim.sign
         self._batch: Batch | None = None
         self.restart()
 

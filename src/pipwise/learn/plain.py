@@ -68,7 +68,7 @@ class PlainBatch(Batch):
     def __init__(self, machine: Machine, aim: Aim, watch: Watch, size: int) -> None:
         self._machine, self._aim, self.watch, self.size = machine, aim, watch, size
         self._plays = [_Play() for _ in range(size)]
-        self._sign, self._once, self._steps = -1 if aim.minimize else 1, False, 0
+        self._once, self._steps = False, 0
         self._slots: dict[int, int] = {}
         self._described: dict[Position, NDArray[np.int32]] = {}
         self._pauses: dict[Position, Pause] = {}
@@ -163,7 +163,7 @@ class PlainBatch(Batch):
         machine.gain = 0
         reached = machine.after(position, picks) if position else machine.first()
         gain = machine.gain * aim.counts_score_calls + (aim.worth(machine.outcome(reached)) if reached.is_over else 0)
-        return reached, self._sign * float(gain)
+        return reached, aim.sign * float(gain)
 
     def _move(self, play: _Play, picks: Picks) -> Position:
         self._way = way = [(self._pause(play.position), picks)] if play.position else []

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from pipwise.api.intervals import student, wilson
+from pipwise.api.intervals import interval_for
 from pipwise.api.plays import terms_of, with_player
 from pipwise.api.question import Question
 from pipwise.api.simulations import simulate_question
@@ -84,7 +84,7 @@ def _sampled_card(
     notes = list(good.notes)
     if not (is_chance or spread or good.spread == 0):
         notes.append("Every play by the card scored the same, so its interval cannot allow for a rare other score.")
-    interval = wilson(float(mean), n) if is_chance else student(float(mean), spread, n)
+    interval = interval_for(float(mean), spread, n, is_chance)
     if interval and good.interval and card:
         better, worse = (interval, good.interval)[:: search.sign]
         if better[0] > worse[1]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
-from pipwise.api.good_play import GOOD
+from pipwise.api.good_play import GOOD, names_good_play
 from pipwise.api.question import Question, pose
 from pipwise.dice.exact import Exact
 from pipwise.language.aims import Goal
-from pipwise.language.policies import PolicyLike, own_policies
+from pipwise.language.policies import PolicyLike
 from pipwise.language.rules import AnyRule
 from pipwise.rosters import Strays
 from pipwise.sweeps.results import Axis
@@ -98,7 +98,7 @@ class Plan:
     def learns(self, at: At) -> bool:
         """Whether good play must be learnt for this cell."""
         is_named = GOOD in self.choices(at).policies.values()
-        return is_named and not isinstance(self.target, Template) and GOOD not in own_policies(self.target, GOOD)
+        return is_named and not isinstance(self.target, Template) and names_good_play(self.target, GOOD)
 
     def question(self, at: At) -> Question:
         values, policies, goal = self.choices(at)

@@ -8,13 +8,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from pipwise.api.good_play import GOOD, Schooling
+from pipwise.api.good_play import GOOD, Schooling, names_good_play, nothing_to_learn
 from pipwise.api.loader import as_rule
 from pipwise.api.policy_arguments import arguments_of, unknown_name
 from pipwise.api.simulations import PLAYS
 from pipwise.dice.exact import exact_number
 from pipwise.errors import LimitError, PipwiseError, Remedy
-from pipwise.files import PLAYER_SUFFIX
 from pipwise.language.params import REQUIRED, Param, Parameter
 from pipwise.language.policies import Policy, PolicyLike, named_policies, own_policies, policies_for
 from pipwise.language.rules import AnyRule
@@ -123,15 +122,13 @@ def _target(request: Request, given: Mapping[str, Any]) -> AnyRule | Template:
 
 
 def _is_good(target: AnyRule | Template, way: Any) -> bool:
-    """Whether it names good play, or a player that was saved."""
-    is_named = isinstance(way, str) and (way == GOOD or way.lower().endswith(PLAYER_SUFFIX))
-    return is_named and (isinstance(target, Template) or way not in own_policies(target, way))
+    return names_good_play(None if isinstance(target, Template) else target, way)
 
 
 def _sampling(request: Request, target: AnyRule | Template, ways: Sequence[Any]) -> Sampling | None:
     good, n = [way for way in ways if _is_good(target, way)], request.n
     if request.schooling and GOOD not in good:
-        raise PipwiseError("nothing here has to be learnt, so a time or plays for it mean nothing", Remedy.GOOD())
+        raise nothing_to_learn()
     if n is None and not good:
         if request.seed is not None:
             hint = "To sample the cells, add -n 10000, or in Python n=10000."

@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
+from pipwise.api.intervals import too_large
 from pipwise.api.plays import terms_of, with_player
 from pipwise.api.question import Question
 from pipwise.dice.exact import Exact
-from pipwise.errors import PipwiseError
 from pipwise.language import verbs
 from pipwise.language.outcomes import settled
 from pipwise.language.reach import Reach
@@ -39,7 +39,7 @@ def sample_cell(plan: Plan, job: tuple[At, Samples]) -> Samples:
         found = plays.sample(range(done, stop))
         samples, done = (*samples, samples[-1].joined(found) if samples else found), stop
     if not math.isfinite(samples[-1].total + samples[-1].squares):
-        raise _too_large()
+        raise too_large()
     return samples
 
 
@@ -66,7 +66,7 @@ class _Plays:
         try:
             return Sample(len(numbers), float(total), float(squares), is_chance, self._runner.solved)
         except OverflowError:
-            raise _too_large() from None
+            raise too_large() from None
 
     def _scores(self, numbers: range) -> tuple[Counter[Exact], bool]:
         """How often each score came up, and whether their mean is a chance."""
@@ -90,7 +90,3 @@ class _Plays:
         rule = self._question.rule
         reach = Reach(rule.function, rule.__name__, self._question.values)
         return reach.open or reach.has(verbs.score)
-
-
-def _too_large() -> PipwiseError:
-    return PipwiseError("the scores are too large to average", "Score in smaller units.")

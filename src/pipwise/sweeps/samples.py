@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipwise.api.good_play import Schooling
-from pipwise.api.intervals import CONFIDENCE, student, wilson
+from pipwise.api.intervals import CONFIDENCE, interval_for
 
 _GROWTH, _MOST_EARLY, _FEWEST = 4, 3, 200
 _EARLY_RISK = 0.001
@@ -57,8 +57,6 @@ def interval_at(samples: Sequence[Sample], stage: int, n: int) -> tuple[float, f
     """
     sample = samples[stage]
     confidence = CONFIDENCE + stage * _EARLY_RISK if sample.n == n else 1 - _EARLY_RISK
-    if sample.is_chance:
-        return wilson(sample.mean, sample.n, confidence)
-    ends = student(sample.mean, math.sqrt(sample.squares / (sample.n - 1)), sample.n, confidence)
+    ends = interval_for(sample.mean, math.sqrt(sample.squares / (sample.n - 1)), sample.n, sample.is_chance, confidence)
     assert ends
     return ends

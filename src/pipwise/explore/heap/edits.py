@@ -1,23 +1,110 @@
-"""A kernel: the rarer ways to change a list or a dict. As in `containers`, Python does the unusual cases."""
+"""A kernel: changes lists, dicts and sets. As in `containers`, Python does the unusual cases."""
 
-from pipwise.explore.heap.cells import DICT, LIST, SET
+from pipwise.explore.heap.cells import (
+    DICT,
+    HEAD,
+    LIST,
+    SET,
+    TUPLE,
+)
 from pipwise.explore.heap.containers import (
     ABSENT,
     STALLED,
     UNSURE,
+    __entry,
     __is_dict,
     __is_sequence,
     __items,
     __position,
     __slot,
     _push_item,
-    _set_item,
-    _take_out,
 )
-from pipwise.explore.heap.memory import __cell, __kind, __to_change, _apply
+from pipwise.explore.heap.memory import (
+    __cell,
+    __copy,
+    __kind,
+    __to_change,
+    _apply,
+)
 from pipwise.explore.heap.ranks import _have_ranks, _sort
 from pipwise.explore.native.search import Search
 from pipwise.explore.native.words import FAILED, NONE
+from pipwise.jit.language import at
+
+
+def _put(s: Search, whole: int, position: int, word: int) -> int:
+    place = __to_change(s, whole, 0)
+    if not place:
+        return FAILED
+    s.heap.memory[place + HEAD + position] = word
+    return NONE
+
+
+def _take_out(s: Search, whole: int, position: int) -> int:
+    place = __to_change(s, whole, 0)
+    if not place:
+        return FAILED
+    cell = at(s.heap.memory, place)
+    taken = cell[HEAD + position]
+    cell[0] -= 1
+    s.fuel -= cell[0] >> 3
+    __copy(at(cell, HEAD + position + 1), at(cell, HEAD + position), cell[0] - position)
+    return taken
+
+
+def _set_item(s: Search, operation: int, whole: int, key: int, word: int) -> int:
+    place = __entry(s.heap, whole, key)
+    if place == UNSURE and __kind(s.heap, whole) != TUPLE:
+        place = __slot(s, whole, key)
+    if place >= 0:
+        return _put(s, whole, place, word)
+    if place == ABSENT:
+        return FAILED if _push_item(s, whole, key) == FAILED else _push_item(s, whole, word)
+    return FAILED if place == STALLED else _apply(s, operation, whole, key, word)
+
+
+def _append(s: Search, operation: int, whole: int, word: int) -> int:
+    return _push_item(s, whole, word) if __kind(s.heap, whole) == LIST else _apply(s, operation, whole, word, 0)
+
+
+def _add_to_set(s: Search, operation: int, whole: int, word: int) -> int:
+    place = __position(s, __cell(s.heap, whole), word, 0) if __kind(s.heap, whole) == SET else UNSURE
+    if place >= ABSENT:
+        return NONE if place >= 0 else _push_item(s, whole, word)
+    return FAILED if place == STALLED else _apply(s, operation, whole, word, 0)
+
+
+def _remove(s: Search, operation: int, whole: int, word: int) -> int:
+    kind = __kind(s.heap, whole)
+    place = __position(s, __cell(s.heap, whole), word, 0) if kind in (LIST, SET) else UNSURE
+    if place >= 0:
+        return FAILED if _take_out(s, whole, place) == FAILED else NONE
+    return FAILED if place == STALLED else _apply(s, operation, whole, word, 0)
+
+
+def _discard(s: Search, operation: int, whole: int, word: int) -> int:
+    place = __position(s, __cell(s.heap, whole), word, 0) if __kind(s.heap, whole) == SET else UNSURE
+    if place >= ABSENT:
+        return FAILED if place >= 0 and _take_out(s, whole, place) == FAILED else NONE
+    return FAILED if place == STALLED else _apply(s, operation, whole, word, 0)
+
+
+def _pop(s: Search, operation: int, whole: int, index: int) -> int:
+    place = __slot(s, whole, index) if __kind(s.heap, whole) == LIST else UNSURE
+    return _take_out(s, whole, place) if place >= 0 else _apply(s, operation, whole, index, 0)
+
+
+def _extend(s: Search, operation: int, whole: int, more: int) -> int:
+    h = s.heap
+    if __kind(h, whole) != LIST or not __is_sequence(__kind(h, more)):
+        return _apply(s, operation, whole, more, 0)
+    added = __cell(h, more)[0]
+    place = __to_change(s, whole, added)
+    if not place:
+        return FAILED
+    __copy(__items(h, more), at(h.memory, place + HEAD + h.memory[place]), added)
+    h.memory[place] += added
+    return NONE
 
 
 def _update(s: Search, operation: int, whole: int, more: int) -> int:

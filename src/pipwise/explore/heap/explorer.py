@@ -14,7 +14,19 @@ from pipwise.compiler.sorts import is_before
 from pipwise.compiler.source import helper_tree
 from pipwise.explore.explorer import Explorer, UnsuitedError
 from pipwise.explore.folds import MOST_SKIPPED, folds_into_roll
-from pipwise.explore.heap import cells, containers, decks, edits, fields, memory, ranks, recollections, steps, walks
+from pipwise.explore.heap import (
+    cells,
+    combinations,
+    containers,
+    decks,
+    edits,
+    fields,
+    memory,
+    ranks,
+    recollections,
+    steps,
+    walks,
+)
 from pipwise.explore.heap.cells import (
     ADD_SCORES,
     BEFORE,
@@ -51,6 +63,21 @@ from pipwise.language.pauses import Pause
 from pipwise.machine.machine import Machine
 from pipwise.machine.states import Position, Snapshot, Stack, Step
 
+_KERNELS = (
+    words,
+    search,
+    cells,
+    memory,
+    containers,
+    ranks,
+    edits,
+    combinations,
+    walks,
+    fields,
+    decks,
+    steps,
+    recollections,
+)
 _MAKERS = ("__init__", "__post_init__", "__new__")
 _STEPS_WITH_NO_LESSON = 40_000
 _MOST_LESSONS = 2_000
@@ -124,10 +151,8 @@ class HeapExplorer(KernelExplorer):
         own[ADD_SCORES] = operation_of(store, add_scores, 2)
         for number, run in own.items():
             draft.operations[number].run = run
-        draft.widest_key, modules = 5, (words, search, cells, memory, containers, ranks, walks, fields, decks, steps)
-        store.kernel = load(
-            *modules, edits, recollections, *self.more_kernels, extra=translation.source, STRIDE=translation.stride
-        )
+        draft.widest_key = 5
+        store.kernel = load(*_KERNELS, *self.more_kernels, extra=translation.source, STRIDE=translation.stride)
         self._set_up(store.kernel, translation.stride, bytes(map(self._traits, draft.layouts)))
         store.search, self._search.heap = self._search, store.heap
         self._search.results = resize(self._search.results, 1 + decks.LIST_SIZE * (MOST_SKIPPED + 2))

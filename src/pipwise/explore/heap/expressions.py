@@ -15,7 +15,7 @@ from pipwise.compiler.syntax import HIDDEN, Located, function
 from pipwise.explore.heap import operations
 from pipwise.explore.heap.cells import DICT, LIST, MOST_GIVEN, SET, TUPLE
 from pipwise.explore.heap.codec import Shape
-from pipwise.explore.heap.containers import DIFFERENCE, INTERSECTION, UNION
+from pipwise.explore.heap.combinations import DIFFERENCE, INTERSECTION, UNION
 from pipwise.explore.heap.draft import HeapDraft, Scope
 from pipwise.explore.heap.operations import Blindness, all_sets, in_class, lookup_of, one_set
 from pipwise.explore.heap.recollections import EVERY_KEY
@@ -74,7 +74,7 @@ class Expressions:
     def natively(
         self, name: str, where: Located, apply: Callable[..., Any], *words: str, blind: Blindness | None = None
     ) -> str:
-        """Call a function of `containers`, which leaves the cases that it does not know to `apply`."""
+        """Call a kernel's function, which leaves the cases that it does not know to `apply`."""
         operation = self.operation(where, apply, min(len(words), 3), blind)
         return self.draft.checked(f"{name}(s, {operation}, {', '.join(words)})")
 

@@ -8,8 +8,8 @@ from pipwise.explore.heap.containers import (
     ABSENT,
     STALLED,
     __items,
-    _put,
 )
+from pipwise.explore.heap.edits import _put
 from pipwise.explore.heap.memory import (
     __kind,
     _apply,

@@ -23,8 +23,9 @@ from pipwise.explore.heap.cells import (
     WAS_FORGOTTEN,
     Heap,
 )
-from pipwise.explore.heap.containers import __items, _as_kind, _put
+from pipwise.explore.heap.containers import __items, _as_kind
 from pipwise.explore.heap.decks import _cards
+from pipwise.explore.heap.edits import _put
 from pipwise.explore.heap.memory import (
     __cell,
     __copy,

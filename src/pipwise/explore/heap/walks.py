@@ -11,7 +11,8 @@ from pipwise.explore.heap.cells import (
     WALK,
     Heap,
 )
-from pipwise.explore.heap.containers import __is_dict, __is_sequence, __items, _put
+from pipwise.explore.heap.containers import __is_dict, __is_sequence, __items
+from pipwise.explore.heap.edits import _put
 from pipwise.explore.heap.memory import (
     __cell,
     __kind,

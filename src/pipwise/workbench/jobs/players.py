@@ -1,6 +1,5 @@
 """Good players. One that has been learnt is used again wherever the rule, its settings and the goal are the same."""
 
-import ctypes
 import json
 import math
 import pickle
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from pipwise.api.good_play import Stoppable
 from pipwise.api.question import Question
 from pipwise.errors import PipwiseError
+from pipwise.limits import raise_in
 from pipwise.workbench.worker import Work
 
 if TYPE_CHECKING:
@@ -66,6 +66,5 @@ class _Lesson:
             self._work.has_had_enough.clear()
             if time.monotonic() > self._cut_at + _SECONDS_TO_WIND_UP:
                 self._cut_at = time.monotonic()
-                interrupt = ctypes.py_object(KeyboardInterrupt)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), interrupt)
+                raise_in(self._thread, KeyboardInterrupt)
         self._work.learning(text)
