@@ -177,6 +177,15 @@ def test_a_rule_with_no_choice_is_not_learnt_for_long(unsolved):
     assert "there was nothing to learn" in str(found)
 
 
+def test_a_slow_start_leaves_half_of_the_seconds_for_learning(unsolved, monkeypatch):
+    def clock(self):
+        """Getting ready takes a minute, and then a thousand plays take a second."""
+        return 60 + self.plays / 1000 if hasattr(self, "first") else 0
+
+    monkeypatch.setattr(learner.Learner, "seconds", property(clock))
+    assert estimate(stop_in_time, seconds=4, n=5, seed=1).player.plays >= 2000
+
+
 def test_a_rule_that_stays_in_python_is_learnt_too(unsolved, monkeypatch):
     def refuse(self):
         raise supplies.UnsuitedError("it is asked for")

@@ -57,7 +57,7 @@ class Learner:
 
     def __init__(self, supply: Callable[[], Supply], budget: Budget, seed: int) -> None:
         self._supply, self._budget, self._lot = supply, budget, np.random.default_rng(seed % (1 << 64))
-        self._start, self._passed = self.seconds, list[Milestone]()
+        self._passed: list[Milestone] = []
         self.first = first = Lane(supply(), *self._lot.spawn(1))
         self._lanes = [first]
         first.scout(Inputs.none())
@@ -72,6 +72,8 @@ class Learner:
         self._brain = Brain(inputs, bank, self._teacher.network, self._patience())
         self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1
         self._drift, first.wanted = 0.0, _FIRST_PLAYS
+        self._start = self.seconds
+        """However long it took to get ready, half of the seconds are left for learning."""
 
     def _new_teacher(self, inputs: Inputs, offset: float, scale: float, is_chance: bool) -> Teacher:
         return Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
