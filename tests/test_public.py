@@ -31,6 +31,7 @@ THE_ENGINES = {
 
 
 ADDED = {
+    **dict.fromkeys(("choose", "draw", "pool", "roll"), ("seen_by",)),
     "play": ("seconds", "plays"),
     "simulate": ("seconds", "plays"),
     "strategy_card": ("seconds", "plays", "seed"),

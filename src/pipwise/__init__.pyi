@@ -35,6 +35,7 @@ from .language.verbs import reveal as reveal
 from .language.verbs import roll as roll
 from .language.verbs import say as say
 from .language.verbs import score as score
+from .language.verbs import show as show
 from .limits import Limits as Limits
 from .reviews.review import Finding as Finding
 from .reviews.review import Review as Review

@@ -27,6 +27,7 @@ from pipwise.explore.trails import endless_error
 from pipwise.graph import CannotShareError
 from pipwise.language.aims import Aim, nothing_to_play_for
 from pipwise.language.blame import blaming, users_place
+from pipwise.language.pauses import SecretMet
 from pipwise.limits import Limits, Progress, Watch, watched
 from pipwise.machine.hidden_chance import refuse_chance_in
 from pipwise.machine.lessons import Lessons, Relearn
@@ -128,6 +129,8 @@ class Solver:
                 return work(machine)
             except Relearn:
                 continue
+            except SecretMet:
+                lessons.hides = True
             except CannotShareError:
                 self.abridging = False
 
@@ -152,6 +155,8 @@ class Solver:
             return None
 
     def _route(self, machine: Machine, watch: Watch, root: Position | None) -> Route:
+        if machine.hides:
+            raise PipwiseError("rules with secrets cannot be solved yet")
         plain = PlainExplorer(machine, self.question.aim, self.question.policies, watch, root)
         abridged = {Shortcut.FORGETTING} if self.exact else {Shortcut.FORGETTING, Shortcut.SHARING}
         route = Route(

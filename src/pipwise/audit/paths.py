@@ -9,6 +9,7 @@ from pipwise.dice.exact import Exact
 from pipwise.explore.explorer import Explorer
 from pipwise.language.pauses import Pause, Picks
 from pipwise.language.policies import Shares
+from pipwise.language.sights import Showing
 from pipwise.machine.answers import all_picks
 from pipwise.machine.states import Step
 
@@ -22,6 +23,8 @@ class Turn(NamedTuple):
     picks: Picks
     mixes: dict[int, Shares] | None = None
     """How the policies play, by side. None where they were not asked."""
+    shown: tuple[Showing, ...] = ()
+    """What was shown since the pause before, in a rule with secrets."""
 
 
 class Ending(NamedTuple):
@@ -55,11 +58,11 @@ def followed(explorer: Explorer, picks: Sequence[Picks], longest: int, random: R
         for at in range(longest):
             if position.is_over:
                 break
-            pause, scored = machine.pause(position), machine.gain
+            pause, scored, shown = machine.pause(position), machine.gain, machine.shown
             answers = all_picks(pause)
             answer = picks[at] if at < len(picks) and picks[at] in answers else random.choice(answers)
-            path.turns.append(Turn(pause, scored, answer, explorer.mixes(position)))
-            machine.gain = scored
+            path.turns.append(Turn(pause, scored, answer, explorer.mixes(position), shown))
+            machine.gain, machine.shown = scored, ()
             position = machine.after(position, answer)
             steps.append(position.step)
         if position.is_over:

@@ -15,9 +15,10 @@ from pipwise.errors import LimitError, PipwiseError, Place
 from pipwise.explore.explorer import Explorer
 from pipwise.language.blame import USER_FAULTS, blame, users_place
 from pipwise.language.faces import faces_by
-from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll, label
+from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Reveal, Roll, label
 from pipwise.language.policies import Shares
 from pipwise.language.rules import call_with_values
+from pipwise.language.sights import Showing
 from pipwise.language.verbs import call_listener, hosted
 from pipwise.plays.variables import live_variables
 
@@ -53,6 +54,7 @@ class Replay:
         self._explorer, self._path, self._allowance = explorer, path, allowance
         self._random = Random(len(path.turns))
         self._scored: Exact = 0
+        self._shown: tuple[Showing, ...] = ()
         self._stop: _Stop | None = None
         self.done = 0
         """How many pauses have been compared."""
@@ -109,6 +111,10 @@ class Replay:
     def say(self, text: str) -> None:
         pass
 
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
+        if self._explorer.machine.hides:
+            self._shown += (Showing.of(values, to),)
+
     def ask(self, pause: Pause) -> Picks:
         is_past = self.done == len(self._path.turns)
         if self._allowance:
@@ -121,8 +127,16 @@ class Replay:
             self._differ("what comes next", _told(pause), self._next())
         if (scored := self._path.turns[self.done].scored) != self._scored and not self._may_score_late():
             self._compare_score(scored)
+        self._compare_sights(pause, self._path.turns[self.done])
         self.done += 1
         return picks
+
+    def _compare_sights(self, pause: Pause, turn: Turn) -> None:
+        shown, self._shown = self._shown, ()
+        if pause.seen_by != turn.pause.seen_by:
+            self._differ(f"who sees {_told(pause)}", _sides(pause.seen_by), _sides(turn.pause.seen_by))
+        if shown != turn.shown:
+            self._differ("what is shown", _showings(shown), _showings(turn.shown))
 
     def _is_late(self) -> bool:
         return bool(self.done and self._allowance and self._allowance.seconds_left < 0)
@@ -194,6 +208,14 @@ def _choices(pause: Choice | Reveal) -> tuple[Choice, ...]:
 
 def _listed(words: list[str]) -> str:
     return "; ".join(words[:_MOST_SHOWN] + ["..."] * (len(words) > _MOST_SHOWN))
+
+
+def _sides(audience: Audience) -> str:
+    return "everyone" if audience is None else " and ".join(f"side {side}" for side in audience) or "nobody"
+
+
+def _showings(shown: Sequence[Showing]) -> str:
+    return _listed([f"{sight.words} to {_sides(each.to)}" for each in shown for sight in each.sights]) or "nothing"
 
 
 def _told(pause: Pause) -> str:

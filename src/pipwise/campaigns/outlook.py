@@ -19,7 +19,7 @@ from pipwise.language.blame import blaming
 from pipwise.language.faces import Sameness, faces_by
 from pipwise.language.objects import copy_of, is_constant
 from pipwise.language.outcomes import fields_of
-from pipwise.language.pauses import Choice, Handful, Pause, Picks, Roll
+from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Roll
 from pipwise.language.rules import AnyRule, call_with_values
 from pipwise.language.verbs import hosted
 from pipwise.limits import Limits, Progress
@@ -150,6 +150,9 @@ class _Shadow:
         pass
 
     def say(self, text: str) -> None:
+        pass
+
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
         pass
 
 

@@ -82,7 +82,8 @@ class Plan:
         """The parameters that are constants."""
         own = (bound | set(self.parameters) | outer) - set(self.built_in)
         callees = Callees(scope, tree, own, setting.learned, licence)
-        may_respell &= licence.allows(Shortcut.SORTING) and "list" not in own and "list" not in scope
+        moves_dice = licence.allows(Shortcut.SORTING) and not licence.hides  # Picked positions may be seen.
+        may_respell &= moves_dice and "list" not in own and "list" not in scope
         replacements = respell(tree, callees, watched | closure, setting.doubts) if may_respell else []
         self.callees = callees = Callees(scope, tree, own, setting.learned, licence) if replacements else callees
         tidy(source, callees)
@@ -106,7 +107,7 @@ class Plan:
         orders, sorts = Orders(tree, callees, purity, guards.trust), licence.allows(Shortcut.SORTING)
         self.orderless = orders.orderless(watched | closure) if sorts else set()
         blind_sets = orders.blind_sets(self.orderless) if sorts else set()
-        found = find_positions(tree, callees, purity) if sorts else []
+        found = find_positions(tree, callees, purity) if moves_dice else []
         entry, repeated = lower(source, callees, blind_sets)
         self.blocks = in_order(entry)
         self.variables = own = own | _temporaries(self.blocks)

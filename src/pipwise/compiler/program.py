@@ -17,6 +17,7 @@ from pipwise.compiler.runtime import SUPPORT
 from pipwise.compiler.shortcuts import Shortcut
 from pipwise.compiler.syntax import HIDDEN, expression, function, load, statements, tuple_of
 from pipwise.errors import PipwiseError, Place
+from pipwise.language.pauses import SecretMet
 from pipwise.language.rules import AnyRule
 
 Frame = tuple[Any, ...]
@@ -143,11 +144,14 @@ class Program:
             return call
         try:
             literal = {each.arg or "": _literal(each.value) for each in call.keywords}
-            return self.constant(wait.ask(self.swapped, *map(_literal, call.args), **literal), call)
-        except (ValueError, TypeError, PipwiseError):  # not constant, or an error for play to reach
-            call.func = load(HIDDEN + wait.ask.__name__, call)
-            call.args = [expression(str(self.swapped), call), *call.args]
-            return call
+            pause = wait.ask(self.swapped, *map(_literal, call.args), **literal)
+            if pause.seen_by is None:
+                return self.constant(pause, call)
+        except (ValueError, TypeError, PipwiseError, SecretMet):  # not constant, or something for play to reach
+            pass
+        call.func = load(HIDDEN + wait.ask.__name__, call)
+        call.args = [expression(str(self.swapped), call), *call.args]
+        return call
 
     def _asked(self, wait: Wait) -> ast.expr:
         """As `request`. What is asked is worked out only once if it depends on no variable."""

@@ -35,6 +35,8 @@ class Licence(NamedTuple):
     """The user's methods that nothing takes the place of during play."""
     fields: frozenset[str] = frozenset()
     """The attributes that a named tuple, a dataclass or an enum in play can only have as a field of a record."""
+    hides: bool = False
+    """Whether the rule has secrets. What a side sees may then tell it something, even if the rule never reads it."""
 
     def allows(self, shortcut: Shortcut) -> bool:
         return shortcut in self.shortcuts

@@ -6,16 +6,24 @@ Both sides choose a battle plan in secret: troops to dial, a leader, a weapon an
 and living leader wins. The loser loses all its troops, and the winner those that it dialled.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NamedTuple
 
-from pipwise import Param, reveal, rule, say
+from pipwise import Param, draw, reveal, rule, say
 
-__all__ = ["Battle", "battle"]
+__all__ = ["Battle", "battle", "bluff"]
 
 Card = Literal["poison", "projectile"]
 BOTH_CARDS: tuple[Card, ...] = ("poison", "projectile")
 
+Treachery = Literal["poison", "projectile", "snooper", "shield", "other"]
+DECK: dict[Treachery, int] = {"poison": 4, "projectile": 4, "snooper": 4, "shield": 4, "other": 17}
+STOPS: dict[Treachery, Card] = {"snooper": "poison", "shield": "projectile"}
+
+Troops = Annotated[int, Param(0, 20, help="The first side's troops in the territory")]
+Leaders = Annotated[Sequence[int], Param(0, 10, help="The strengths of the first side's leaders")]
+FoeTroops = Annotated[int, Param(0, 20, help="The second side's troops in the territory")]
+FoeLeaders = Annotated[Sequence[int], Param(0, 10, help="The strengths of the second side's leaders")]
 WinsTies = Annotated[bool, Param(help="The first side wins a tie", ruling=True)]
 LeaderOptional = Annotated[bool, Param(help="A side that has leaders may play none", ruling=True)]
 Territory = Annotated[float, Param(0, 100, help="What the territory is worth", ruling=True)]
@@ -62,6 +70,11 @@ def plans(
         for defence in (None, *sorted(set(defences)))
     ]
     return tuple(sorted(unled + led, key=lambda plan: plan.dial))
+
+
+def arms(hand: Sequence[Treachery]) -> tuple[list[Card], list[Card]]:
+    """The weapons in a hand, and its defences by the weapons that they stop."""
+    return [card for card in BOTH_CARDS if card in hand], [STOPS[card] for card in hand if card in STOPS]
 
 
 def is_killed(plan: Plan, enemy: Plan) -> bool:
@@ -113,12 +126,12 @@ def show_down(plan: Plan, foe_plan: Plan, troops: int, foe_troops: int, wins_tie
 
 @rule(score=stakes, title="Dune: {troops} troops against {foe_troops}", measure="The first side's gain")
 def battle(
-    troops: Annotated[int, Param(0, 20, help="The first side's troops in the territory")] = 8,
-    leaders: Annotated[Sequence[int], Param(0, 10, help="The strengths of the first side's leaders")] = (2,),
+    troops: Troops = 8,
+    leaders: Leaders = (2,),
     weapons: Annotated[Sequence[Card], Param(help="The weapons that the first side holds")] = BOTH_CARDS,
     defences: Annotated[Sequence[Card], Param(help="The defences that the first side holds")] = (),
-    foe_troops: Annotated[int, Param(0, 20, help="The second side's troops in the territory")] = 6,
-    foe_leaders: Annotated[Sequence[int], Param(0, 10, help="The strengths of the second side's leaders")] = (4,),
+    foe_troops: FoeTroops = 6,
+    foe_leaders: FoeLeaders = (4,),
     foe_weapons: Annotated[Sequence[Card], Param(help="The weapons that the second side holds")] = (),
     foe_defences: Annotated[Sequence[Card], Param(help="The defences that the second side holds")] = BOTH_CARDS,
     wins_ties: WinsTies = False,
@@ -139,5 +152,38 @@ def battle(
         "Battle plan",
         plans(troops, leaders, weapons, defences, leader_optional),
         plans(foe_troops, foe_leaders, foe_weapons, foe_defences, leader_optional),
+    )
+    return show_down(plan, foe_plan, troops, foe_troops, wins_ties)
+
+
+@rule(
+    score=stakes, title="Dune: {troops} troops against {foe_troops}, with secret cards", measure="The first side's gain"
+)
+def bluff(
+    cards: Annotated[int, Param(0, 4, help="The treachery cards dealt to the first side")] = 2,
+    foe_cards: Annotated[int, Param(0, 4, help="The treachery cards dealt to the second side")] = 2,
+    deck: Annotated[Mapping[Treachery, int], Param(0, 40, help="The copies of each card")] = DECK,
+    troops: Troops = 8,
+    leaders: Leaders = (2,),
+    foe_troops: FoeTroops = 6,
+    foe_leaders: FoeLeaders = (4,),
+    wins_ties: WinsTies = False,
+    leader_optional: LeaderOptional = True,
+    territory: Territory = 10,
+    troop_value: TroopValue = 1,
+    leader_value: LeaderValue = 1,
+    must_hold: MustHold = False,
+) -> Battle:
+    """The battle with secret cards. Each side is dealt a hand from one deck, and sees only its own.
+
+    A snooper stops poison, a shield stops a projectile, and the other cards are of no use here.
+    Outcome and score: as for the battle.
+    """
+    hand = draw(cards, deck, seen_by=0)
+    foe_hand = draw(foe_cards, {card: copies - hand.count(card) for card, copies in deck.items()}, seen_by=1)
+    plan, foe_plan = reveal(
+        "Battle plan",
+        plans(troops, leaders, *arms(hand), leader_optional),
+        plans(foe_troops, foe_leaders, *arms(foe_hand), leader_optional),
     )
     return show_down(plan, foe_plan, troops, foe_troops, wins_ties)

@@ -9,9 +9,9 @@ cancel, and those left over roll other dice again. A Medal buys one more die.
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
-from pipwise import Param, choose, pool, roll, rule, say
+from pipwise import Param, PipwiseError, choose, draw, pool, roll, rule, say, show
 
-__all__ = ["Check", "Mission", "check", "mission"]
+__all__ = ["Check", "Mission", "blind_mission", "check", "mission"]
 
 Level = Annotated[int, Param(1, 5, help="The character's level: one die each")]
 Skills = Annotated[int, Param(0, 8, help="The skills that apply: one more die each")]
@@ -155,5 +155,45 @@ def mission(
         if objective in feats:
             say("The objective hid a Medal.")
             medals += 1
+    say("The mission is complete.")
+    return Mission(objectives, medals)
+
+
+@rule(
+    score=lambda outcome, objectives: outcome.done == objectives,
+    title="Iron Infantry: a mission with hidden Medals (level {level}, skills {skills}, objectives {objectives})",
+    measure="The mission succeeds",
+)
+def blind_mission(
+    level: Level = 1,
+    skills: Skills = 0,
+    objectives: Objectives = 3,
+    attempts: Attempts = 2,
+    hidden: Annotated[int, Param(0, 20, help="How many of the objectives hide a Medal")] = 1,
+    medal_ones_bite: OnesBite = False,
+) -> Mission:
+    """A mission as the player has it: the Medals lie face down under objectives that are picked by lot.
+
+    Each is found when its objective is done.
+    Outcome: the objectives done, and the medals left. Score: 1 if every objective is done.
+    """
+    if hidden > objectives:
+        raise PipwiseError(f"{objectives} objectives cannot hide {hidden} Medals", "Each hides one at most.")
+    medals, unfound = level, hidden
+    for objective in range(1, objectives + 1):
+        tokens = {"a Medal": unfound, "nothing": objectives - objective + 1 - unfound}
+        (token,) = draw(1, tokens, seen_by=[])
+        for attempt in range(1, attempts + 1):
+            say(f"Objective {objective} of {objectives}, attempt {attempt} of {attempts}.")
+            success, medals = check(level, skills, medals, medal_ones_bite)
+            if success:
+                break
+        else:
+            say("The mission fails.")
+            return Mission(objective - 1, medals)
+        show(token)
+        say(f"The objective hid {token}.")
+        if token == "a Medal":
+            medals, unfound = medals + 1, unfound - 1
     say("The mission is complete.")
     return Mission(objectives, medals)

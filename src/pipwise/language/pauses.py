@@ -6,6 +6,7 @@ rule receives, and `tell` into words.
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sized
+from contextvars import ContextVar
 from enum import Enum
 from itertools import islice
 from math import comb
@@ -21,7 +22,23 @@ from pipwise.limits import current_limits, past_limit
 
 Picks = tuple[int, ...]
 
+Sides = int | Iterable[int] | None
+"""As a rule names them: a side, several, or None for everyone."""
+
+Audience = tuple[int, ...] | None
+"""The real sides that see something, after any swap by `Rule.by`. None if all do."""
+
 _MANY_RESULTS = 5_000
+
+secrets_allowed: ContextVar[bool] = ContextVar("secrets_allowed", default=True)
+
+
+class SecretMet(BaseException):
+    """A pause is hidden from some side, and whoever runs the rule has taken everything to be seen by all."""
+
+
+def sees(side: int, audience: Audience) -> bool:
+    return audience is None or side in audience
 
 
 def label(value: Any) -> str:
@@ -44,6 +61,7 @@ class Roll(NamedTuple):
     """One result of a die."""
 
     die: Die
+    seen_by: Audience = None
 
     @property
     def name(self) -> str:
@@ -68,6 +86,7 @@ class Handful(NamedTuple):
     drawn: bool
     alike: tuple[int, ...] | Literal["sum"] = ()
     """For the solver: the rule goes by the sum alone, or by which of these groups each face is in."""
+    seen_by: Audience = None
 
     @property
     def name(self) -> str:
@@ -113,6 +132,7 @@ class Choice(NamedTuple):
     values: tuple[Any, ...] | None
     """What the rule receives, where that differs."""
     side: int
+    seen_by: Audience = None
 
     def answer(self, picks: Picks) -> Any:
         return (self.values or self.options)[picks[0]]
@@ -130,6 +150,10 @@ class Reveal(NamedTuple):
     @property
     def prompt(self) -> str:
         return self.first.prompt
+
+    @property
+    def seen_by(self) -> Audience:
+        return None
 
     def answer(self, picks: Picks) -> tuple[Any, Any]:
         return self.first.answer(picks), self.second.answer(picks[1:])
@@ -168,17 +192,20 @@ def _from_notation(text: str) -> Die:
 # Each takes the verb's own arguments, after whether the sides are swapped.
 
 
-def ask_roll(swapped: int, /, dice: Any) -> Roll:
-    return Roll(_with_faces(as_die(dice)))
+def ask_roll(swapped: int, /, dice: Any, *, seen_by: Sides = None) -> Roll:
+    return Roll(_with_faces(as_die(dice)), None if seen_by is None else _onlookers(seen_by, swapped))
 
 
-def ask_pool(swapped: int, /, n: int, dice: Any = "d6", *, _alike: Callable[[Die], Any] | None = None) -> Handful:
+def ask_pool(
+    swapped: int, /, n: int, dice: Any = "d6", *, seen_by: Sides = None, _alike: Callable[[Die], Any] | None = None
+) -> Handful:
     """`_alike` is the compiler's own argument."""
     size, die = _count(n, "dice"), as_die(dice)
-    return Handful(size, _with_faces(die) if size else die, False, _alike(die) if _alike else ())
+    onlookers = None if seen_by is None else _onlookers(seen_by, swapped)
+    return Handful(size, _with_faces(die) if size else die, False, _alike(die) if _alike else (), onlookers)
 
 
-def ask_draw(swapped: int, /, n: int, deck: Any) -> Handful:
+def ask_draw(swapped: int, /, n: int, deck: Any, *, seen_by: Sides = None) -> Handful:
     if isinstance(deck, str) or not isinstance(deck, Iterable):
         raise PipwiseError(f"{deck!r} is not a deck", "Give a list of cards, or a mapping of card to copies.")
     if isinstance(deck, Mapping):
@@ -188,10 +215,10 @@ def ask_draw(swapped: int, /, n: int, deck: Any) -> Handful:
         raise PipwiseError(
             f"cannot draw {size} from a deck of {die.total}", "Draw min(n, len(deck)), or refill the deck first."
         )
-    return Handful(size, die, True)
+    return Handful(size, die, True, (), None if seen_by is None else _onlookers(seen_by, swapped))
 
 
-def ask_choose(swapped: int, /, prompt: str, options: Any, by: int = 0) -> Choice:
+def ask_choose(swapped: int, /, prompt: str, options: Any, by: int = 0, *, seen_by: Sides = None) -> Choice:
     if not isinstance(prompt, str):
         raise PipwiseError("a choice starts with its prompt, which is text", 'Write choose("Prompt", options).')
     values = None
@@ -204,7 +231,8 @@ def ask_choose(swapped: int, /, prompt: str, options: Any, by: int = 0) -> Choic
     if not listed:
         hint = 'Check for an empty list before choosing, or add an option such as "pass".'
         raise PipwiseError("this choice has no options", hint)
-    return Choice(prompt, listed, values, as_side(by) ^ swapped)
+    side = as_side(by) ^ swapped
+    return Choice(prompt, listed, values, side, None if seen_by is None else _onlookers(seen_by, swapped, side))
 
 
 def ask_reveal(swapped: int, /, prompt: str, first: Any, second: Any) -> Reveal:
@@ -216,6 +244,23 @@ def as_side(side: Any) -> int:
     if side not in (0, 1):
         raise PipwiseError(f"there is no side {side!r}", "A rule has two sides, 0 and 1.")
     return int(side)
+
+
+def audience(sides: Sides, swapped: int, *also: int) -> Audience:
+    """Those that a rule names, and `also` these real sides."""
+    if sides is None:
+        return None
+    if isinstance(sides, str | bytes | Mapping):
+        hint = "Give a side, 0 or 1, or a list of sides. An empty list means that nobody sees it."
+        raise PipwiseError(f"there is no side {sides!r}", hint)
+    real = {*also, *(as_side(side) ^ swapped for side in (sides if isinstance(sides, Iterable) else [sides]))}
+    return tuple(real) if len(real) < 2 else None
+
+
+def _onlookers(sides: Sides, swapped: int, *also: int) -> Audience:
+    if (found := audience(sides, swapped, *also)) is not None and not secrets_allowed.get():
+        raise SecretMet
+    return found
 
 
 def _listed(items: Iterable[Any], what: str) -> tuple[Any, ...]:

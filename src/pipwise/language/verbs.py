@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
 
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError
-from pipwise.language.pauses import Pause, Picks, ask_choose, ask_draw, ask_pool, ask_reveal, ask_roll
+from pipwise.language.pauses import (
+    Audience,
+    Pause,
+    Picks,
+    Sides,
+    ask_choose,
+    ask_draw,
+    ask_pool,
+    ask_reveal,
+    ask_roll,
+    audience,
+)
 
 if TYPE_CHECKING:
     from pipwise.dice.die import Die
@@ -32,6 +43,8 @@ class Host(Protocol):
     def score(self, amount: Exact) -> None: ...
 
     def say(self, text: str) -> None: ...
+
+    def show(self, values: tuple[Any, ...], to: Audience) -> None: ...
 
 
 _host: ContextVar[Host | None] = ContextVar("host", default=None)
@@ -61,6 +74,10 @@ class _Holder:
     def score(self, amount: Exact) -> None:
         self.scores.append(amount)
 
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
+        hint = "Call show before or after the loop, or write the loop in the rule."
+        raise PipwiseError("show cannot be called in the course of a generator that is kept or that pauses", hint)
+
 
 @contextmanager
 def scores_held() -> Iterator[list[Exact]]:
@@ -86,47 +103,53 @@ def _ask(pause: Pause) -> Any:
 
 
 @overload
-def roll(dice: str | Odds) -> int: ...
+def roll(dice: str | Odds, *, seen_by: Sides = None) -> int: ...
 @overload
-def roll(dice: Sequence[T]) -> T: ...
+def roll(dice: Sequence[T], *, seen_by: Sides = None) -> T: ...
 @overload
-def roll(dice: Mapping[T, Any]) -> T: ...
+def roll(dice: Mapping[T, Any], *, seen_by: Sides = None) -> T: ...
 @overload
-def roll(dice: "Dice") -> Any: ...
+def roll(dice: "Dice", *, seen_by: Sides = None) -> Any: ...
 @overload
-def roll(dice: Iterable[T]) -> T: ...
-def roll(dice: Any) -> Any:
-    """One result of `dice`: notation, a distribution, equally likely faces, or a mapping of face to weight."""
-    return _ask(ask_roll(0, dice))
+def roll(dice: Iterable[T], *, seen_by: Sides = None) -> T: ...
+def roll(dice: Any, *, seen_by: Sides = None) -> Any:
+    """One result of `dice`: notation, a distribution, equally likely faces, or a mapping of face to weight.
+
+    `seen_by` is who sees it: a side, a list of sides, or `[]` for face down. By default everyone does.
+    """
+    return _ask(ask_roll(sides_swapped.get(), dice, seen_by=seen_by))
 
 
 @overload
-def pool(n: int, dice: str | Odds = "d6") -> tuple[int, ...]: ...
+def pool(n: int, dice: str | Odds = "d6", *, seen_by: Sides = None) -> tuple[int, ...]: ...
 @overload
-def pool(n: int, dice: Sequence[T]) -> tuple[T, ...]: ...
+def pool(n: int, dice: Sequence[T], *, seen_by: Sides = None) -> tuple[T, ...]: ...
 @overload
-def pool(n: int, dice: Mapping[T, Any]) -> tuple[T, ...]: ...
+def pool(n: int, dice: Mapping[T, Any], *, seen_by: Sides = None) -> tuple[T, ...]: ...
 @overload
-def pool(n: int, dice: "Dice") -> tuple[Any, ...]: ...
+def pool(n: int, dice: "Dice", *, seen_by: Sides = None) -> tuple[Any, ...]: ...
 @overload
-def pool(n: int, dice: Iterable[T]) -> tuple[T, ...]: ...
-def pool(n: int, dice: Any = "d6") -> tuple[Any, ...]:
-    """`n` results of `dice`, lowest first."""
-    return tuple(_ask(ask_pool(0, n, dice)))
+def pool(n: int, dice: Iterable[T], *, seen_by: Sides = None) -> tuple[T, ...]: ...
+def pool(n: int, dice: Any = "d6", *, seen_by: Sides = None) -> tuple[Any, ...]:
+    """`n` results of `dice`, lowest first. `seen_by` is as for `roll`."""
+    return tuple(_ask(ask_pool(sides_swapped.get(), n, dice, seen_by=seen_by)))
 
 
-def draw(n: int, deck: Iterable[T]) -> tuple[T, ...]:
-    """`n` cards of `deck` without replacement, lowest first. The deck is left unchanged."""
-    return tuple(_ask(ask_draw(0, n, deck)))
+def draw(n: int, deck: Iterable[T], *, seen_by: Sides = None) -> tuple[T, ...]:
+    """`n` cards of `deck` without replacement, lowest first. The deck is left unchanged. `seen_by` is as for `roll`."""
+    return tuple(_ask(ask_draw(sides_swapped.get(), n, deck, seen_by=seen_by)))
 
 
 @overload
-def choose(prompt: str, options: Mapping[Any, T], by: int = 0) -> T: ...
+def choose(prompt: str, options: Mapping[Any, T], by: int = 0, *, seen_by: Sides = None) -> T: ...
 @overload
-def choose(prompt: str, options: Iterable[T], by: int = 0) -> T: ...
-def choose(prompt: str, options: Any, by: int = 0) -> Any:
-    """The option that side `by` picks. With a mapping, the keys are shown and the value is returned."""
-    return _ask(ask_choose(sides_swapped.get(), prompt, options, by))
+def choose(prompt: str, options: Iterable[T], by: int = 0, *, seen_by: Sides = None) -> T: ...
+def choose(prompt: str, options: Any, by: int = 0, *, seen_by: Sides = None) -> Any:
+    """The option that side `by` picks. With a mapping, the keys are shown and the value is returned.
+
+    `seen_by` is as for `roll`, but a side always sees its own pick.
+    """
+    return _ask(ask_choose(sides_swapped.get(), prompt, options, by, seen_by=seen_by))
 
 
 @overload
@@ -140,6 +163,11 @@ def reveal(prompt: str, first: Iterable[T], second: Iterable[U]) -> tuple[T, U]:
 def reveal(prompt: str, first: Any, second: Any) -> Any:
     """Side 0's pick from `first` and side 1's from `second`, made at once and in secret."""
     return _ask(ask_reveal(sides_swapped.get(), prompt, first, second))
+
+
+def show(*values: Any, to: Sides = None) -> None:
+    """Tell the values to a side or a list of sides; by default to everyone."""
+    _current_host().show(values, audience(to, sides_swapped.get()))
 
 
 def score(x: Any) -> None:

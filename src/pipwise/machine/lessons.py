@@ -23,6 +23,8 @@ class Lessons:
         """The classes of the records that have been seen to change."""
         self.left_out: list[Shortcut] = []
         """The shortcuts that the audit has found at fault."""
+        self.hides = False
+        """Whether some pause has been seen to be hidden from a side."""
         self.set_order = 0
         """As in `Tokens`."""
 

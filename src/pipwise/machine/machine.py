@@ -24,8 +24,9 @@ from pipwise.language.blame import blame
 from pipwise.language.bytecode import names_in
 from pipwise.language.faces import Sameness, faces_by
 from pipwise.language.objects import copy_of, is_constant
-from pipwise.language.pauses import Choice, Pause, Picks
+from pipwise.language.pauses import Audience, Choice, Pause, Picks, secrets_allowed
 from pipwise.language.rules import AnyRule, Rule, call_with_values
+from pipwise.language.sights import Showing
 from pipwise.machine.answers import all_picks, choices_in
 from pipwise.machine.constants import Constants
 from pipwise.machine.keys import Key, Keys
@@ -43,7 +44,10 @@ class _Refusal(BaseException):
 
 
 class Machine:
-    """Use it inside `running`. Score that is gained on the way piles up in `gain`, for the caller to take."""
+    """Use it inside `running`. What is scored and shown on the way piles up in `gain` and `shown`, for the caller.
+
+    Unless its lessons say that the rule `hides` something, a hidden pause raises `SecretMet`.
+    """
 
     def __init__(self, rule: AnyRule, values: Mapping[str, Any], watched: Collection[str], lessons: Lessons) -> None:
         self.rule = rule
@@ -52,7 +56,9 @@ class Machine:
         self.sameness = Sameness(rule, values)
         self.constants = Constants(self.sameness.reach)
         barred = {*lessons.left_out, *[Shortcut.ROUNDING] * (not lessons.rounds)}
-        self.licence = licence_for(self.sameness.reach, frozenset(Shortcut) - barred)
+        self.hides = lessons.hides
+        barred |= {Shortcut.BANDING, Shortcut.ROUNDING, Shortcut.NATIVE, Shortcut.SHARING} if self.hides else set()
+        self.licence = licence_for(self.sameness.reach, frozenset(Shortcut) - barred)._replace(hides=self.hides)
         self.keys = Keys(self.constants, self.licence, lessons.changeable)
         self.keys.set_order = lessons.set_order
         self.given = values
@@ -60,11 +66,12 @@ class Machine:
         self.values = self.fresh_values()
         self.top = Stack()
         self.gain: Exact = 0
+        self.shown: tuple[Showing, ...] = ()
         self.programs: dict[tuple[object, int], Program] = {}
         self._refusal: BaseException | None = None
         self._calling: Site | None = None
         self._reversals: dict[str, Site] = {}
-        self._after: dict[Key, tuple[Step, Exact]] = {}
+        self._after: dict[Key, tuple[Step, Exact, tuple[Showing, ...]]] = {}
 
     def fresh_values(self) -> dict[str, Any]:
         changeable = {name: value for name, value in self.given.items() if not is_constant(value)}
@@ -78,12 +85,17 @@ class Machine:
     def say(self, text: str) -> None:
         pass
 
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
+        if self.hides:
+            self.shown += (Showing.of(values, to),)
+
     def ask(self, pause: Pause) -> NoReturn:
         self._refusal = diagnose(sys._getframe(1), self.programs.values(), self.lessons, self._calling)
         raise _Refusal
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        token = secrets_allowed.set(self.hides)
         try:
             with verbs.hosted(self), faces_by(self.sameness):
                 yield
@@ -96,6 +108,7 @@ class Machine:
                 self.check_records()
             raise
         finally:
+            secrets_allowed.reset(token)
             refusal, self._refusal = self._refusal, None
             if refusal:  # also if a bare `except:` swallowed it, and whatever went wrong after that
                 raise refusal from None
@@ -163,7 +176,7 @@ class Machine:
 
     def start(self) -> Entry:
         """The step into the top rule."""
-        self.gain = 0
+        self.gain, self.shown = 0, ()
         args, kwargs = call_with_values(self.rule, self.values)
         return Entry.to(self._freeze(self._top_program.enter(self.rule.function, tuple(args), kwargs), ()))
 
@@ -193,12 +206,14 @@ class Machine:
     def _follow(self, state: Key, returned: Step) -> Step:
         """The step after starting a rule, or after giving a waiting one what its call returned."""
         if (known := self._after.get((state, returned))) is None:
-            before, self.gain = self.gain, 0
+            before, self.gain, self.shown = (self.gain, self.shown), 0, ()
             site, _, *kept = self.keys.thaw(state)
             step = self._resume(site, self.keys.thaw(returned)[1] if returned else None, kept)
-            known = self._after[state, returned] = step, self.gain
-            self.gain = before
+            known = self._after[state, returned] = step, self.gain, self.shown
+            self.gain, self.shown = before
         self.gain += known[1]
+        if known[2]:
+            self.shown += known[2]
         return known[0]
 
     def _resume(self, site: Site, answer: Any, kept: list[Any]) -> Step:
@@ -220,7 +235,7 @@ class Machine:
                     return self._freeze((site, ask(site.program.swapped, *args, **kwargs), *frame[2:]), riders)
                 if not isinstance(callee, Rule):
                     self._calling = site
-                    frame = site.resume(callee(*args, **kwargs), *frame[2:])
+                    frame = site.resume(self._seated(callee, site.program.swapped)(*args, **kwargs), *frame[2:])
                     continue
                 program = self.program(callee, site.program.swapped ^ callee.swapped)
                 entry = program.enter(callee.function, args, kwargs)
@@ -264,7 +279,14 @@ class Machine:
         calls, doubts = (known[rule.function.__code__] for known in (self.lessons.calls, self.lessons.doubts))
         shown = frozenset(name for name in self.watched if isinstance(name, Shown))
         setting = Setting(fixed, frozenset(map(str, self.watched)), shown, frozenset(calls), frozenset(doubts), licence)
-        return Program(rule, swapped, setting, given, doubts)
+        program = Program(rule, swapped, setting, given, doubts)
+        for site in (program.start, *program.sites.values()):
+            site.resume = self._seated(site.resume, swapped)
+        return program
+
+    def _seated(self, function: Callable[..., Any], swapped: int) -> Callable[..., Any]:
+        """The function, such that `show` in it turns with the seats."""
+        return partial(_with_sides_swapped, function) if swapped and self.hides else function
 
     def fixed_request(self, site: Site) -> Any:
         """What is asked at `site`, if that touches no variable and scores nothing, and so is always the same."""
@@ -312,6 +334,14 @@ class Machine:
             for program in self.programs.values():
                 self.lessons.doubts[program.source.code] -= program.rerolls
             raise Relearn
+
+
+def _with_sides_swapped(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    token = verbs.sides_swapped.set(1)
+    try:
+        return function(*args, **kwargs)
+    finally:
+        verbs.sides_swapped.reset(token)
 
 
 def _endless_calls(site: Site) -> PipwiseError:

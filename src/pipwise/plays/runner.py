@@ -14,7 +14,7 @@ from pipwise.language.aims import Aim
 from pipwise.language.blame import USER_FAULTS, blame, users_place
 from pipwise.language.faces import Sameness, faces_by
 from pipwise.language.objects import copy_of, is_constant
-from pipwise.language.pauses import Choice, Pause, Picks, Reveal, Roll
+from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, Roll
 from pipwise.language.policies import Policy
 from pipwise.language.rules import AnyRule, call_with_values
 from pipwise.language.verbs import hosted
@@ -147,6 +147,9 @@ class Runner:
             self.scored = True
 
     def say(self, text: str) -> None:
+        pass
+
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
         pass
 
     # How pauses are answered.

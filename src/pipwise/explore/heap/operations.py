@@ -15,7 +15,7 @@ from pipwise.explore.heap.cells import FIRST_SHAPE
 from pipwise.explore.heap.codec import TOO_MUCH, UNORDERED, Objects, Shape, Store
 from pipwise.language import verbs
 from pipwise.language.objects import slots_of
-from pipwise.language.pauses import Pause
+from pipwise.language.pauses import Audience, Pause
 from pipwise.machine.constants import has_changed, picture_of
 from pipwise.machine.library_objects import is_plain_class
 
@@ -42,6 +42,9 @@ class Host:
         self.gain += amount
 
     def say(self, text: str) -> None:
+        pass
+
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
         pass
 
     def ask(self, pause: Pause) -> NoReturn:
