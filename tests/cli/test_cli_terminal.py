@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 
+import leaky
 import pytest
 
 pty = pytest.importorskip("pty")
@@ -19,6 +20,7 @@ def hands():
     return (first, second) == ("rock", "scissors")
 """
 PATIENCE = 30
+WIPE = "\x1b[2J\x1b[3J"
 
 
 class Terminal:
@@ -86,3 +88,15 @@ def test_ctrl_d_leaves_a_play():
 def test_the_title_is_bold_unless_colour_is_turned_off(environment, styled):
     with terminal("odds", "2d6", **environment) as screen:
         assert ("\x1b[" in screen.read_until("median")) == styled
+
+
+def test_the_screen_is_wiped_before_it_is_handed_over():
+    with terminal("play", f"{leaky.__file__}:hands", "--side", "both") as screen:
+        for side, own, other in ((0, "raven otter", "amber jade"), (1, "amber jade", "raven otter")):
+            before = screen.read_until(f"Hand the screen to side {side}")
+            assert (WIPE in before) == bool(side) and "->" not in before
+            screen.type("\n")
+            seen = screen.read_until("\n> ")
+            assert any(word in seen for word in own.split()) and not any(word in seen for word in other.split())
+            screen.type("2\n")
+        assert "alone" not in screen.read_until("Outcome").split(WIPE)[1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 from pipwise.api.good_play import Schooling
@@ -9,13 +10,18 @@ from pipwise.api.question import Question, pose
 from pipwise.api.solutions import lazy_cursor
 from pipwise.dice.exact import Exact
 from pipwise.language.aims import Goal
+from pipwise.language.pauses import as_side, sees
 from pipwise.language.policies import Policies
 from pipwise.language.rules import AnyRule
 from pipwise.limits import Limits, Progress, limited
 from pipwise.plays.chance import as_seed
-from pipwise.plays.match import Match, Step
+from pipwise.plays.match import Match
+from pipwise.plays.onlookers import Onlooker
+from pipwise.plays.peeks import refuse_peeks
 from pipwise.plays.runner import Terms
 from pipwise.plays.script import Choices, Script
+from pipwise.plays.steps import Step
+from pipwise.plays.worlds import Worlds
 from pipwise.render.display import Displayed
 
 _MOST_STEPS = 500
@@ -28,8 +34,16 @@ class Play(Displayed):
     outcome: Any
     score: Exact
     steps: tuple[Step, ...]
-    """Each has `kind`, `text`, `value`, `side` and `advice`."""
+    """Each has `kind`, `text`, `value`, `side`, `advice` and `seen_by`. They include every secret."""
     seed: int
+
+    def view(self, side: int) -> tuple[Step, ...]:
+        """The steps as `side` is told them at the table, with nothing that it has not seen or cannot work out."""
+        side, view = as_side(side), vars(self).get("_view")  # Only a play with a hidden pause has one.
+        return tuple(view(side) if view else [step for step in self.steps if sees(side, step.seen_by)])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | ({"_view": (self.view(0), self.view(1)).__getitem__} if "_view" in vars(self) else {})
 
     def __str__(self) -> str:
         return "\n".join(step.text for step in self.steps)
@@ -74,7 +88,10 @@ def play(
     match = Match(terms_of(question, limits, progress), seed, script, advise)
     match.advance()
     script.check_used_up(match.trail())
-    return Play(match.outcome, match.total, tuple(match.steps), match.seed)
+    played = Play(match.outcome, match.total, tuple(match.steps), match.seed)
+    if match.veil:
+        vars(played)["_view"] = match.view
+    return played
 
 
 def with_player(question: Question, seed: int, limits: Limits | None, progress: Progress | None) -> Question:
@@ -87,11 +104,22 @@ def with_player(question: Question, seed: int, limits: Limits | None, progress: 
 
 
 def terms_of(question: Question, limits: Limits | None, progress: Progress | None, for_show: bool = True) -> Terms:
-    """The question as a runner takes it, `with_player`. Nothing is solved until best play is needed."""
+    """The question as a runner takes it, `with_player`. Nothing is solved until best play is needed.
+
+    A policy that reads what its side cannot know is refused.
+    """
     if question.good:
         from pipwise.api.schools import good_cursor
 
         cursor = good_cursor(question, limits, progress, for_show)
     else:
         cursor = lazy_cursor(question, limits=limits, progress=progress)
-    return Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, progress)
+    terms = Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, progress)
+    refuse_peeks(terms)
+    return terms._replace(onlooker=cache(partial(Onlooker, partial(_narrator, terms))))
+
+
+def _narrator(terms: Terms) -> Worlds:
+    from pipwise.explore.hidden.narrator import Narrator
+
+    return Narrator(terms)

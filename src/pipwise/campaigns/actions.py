@@ -1,8 +1,9 @@
 """Plays one action on the sheets, with advice from the rules that it calls. Nothing here touches the file."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from functools import cached_property, partial
 from typing import Any
 
 from pipwise.api.plays import terms_of
@@ -16,19 +17,22 @@ from pipwise.language.advice import Advice
 from pipwise.language.aims import Aim
 from pipwise.language.faces import faces_by
 from pipwise.language.pauses import Choice, Picks, Reveal
+from pipwise.language.reach import Reach
 from pipwise.language.rules import AnyRule, Rule
-from pipwise.language.sheets import adviser
+from pipwise.language.sheets import Adviser, adviser
 from pipwise.language.verbs import call_listener
 from pipwise.limits import Limits, Progress
 from pipwise.plays.match import Match
 from pipwise.plays.players import Halt, Part, Player, View, by_lot
-from pipwise.plays.runner import Unsolved
+from pipwise.plays.reruns import Reruns
+from pipwise.plays.runner import Terms, Unsolved
 
 
 class Acting(Match):
     """A match whose rule is an action. `recalled` answers are given again for as long as they fit.
 
-    A choice that no rule advises goes, unless a person makes it, to its first option; a secret one to any.
+    A choice that no rule advises goes, unless a person makes it, to its first option; a secret one to any. A rule
+    that is called after a hidden pause gives no advice, since its arguments might hold the secret.
     """
 
     def __init__(
@@ -38,15 +42,11 @@ class Acting(Match):
         seed: int,
         player: Player,
         advise: bool,
+        audience: Collection[int],
         limits: Limits | None,
         progress: Progress | None,
     ) -> None:
-        def action() -> None:
-            self._carry_out()
-
-        super().__init__(
-            terms_of(pose(Rule(action, {}), None, None, None), limits, progress), seed, self._recall, advise
-        )
+        super().__init__(_terms(self._carry_out, limits, progress), seed, self._recall, advise, audience)
         self._live_player = player
         self.take_up(order, recalled)
 
@@ -62,6 +62,18 @@ class Acting(Match):
         self._recalled = list(recalled)
         self._outlooks: dict[tuple[Any, ...], Outlook] = {}
         self._calls = self._since = 0
+
+    @cached_property
+    def reach(self) -> Reach:
+        """The action's code, with the methods of sheets that it names."""
+        reach, size = Reach(self.order.action.method, self.order.action.name, {}), 0
+        kinds = self.order.game.kinds.values()
+        while size < (size := len(reach.names)):
+            reach.add_values([getattr(kind, name, None) for kind in kinds for name in reach.names], "a sheet")
+        return reach
+
+    def _reruns(self) -> Reruns:
+        return Reruns(_terms(partial(_carried_out, self.order, _unadvised), self.terms.limits, None))
 
     def advance(self) -> Part | None:
         with plainly_refusing():
@@ -81,16 +93,7 @@ class Acting(Match):
 
     def _carry_out(self) -> None:
         self.outlook, self._calls = None, 0
-        tokens = adviser.set(self._advised_by), call_listener.set(self._call)
-        try:
-            self.changed = self.order.carry_out()
-        finally:
-            adviser.reset(tokens[0])
-            call_listener.reset(tokens[1])
-
-    def _call(self, rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
-        with self._advised_by(rule, args, kwargs):
-            return rule(*args, **kwargs)
+        self.changed = _carried_out(self.order, self._advised_by)
 
     @contextmanager
     def _advised_by(self, rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Iterator[None]:
@@ -100,17 +103,16 @@ class Acting(Match):
         if key not in self._outlooks:
             self._outlooks[key] = Outlook(rule, args, kwargs, self.terms.limits, self.terms.progress)
         outer = self.outlook, self._since
-        self.outlook, self._since, self.total, self.scored = self._outlooks[key], len(self.history), 0, False
-        token = call_listener.set(None)
+        self.outlook = None if self.veil else self._outlooks[key]
+        self._since, self.total, self.scored = len(self.history), 0, False
         try:
-            with faces_by(self.outlook.sameness):
+            with _within(self._outlooks[key]):
                 yield
         except Halt:
             outer = self.outlook, self._since
             raise
         finally:
             self.outlook, self._since = outer
-            call_listener.reset(token)
 
     # Advice
 
@@ -144,3 +146,40 @@ class Acting(Match):
 
     def wants_lowest(self, side: int | None) -> bool:
         return super().wants_lowest(side) != bool(self.advised_side)
+
+
+def _terms(work: Callable[[], object], limits: Limits | None, progress: Progress | None) -> Terms:
+    """An action is never compiled."""
+
+    def action() -> None:
+        work()
+
+    return terms_of(pose(Rule(action, {}), None, None, None), limits, progress)._replace(onlooker=None)
+
+
+def _carried_out(order: Order, advised_by: Adviser) -> dict[int, Record]:
+    def call(rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
+        with advised_by(rule, args, kwargs):
+            return rule(*args, **kwargs)
+
+    tokens = adviser.set(advised_by), call_listener.set(call)
+    try:
+        return order.carry_out()
+    finally:
+        adviser.reset(tokens[0])
+        call_listener.reset(tokens[1])
+
+
+def _unadvised(rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> AbstractContextManager[None]:
+    return _within(Outlook(rule, args, kwargs, None, None))
+
+
+@contextmanager
+def _within(outlook: Outlook) -> Iterator[None]:
+    """Faces count as one where they do for the outlook's rule, and the rules called get no outlook of their own."""
+    token = call_listener.set(None)
+    try:
+        with faces_by(outlook.sameness):
+            yield
+    finally:
+        call_listener.reset(token)

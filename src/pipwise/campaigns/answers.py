@@ -4,8 +4,7 @@ from collections import Counter
 
 from pipwise.campaigns.records import Answer
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll, label
-from pipwise.plays.match import parts_of
-from pipwise.plays.players import Part
+from pipwise.plays.players import Part, parts_of
 
 
 def _asked(pause: Pause) -> str:

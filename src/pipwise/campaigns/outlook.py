@@ -23,8 +23,7 @@ from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Rol
 from pipwise.language.rules import AnyRule, call_with_values
 from pipwise.language.verbs import hosted
 from pipwise.limits import Limits, Progress
-from pipwise.plays.match import parts_of
-from pipwise.plays.players import Halt
+from pipwise.plays.players import Halt, parts_of
 
 _ROUNDING, _GAMBLE = 1e-12, 1e-3
 _STEP, _RUIN = 100, 10**7

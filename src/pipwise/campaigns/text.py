@@ -13,8 +13,8 @@ from pipwise.campaigns.records import Change, Entry, Record, Told, Unfinished
 from pipwise.campaigns.sheets import stored
 from pipwise.language.params import REQUIRED
 from pipwise.language.values import show_value
-from pipwise.plays.match import Step
 from pipwise.plays.narration import step_text
+from pipwise.plays.steps import Step
 from pipwise.render.layout import INDENT, columns, one_line, paragraphs
 
 _MARKUP = re.compile(r"[\\`*_\[\]<&|~$#]|(?<!-)>|^[-+=]|:(?=//)|(?<=www)\.|@")

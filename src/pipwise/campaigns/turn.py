@@ -7,6 +7,7 @@ person is asked anything, the dice so far are saved.
 
 import os
 import platform
+from collections.abc import Collection
 from contextlib import suppress
 from secrets import token_hex
 
@@ -22,8 +23,9 @@ from pipwise.language.advice import Advice
 from pipwise.language.pauses import Handful, Roll
 from pipwise.limits import Limits, Progress
 from pipwise.plays.chance import as_seed
-from pipwise.plays.match import is_forced, parts_of
-from pipwise.plays.players import Part, Player
+from pipwise.plays.match import is_forced
+from pipwise.plays.players import Part, Player, parts_of
+from pipwise.plays.veils import TABLE
 
 
 class Turn(Acting):
@@ -38,6 +40,7 @@ class Turn(Acting):
         *,
         seed: int | None = None,
         advise: bool = False,
+        audience: Collection[int] = (),
         hold: bool = False,
         limits: Limits | None = None,
         progress: Progress | None = None,
@@ -51,7 +54,8 @@ class Turn(Acting):
         self.entry: Entry | None = None
         """The log's entry, once the action is done."""
         seed = self.resumed.seed if self.resumed and seed is None else as_seed(seed)
-        super().__init__(order, self.resumed.answers if self.resumed else (), seed, player, advise, limits, progress)
+        recalled = self.resumed.answers if self.resumed else ()
+        super().__init__(order, recalled, seed, player, advise, audience, limits, progress)
 
     def advance(self) -> Part | None:
         """Play on. What this gives back has been saved: the dice so far, or with None the whole action."""
@@ -62,7 +66,7 @@ class Turn(Acting):
                     return part
                 self.commit()
             except PipwiseError:
-                self.steps = []  # What has not been saved is not told.
+                self.steps, self.veil = [], None  # What has not been saved is not told.
                 raise
         return None
 
@@ -86,16 +90,21 @@ class Turn(Acting):
         return super().solve(side)
 
     def commit(self) -> bool:
-        """Write the finished action. If its sheets have changed meanwhile, be ready to play it again instead."""
+        """Write the finished action. If its sheets have changed meanwhile, be ready to play it again instead.
+
+        The log is for everyone, so it gets only what everyone has seen, and no seed that would tell more.
+        """
+        told = tuple(Told(step.kind, step.text, step.side) for step in self.view(TABLE))
         with self._store.writing() as book:
             self._check_still_ours(book)
             records = book.records()
             if not (fresh := self._of_game(records) == self._of_game(self._records) and self._fits(records)):
                 self._records = records
             else:
-                told = tuple(Told(step.kind, step.text, step.side) for step in self.steps)
                 changes = changes_between(records, records | self.changed)
-                entry = Entry(book.length() + 1, now(), self.order.title, told, changes, self.seed)
+                entry = Entry(
+                    book.length() + 1, now(), self.order.title, told, changes, None if self.veil else self.seed
+                )
                 book.append(entry)
                 if self._saved:
                     book.forget(self._saved)

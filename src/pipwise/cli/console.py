@@ -66,6 +66,11 @@ class Console:
         except OSError as error:
             raise PipwiseError(f"cannot write the result: {error.strerror}") from None
 
+    def wipe(self, terminal: TextIO) -> None:
+        """Clear the screen, and what has scrolled off it."""
+        is_dumb = os.environ.get("TERM") == "dumb"
+        self.show("\n" * 2 * shutil.get_terminal_size().lines if is_dumb else "\033[H\033[2J\033[3J", terminal, end="")
+
     def show_json(self, data: object) -> None:
         from pipwise.render.data import json_text
 

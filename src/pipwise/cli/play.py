@@ -16,7 +16,8 @@ from pipwise.cli.seats import Seats, seat_flags
 def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None, as_json: bool) -> None:
     """Play TARGET at the terminal. The solver, or a policy, takes a side that no person does.
 
-    At any prompt you can type undo, advise, help or quit.
+    At any prompt you can type undo, advise, help or quit. In a rule with secrets you are told only what your side
+    sees, and two people hand the screen over. With --auto you watch the whole play.
 
     \b
       pipwise play slay.fight --advise
@@ -37,7 +38,8 @@ def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None,
 
     question = with_player(asked.alone(), seed := as_seed(seed), asked.limits, console.progress)
     terms = terms_of(question, asked.limits, console.progress)
-    match = Match(terms, seed, people(seats.people, seats.real_dice), seats.advise)
+    audience = seats.people if seats.anyone else None
+    match = Match(terms, seed, people(seats.people, seats.real_dice), seats.advise, audience)
     sitting = Sitting(console, match, seats, console.err if as_json else console.out)
     if seats.anyone or not as_json:
         sitting.open(heading(question), seats.anyone)

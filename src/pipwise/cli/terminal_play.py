@@ -9,9 +9,11 @@ from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.advice import Advice
 from pipwise.language.pauses import Choice, Handful, Picks, Reveal, Roll, label
 from pipwise.plays.match import Match, is_forced
-from pipwise.plays.narration import MENU, advice_lines, ending_text, menu_lines, step_text, takes_plain_numbers
+from pipwise.plays.narration import MENU, Scale, advice_lines, ending_text, menu_lines, step_text, takes_plain_numbers
 from pipwise.plays.players import Part
+from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import listing, position, read_dice, search, single_dice, words, words_in_none
+from pipwise.plays.veils import TABLE
 from pipwise.render.layout import INDENT, one_line
 
 _WORDS = {
@@ -43,7 +45,10 @@ class Sitting:
         self._console = console
         self._people, self._real_dice, self._advise = seats
         self._stream = stream
-        self._told = 0
+        self._eyes = match.eyes()
+        """Whose view is on the screen."""
+        self._told: dict[int | None, int] = {}
+        """How many steps of each view have been told."""
         self._begun = False
 
     def open(self, heading: Sequence[str], asks: bool) -> None:
@@ -51,6 +56,9 @@ class Sitting:
         how = []
         if asks and self._real_dice:
             how.append("Type in your dice, or press Enter to have them rolled.")
+            how += ["Dice that you may not see are rolled for you."] * self.match.hides
+        elif self.match.told_seed is None:
+            how.append("The seed is not shown, since it would give the secrets away.")
         elif self.match.history or not self.match.finished:
             how.append(f"The dice come from seed {self.match.seed}.")
         how += ["Type undo, advise, help or quit at any prompt."] * asks
@@ -62,14 +70,30 @@ class Sitting:
         if quiet:
             self.match.advance()
             return
-        while (part := self._advance()) is not None:
-            try:
-                self.match.give(self._choose(part) if isinstance(part, Choice) else self._roll(part))
-            except _Leave as word:
-                if str(word) == "quit":
-                    return
-                self._undo()
-        self._end()
+        try:
+            while not self._take_turn():
+                pass
+        finally:
+            self._hand_to(self.match.eyes())
+        if self.match.finished:
+            self._tell()
+            self._end()
+
+    def _take_turn(self) -> bool:
+        """Play on, and take one answer. True if the play is over, or the player quits."""
+        part = self._advance()
+        try:
+            if part is None:
+                self._last_looks()
+                return True
+            self._hand_to(self.match.eyes(part, self._eyes))
+            self._tell()
+            self.match.give(self._choose(part) if isinstance(part, Choice) else self._roll(part))
+        except _Leave as word:
+            if str(word) == "quit" or part is None:
+                return True
+            self._undo()
+        return False
 
     def _end(self) -> None:
         self._say("", ending_text(self.match))
@@ -82,23 +106,48 @@ class Sitting:
 
     def _advance(self) -> Part | None:
         try:
-            part = self.match.advance()
+            return self.match.advance()
         except PipwiseError:
-            if len(self.match.steps) - self._told <= _MOST_BEFORE_ERROR:
+            self._hand_to(self.match.eyes())
+            if len(self._news()) <= _MOST_BEFORE_ERROR:
                 self._tell()
             raise
-        self._tell()
-        return part
+
+    def _news(self) -> list[Step]:
+        return self.match.view(self._eyes)[self._told.get(self._eyes, 0) :]
 
     def _tell(self) -> None:
         two_sided = self._two_sided()
-        for step in self.match.steps[self._told :]:
+        for step in self._news():
             self._say(step_text(step, two_sided))
             if step.advice and not self._people:
                 self._introduce(step.advice)
-                scale = self.match.is_chance(step.advice), self.match.wants_lowest(step.side)
-                self._say(*advice_lines(step.advice, *scale))
-        self._told = len(self.match.steps)
+                self._say(*advice_lines(step.advice, Scale.of(self.match, step.advice, step.side)))
+        self._told[self._eyes] = len(self.match.view(self._eyes))
+
+    def _hand_to(self, eyes: int | None) -> None:
+        """Take one side's secrets off the screen, if there is one, before the other looks. Say whose come next."""
+        if eyes == self._eyes:
+            return
+        if self._eyes != TABLE and at_keyboard() and self._stream.isatty():
+            self._console.wipe(self._stream)
+            self._told.clear()
+        self._eyes = TABLE
+        if eyes != TABLE and at_keyboard():
+            self._read(f"Hand the screen to side {eyes}, who presses Enter. ", ())
+        self._eyes = eyes
+        self._say("", "--- For everyone ---" if eyes == TABLE else f"--- For the eyes of side {eyes} alone ---")
+
+    def _last_looks(self) -> None:
+        """Of two people, each gets to see what has come to them alone since they last had the screen."""
+        for side in sorted(self._people) if len(self._people) > 1 else ():
+            steps = self.match.view(side)
+            since = max((at for at, step in enumerate(steps) if step.side == side), default=-1) + 1
+            if any(step.seen_by for step in steps[since:]):
+                self._hand_to(side)
+                self._tell()
+                if at_keyboard():
+                    self._read("Press Enter when you have seen it. ", ())
 
     def _introduce(self, advice: Sequence[Advice]) -> None:
         """Say what the advice is about, where the heading has not."""
@@ -108,8 +157,7 @@ class Sitting:
         return 0
 
     def _two_sided(self) -> bool:
-        met = isinstance(self.match.pause, Reveal) or any(step.side for step in self.match.steps)
-        return met or 1 in self._people or 1 in self.match.terms.policies
+        return self.match.shows_two_sides(self._eyes) or 1 in self._people or 1 in self.match.terms.policies
 
     def _undo(self) -> None:
         if not self.match.undo():
@@ -117,7 +165,7 @@ class Sitting:
             return
         self.match.advance()
         self._say("", "Taken back.")
-        self._told = max(0, len(self.match.steps) - _RECALLED)
+        self._told = {self._eyes: max(0, len(self.match.view(self._eyes)) - _RECALLED)}
 
     # Asking
 
@@ -134,8 +182,8 @@ class Sitting:
 
     def _choose(self, choice: Choice) -> Picks:
         pause, everything = self.match.pause, range(len(choice.options))
-        secret = isinstance(pause, Reveal)
-        hidden = isinstance(pause, Reveal) and len(self._people) == 2 and not any(map(is_forced, pause))
+        secret, is_shared = self.match.at_reveal(choice.side), self._eyes == TABLE
+        hidden = isinstance(pause, Reveal) and is_shared and not any(map(is_forced, pause))
         advice: Sequence[Advice] = self.match.worths(choice.side) if self._advise else ()
         self._menu(choice, everything, advice, secret)
         while True:
@@ -167,18 +215,19 @@ class Sitting:
     def _menu(
         self, choice: Choice, among: Sequence[int], advice: Sequence[Advice], secret: bool, most: int | None = MENU
     ) -> None:
-        lowest, is_chance = self.match.wants_lowest(choice.side), self.match.is_chance(advice)
+        scale = Scale.of(self.match, advice, choice.side)
         asides = [f"side {choice.side}"] * self._two_sided() + ["in secret"] * secret
         if advice:
             whose = f"side {self._scoring_side()}'s " * self._two_sided()
-            asides.append(f"with {whose or 'the '}{'chance' if is_chance else 'score'} after each")
-            asides += ["lower is better"] * lowest
+            what = "chance" if scale.is_chance else "score still to come" if self.match.hides_score else "score"
+            asides.append(f"with {whose or 'the '}{what} after each")
+            asides += ["lower is better"] * scale.lowest
         prompt = one_line(choice.prompt) + (f" ({', '.join(asides)})" if asides else "")
         if self._begun:
             self._say("")
         if advice:
             self._introduce(advice)
-        self._say(prompt, *menu_lines(choice, among, advice, is_chance, lowest, most))
+        self._say(prompt, *menu_lines(choice, among, advice, scale, most))
 
     def _word(self, text: str, taken: Sequence[object]) -> str | None:
         """The word of ours that `text` is, unless an option or a face is called that."""

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, NamedTuple
 
-from pipwise import Param, PipwiseError, Sheet, action, reveal, rule, say
+from pipwise import Param, PipwiseError, Sheet, action, draw, reveal, rule, say
 from pipwise.games.dune import (
+    DECK,
     Battle,
     Card,
     LeaderOptional,
@@ -12,8 +13,10 @@ from pipwise.games.dune import (
     MustHold,
     Plan,
     Territory,
+    Treachery,
     TroopValue,
     WinsTies,
+    arms,
     is_killed,
     plans,
     show_down,
@@ -21,6 +24,8 @@ from pipwise.games.dune import (
 )
 
 Committed = Annotated[int | None, Param(1, 20, help="The troops in the territory; none for all on the sheet")]
+Dealt = Annotated[int, Param(0, 4, help="The treachery cards dealt to that side")]
+Arms = tuple[Sequence[Card], Sequence[Card]]
 
 
 class Order(NamedTuple):
@@ -41,11 +46,23 @@ class Aftermath(NamedTuple):
     foe_dead: str | None
 
 
-@rule(
-    score=lambda outcome, troops, foe_troops, worths: stakes(outcome.battle, troops, foe_troops, *worths),
-    title="{story}",
-    measure="The first side's gain",
-)
+def orders_for(troops: int, leaders: Mapping[str, int], held: Arms, leader_optional: bool) -> tuple[Order, ...]:
+    """Every plan, once for each leader who could lead it."""
+    strengths: dict[str | None, int | None] = dict([(None, None), *leaders.items()])
+    return tuple(
+        Order(plan, leader)
+        for plan in plans(troops, list(leaders.values()), *held, leader_optional)
+        for leader in strengths
+        if strengths[leader] == plan.leader
+    )
+
+
+def gain(outcome: Aftermath, troops: int, foe_troops: int, worths: tuple[float, float, float, bool]) -> float:
+    """What a battle is worth to the first side."""
+    return stakes(outcome.battle, troops, foe_troops, *worths)
+
+
+@rule(score=gain, title="{story}", measure="The first side's gain")
 def named_battle(
     story: str,
     orders: tuple[Sequence[Order], Sequence[Order]],
@@ -59,6 +76,28 @@ def named_battle(
     outcome = show_down(plan, foe_plan, troops, foe_troops, wins_ties)
     dead = leader if is_killed(plan, foe_plan) else None
     return Aftermath(outcome, dead, foe_leader if is_killed(foe_plan, plan) else None)
+
+
+@rule(score=gain, title="{story}, with secret cards", measure="The first side's gain")
+def named_bluff(
+    story: str,
+    cards: tuple[int, int],
+    deck: Mapping[Treachery, int],
+    leaders: tuple[Mapping[str, int], Mapping[str, int]],
+    troops: int,
+    foe_troops: int,
+    wins_ties: bool,
+    leader_optional: bool,
+    worths: tuple[float, float, float, bool],
+) -> Aftermath:
+    """The same, after each side is dealt a hand that it alone sees."""
+    hand = draw(cards[0], deck, seen_by=0)
+    foe_hand = draw(cards[1], {card: copies - hand.count(card) for card, copies in deck.items()}, seen_by=1)
+    orders = (
+        orders_for(troops, leaders[0], arms(hand), leader_optional),
+        orders_for(foe_troops, leaders[1], arms(foe_hand), leader_optional),
+    )
+    return named_battle(story, orders, troops, foe_troops, wins_ties, worths)
 
 
 class Faction(Sheet):
@@ -84,14 +123,8 @@ class Faction(Sheet):
         return troops or self.troops
 
     def orders(self, troops: int, leader_optional: bool) -> tuple[Order, ...]:
-        """Every plan, once for each leader who could lead it."""
-        strengths: dict[str | None, int | None] = dict([(None, None), *self.leaders.items()])
-        return tuple(
-            Order(plan, leader)
-            for plan in plans(troops, list(self.leaders.values()), self.weapons, self.defences, leader_optional)
-            for leader in strengths
-            if strengths[leader] == plan.leader
-        )
+        """Every plan that the cards on the sheet allow."""
+        return orders_for(troops, self.leaders, (self.weapons, self.defences), leader_optional)
 
     def lose(self, troops: int, leader: str | None) -> None:
         """Take the losses of a battle."""
@@ -120,5 +153,31 @@ class Faction(Sheet):
         orders = self.orders(troops, leader_optional), against.orders(foe_troops, leader_optional)
         worths = territory, troop_value, leader_value, must_hold
         outcome, dead, foe_dead = named_battle(story, orders, troops, foe_troops, wins_ties, worths)
+        self.lose(troops - outcome.troops, dead)
+        against.lose(foe_troops - outcome.foe_troops, foe_dead)
+
+    @action
+    def bluff(
+        self,
+        against: "Faction",
+        cards: Dealt = 2,
+        foe_cards: Dealt = 2,
+        deck: Annotated[Mapping[Treachery, int], Param(0, 40, help="The copies of each card")] = DECK,
+        troops: Committed = None,
+        foe_troops: Committed = None,
+        wins_ties: WinsTies = False,
+        leader_optional: LeaderOptional = True,
+        territory: Territory = 10,
+        troop_value: TroopValue = 1,
+        leader_value: LeaderValue = 1,
+        must_hold: MustHold = False,
+    ) -> None:
+        """A battle with secret cards. Each side is dealt a hand for it, in place of the cards on its sheet."""
+        troops, foe_troops = self.commit(troops), against.commit(foe_troops)
+        story = f"{self.name} with {troops} troops against {against.name} with {foe_troops}"
+        leaders, worths = (self.leaders, against.leaders), (territory, troop_value, leader_value, must_hold)
+        outcome, dead, foe_dead = named_bluff(
+            story, (cards, foe_cards), deck, leaders, troops, foe_troops, wins_ties, leader_optional, worths
+        )
         self.lose(troops - outcome.troops, dead)
         against.lose(foe_troops - outcome.foe_troops, foe_dead)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pipwise import Param, PipwiseError, Sheet, action, look_ahead, roll, rule, say
-from pipwise.games.iron import Attempts, Level, Objectives, OnesBite, check
+from pipwise.games.iron import Attempts, Level, Objectives, OnesBite, blind_mission, check
 
 TOP_LEVEL = 5
 SkillsUsed = Annotated[Sequence[str], Param(help="The skills that apply: one more die each", among="skills")]
@@ -53,6 +53,23 @@ class Soldier(Sheet):
             say(f"The mission is {board.state}. Clear the Medals with end-mission.")
 
     @action
+    def blind_mission(
+        self,
+        board: "Board",
+        skills: SkillsUsed = (),
+        objectives: Objectives = 3,
+        attempts: Attempts = 2,
+        hidden: Annotated[int, Param(0, 20, help="How many of the objectives hide a Medal")] = 1,
+        medal_ones_bite: OnesBite = False,
+    ) -> None:
+        """A whole mission alone, with no game master: the Medals lie face down under objectives picked by lot."""
+        board.begin(objectives, attempts, ())
+        board.done, self.medals = blind_mission(
+            self.level, len(set(skills)), objectives, attempts, hidden, medal_ones_bite
+        )
+        board.state = "complete" if board.done == objectives else "lost"
+
+    @action
     def check(self, skills: SkillsUsed = (), medal_ones_bite: OnesBite = False) -> None:
         """A roll that is no objective. Advice looks at this roll alone."""
         _, self.medals = check(self.level, len(set(skills)), self.medals, medal_ones_bite)
@@ -87,6 +104,14 @@ class Board(Sheet, shared=True):
         if any(feat > self.objectives for feat in self.feats):
             raise PipwiseError(f"a Medal would lie beyond objective {self.objectives}, the last", "Change feats too.")
 
+    def begin(self, objectives: int, attempts: int, feats: Sequence[int]) -> None:
+        """Lay out the objectives."""
+        if self.state == "under way":
+            raise PipwiseError("a mission is under way", "Finish it, or give it up with end-mission.")
+        self.state, self.objectives, self.attempts, self.feats = "under way", objectives, attempts, feats
+        self.done = self.tried = 0
+        self.__post_init__()
+
     @action
     def start_mission(
         self,
@@ -97,11 +122,7 @@ class Board(Sheet, shared=True):
         feats: Feats = (),
     ) -> None:
         """Lay out the objectives, and deal each character a Medal for each level."""
-        if self.state == "under way":
-            raise PipwiseError("a mission is under way", "Finish it, or give it up with end-mission.")
-        self.state, self.objectives, self.attempts, self.feats = "under way", objectives, attempts, feats
-        self.done = self.tried = 0
-        self.__post_init__()
+        self.begin(objectives, attempts, feats)
         if not squad:
             raise PipwiseError("a mission needs a squad", "Name who goes, or leave out squad.")
         for soldier in everyone:

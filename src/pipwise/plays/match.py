@@ -5,35 +5,26 @@ match can be driven by a terminal, a web page or a saved log alike.
 """
 
 import io
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack, redirect_stdout
-from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
 from pipwise.errors import PipwiseError
+from pipwise.language import verbs
 from pipwise.language.advice import Advice
 from pipwise.language.aims import Aim
 from pipwise.language.outcomes import settled
-from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll
-from pipwise.plays.players import Part, Player, Wait, by_lot
+from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Reveal, label, sees
+from pipwise.language.reach import Reach
+from pipwise.plays.onlookers import Onlooker
+from pipwise.plays.players import Part, Player, Wait, by_lot, parts_of
+from pipwise.plays.reruns import Reruns
 from pipwise.plays.runner import Runner, Terms, Unsolved
-
-
-class Step(NamedTuple):
-    """One thing that happened in a play. A reveal is two steps, one for each side."""
-
-    kind: Literal["roll", "pool", "draw", "choice", "reveal", "score", "say"]
-    text: str
-    """The step in words."""
-    value: Any = None
-    """The dice or cards, the option taken, or the amount scored."""
-    side: int | None = None
-    advice: tuple[Advice, ...] = ()
-    """The options, if advice was asked for and the side has no policy. Each worth includes the score so far."""
-
-    def __str__(self) -> str:
-        return self.text
+from pipwise.plays.steps import Step, as_seen, kind_of, score_step, show_step
+from pipwise.plays.veils import TABLE, Veil, may_hide
+from pipwise.plays.worlds import unheard
 
 
 class _Answered(NamedTuple):
@@ -45,11 +36,14 @@ class Match(Runner):
     """Call `advance`; while it gives a part, `give` the answer and advance again. `outcome` and `total` then hold.
 
     `player` is asked first about every part. What it leaves goes to the seed, a policy or best play.
+    `audience` has the sides that people take, from whom secrets are kept. With None, all may be told.
     """
 
-    def __init__(self, terms: Terms, seed: int, player: Player, advise: bool = False) -> None:
+    def __init__(
+        self, terms: Terms, seed: int, player: Player, advise: bool = False, audience: Collection[int] | None = None
+    ) -> None:
         super().__init__(terms)
-        self.seed = seed
+        self.seed, self.audience = seed, audience
         self._player = player
         self._advise = advise
         self._muted = ExitStack()
@@ -58,6 +52,10 @@ class Match(Runner):
     def start_over(self) -> None:
         """Forget every answer."""
         self.steps: list[Step] = []
+        """All of them, secrets too. People are told a `view`."""
+        self._at_dice = False
+        self.veil: Veil | None = None
+        """From the first hidden pause on."""
         self.outcome: Any = None
         self.finished = False
         self.pause: Pause | None = None
@@ -68,14 +66,18 @@ class Match(Runner):
         self._asked: tuple[tuple[int, int], Part] | None = None
         self._by_hand: list[tuple[int, int]] = []
         self._heard = -1
+        self._onlooker = self.terms.onlooker or cache(partial(Onlooker, self._reruns))
+
+    def _reruns(self) -> Reruns:
+        return Reruns(self.terms)
 
     def advance(self) -> Part | None:
         """Play on until the player waits, and give the part that it waits at. None when the play is over."""
         while True:
-            self.steps, self.finished = [], False
+            self.steps, self.veil, self.finished, self._at_dice = [], None, False, False
             try:
                 with self.running() as watch, self._muted:
-                    watch.status = lambda: f"Playing: {len(self.history):,} rolls and choices so far"
+                    watch.status = self._status
                     if self._heard >= 0:  # What the rule prints on its way back here has been seen.
                         self._muted.enter_context(redirect_stdout(io.StringIO()))
                     self.outcome = self.run()
@@ -83,12 +85,28 @@ class Match(Runner):
                 self.solve(unsolved.side)
             except Wait:
                 assert self._asked
-                return self._asked[1]
+                if self._can_be_asked(self._asked[1]):
+                    self._at_dice = not isinstance(self._asked[1], Choice)
+                    return self._asked[1]
+                self._given[self._asked[0]] = None
+            except PipwiseError as error:
+                if self.veil and self.audience is not None:
+                    error.trail = [step.text for step in self.view(self.eyes()) if step.kind not in ("say", "score")]
+                raise
             else:
                 if len(self.history) < len(self._shapes):
                     raise _changed()
                 self.finished, self.pause = True, None
                 return None
+
+    def _status(self) -> str:
+        return "Playing" if self.veil else f"Playing: {len(self.history):,} rolls and choices so far"
+
+    def _can_be_asked(self, part: Part) -> bool:
+        """Real dice are for one who sees the result, and who knows already which dice they are."""
+        if isinstance(part, Choice) or not self.veil or (side := self.eyes(part)) is None:
+            return True
+        return sees(side, part.seen_by) and self.veil.knows_dice(side)
 
     def give(self, picks: Picks | None) -> None:
         """Answer the part that `advance` gave. None leaves it to the seed, a policy or best play."""
@@ -107,13 +125,72 @@ class Match(Runner):
         return True
 
     def worths(self, side: int) -> tuple[Advice, ...]:
-        """The options of `side` where play has stopped. Each worth includes the score so far."""
+        """The options of `side` where play has stopped. Each worth includes the score so far, unless that is hidden."""
         return self._with_total(self.solve(side))
+
+    # What people may know.
+
+    @property
+    def reach(self) -> Reach:
+        """The code that is played."""
+        return self.sameness.reach
+
+    @property
+    def hides(self) -> bool:
+        """Whether the rule has secrets, as far as can be told by now."""
+        return self.has_secrets or may_hide(self.reach)
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether anything has been kept from a side in this play."""
+        return self.veil is not None or any(step.seen_by is not None for step in self.steps)
+
+    @property
+    def told_seed(self) -> int | None:
+        """None where the seed would give secrets away."""
+        return None if self.audience is not None and self.hides else self.seed
+
+    @property
+    def hides_score(self) -> bool:
+        """Whether the score so far might be a secret."""
+        return (
+            bool(self.veil) and self.terms.aim.counts_score_calls and (self.reach.open or self.reach.has(verbs.score))
+        )
+
+    def eyes(self, part: Part | None = None, holder: int | None = TABLE) -> int | None:
+        """Whose view goes with the question `part`, or with the end. Open dice leave the screen with its `holder`."""
+        if self.audience is None or len(self.audience) == 1:
+            return None if self.audience is None else min(self.audience)
+        if not (self.audience and part and self.has_secrets):
+            return TABLE
+        return part.side if isinstance(part, Choice) else part.seen_by[0] if part.seen_by else holder
+
+    def view(self, side: int | None) -> list[Step]:
+        """The steps so far as a side, or the `TABLE`, is told them. For None, all of them."""
+        if side is None:
+            return self.steps
+        steps = [step for step in self.steps[: self.veil.open_steps if self.veil else None] if sees(side, step.seen_by)]
+        if not self.veil:
+            return steps
+        told = self.veil.steps(side, is_over=self.finished, at_dice=self._at_dice)
+        return steps + [step for step in told if step.kind != "score" or self.terms.aim.counts_score_calls]
+
+    def shows_two_sides(self, side: int | None) -> bool:
+        """Whether side 1 has a part in the view of `side`, or at a reveal that it is asked at."""
+        is_asked = side in (0, 1) and not self.finished
+        at_reveal = self.at_reveal(side or 0) if is_asked else isinstance(self.pause, Reveal)
+        return at_reveal or any(step.side for step in self.view(side))
+
+    def at_reveal(self, side: int) -> bool:
+        """Whether play has stopped at a reveal, and the side that is asked there may know it."""
+        return self.veil.knows_reveal(side) if self.veil else isinstance(self.pause, Reveal)
+
+    # Advice.
 
     def is_chance(self, advice: Sequence[Advice]) -> bool:
         """Whether these worths are chances."""
         in_range = all(-1e-9 <= (each.worth or 0) <= 1 + 1e-9 for each in advice)
-        return in_range and self.advised_aim.all_yes_or_no and not self.scored
+        return in_range and self.advised_aim.all_yes_or_no and not (self.hides_score or self.scored)
 
     def wants_lowest(self, side: int | None) -> bool:
         """Whether a lower worth is better for `side`."""
@@ -125,20 +202,32 @@ class Match(Runner):
         return self.terms.aim
 
     def _with_total(self, advice: list[Advice]) -> tuple[Advice, ...]:
-        return tuple(each if each.worth is None else each._replace(worth=each.worth + self.total) for each in advice)
+        total = 0 if self.veil else self.total
+        return tuple(each if each.worth is None else each._replace(worth=each.worth + total) for each in advice)
 
     def _follow(self, side: int) -> list[Advice]:
         with redirect_stdout(io.StringIO()):  # Solving runs the rule's prints too.
             return super()._follow(side)
 
+    # What the rule calls.
+
     def score(self, amount: Exact) -> None:
         super().score(amount)
         if amount and self.terms.aim.counts_score_calls and not self._halt:
-            self.steps.append(Step("score", f"score {_plain(amount):+}, now {_plain(self.total)}", amount))
+            self._remark(score_step(amount, self.total))
 
     def say(self, text: str) -> None:
         if not self._halt:
-            self.steps.append(Step("say", text))
+            self._remark(Step("say", text))
+
+    def _remark(self, step: Step) -> None:
+        self.steps.append(step._replace(seen_by=()) if self.veil else step)
+
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
+        if values and not self._halt:
+            self.steps.append(show_step(list(map(as_seen, values)), list(map(label, values)), to))
+            if self.veil:
+                self.veil.show(values, to)
 
     def answer(self, pause: Pause) -> Picks:
         at = len(self.history)
@@ -146,10 +235,18 @@ class Match(Runner):
             self._shapes.append(_shape(pause))
         elif self._shapes[at] != _shape(pause):
             raise _changed()
+        if pause.seen_by is not None and not self.veil:
+            self.veil = Veil([picks for _, picks in self.history], len(self.steps), self._onlooker)
+            if self.audience is not None:
+                self._muted.enter_context(unheard())
+        if self.veil:
+            self.veil.come_to(pause)
         if at == len(self._answered):
             self.pause, self._heard = pause, at
             self._answered.append(self._first_answer(at, pause))
-        if at == self._heard:
+        if self.veil:
+            self.veil.answer(pause, *self._answered[at])
+        if at == self._heard and not (self.veil and self.audience is not None):
             self._muted.close()
         self.steps += self._answered[at].steps
         return self._answered[at].picks
@@ -166,10 +263,11 @@ class Match(Runner):
                 advised = self._advise and len(part.options) > 1 and part.side not in self.terms.policies
                 advice = self._with_total(self.advice(part.side)) if advised else ()
                 option = settled(part.options[own[0]])
-                steps.append(Step("choice" if part is pause else "reveal", part.tell(own), option, part.side, advice))
+                told = part.tell(own), option, part.side, advice, part.seen_by
+                steps.append(Step("choice" if part is pause else "reveal", *told))
             else:
                 own = own or by_lot(part, self)
-                steps += [Step(_kind(part), part.tell(own), part.answer(own))] if own else []
+                steps += [Step(kind_of(part), part.tell(own), part.answer(own), seen_by=part.seen_by)] if own else []
             picks += own
         return _Answered(picks, steps)
 
@@ -194,25 +292,12 @@ def is_forced(part: Part) -> bool:
     return len(part.die.faces) == 1
 
 
-def parts_of(pause: Pause) -> list[Part]:
-    """What each player answers at a pause."""
-    return [pause.first, pause.second] if isinstance(pause, Reveal) else [pause]
-
-
-def _kind(dice: Roll | Handful) -> Literal["roll", "pool", "draw"]:
-    return "roll" if isinstance(dice, Roll) else "draw" if dice.drawn else "pool"
-
-
 def _shape(pause: Pause) -> object:
     """What must be the same when a pause is met again, for its picks to mean the same."""
     return [
         (part.side, len(part.options)) if isinstance(part, Choice) else (part.name, part.die.weights)
         for part in parts_of(pause)
     ]
-
-
-def _plain(amount: Exact) -> float:
-    return round(float(amount), 4) if isinstance(amount, Fraction) else amount
 
 
 def _changed() -> PipwiseError:

@@ -1,12 +1,13 @@
 """A play as text: its steps, the options at a choice, and how it ended."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipwise.language.advice import Advice
 from pipwise.language.outcomes import fields_of, settled
 from pipwise.language.pauses import Choice, label
-from pipwise.plays.match import Match, Step
+from pipwise.plays.match import Match
+from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import is_run, listing
 from pipwise.render.bars import outcome_text
 from pipwise.render.data import plain
@@ -21,12 +22,34 @@ _ROUNDING = 1e-14
 _EASY_TO_TYPE = 12
 
 
+class Scale(NamedTuple):
+    """How to read the worths of a choice."""
+
+    is_chance: bool
+    lowest: bool
+    """Whether lower is better."""
+    no_worth: str
+    """What it means that an option has none."""
+
+    @staticmethod
+    def of(match: Match, advice: Sequence[Advice], side: int | None) -> "Scale":
+        is_unknown = any(each.worth is None for each in advice) and match.hides
+        return Scale(match.is_chance(advice), match.wants_lowest(side), "not known" if is_unknown else "never ends")
+
+
+def privacy(step: Step) -> str:
+    """Who saw a step, if not everyone did."""
+    if step.seen_by is None or step.kind in ("say", "score"):
+        return ""
+    return f"seen by side {step.seen_by[0]} alone" if step.seen_by else "face down"
+
+
 def step_text(step: Step, two_sided: bool) -> str:
     """Narration stands at the margin, and rolls and choices are set in."""
     if step.kind == "say":
         return "\n".join(map(one_line, step.text.splitlines()))
     side = f"Side {step.side}: " if two_sided and step.side is not None else ""
-    return f"{INDENT}{side}{one_line(step.text)}"
+    return f"{INDENT}{side}{one_line(step.text)}" + f"  ({privacy(step)})" * bool(privacy(step))
 
 
 def ending_text(match: Match) -> str:
@@ -35,7 +58,7 @@ def ending_text(match: Match) -> str:
     named = fields_of(outcome)
     told = ", ".join(f"{name} {outcome_text(value)}" for name, value in named.items()) if named else None
     lines = [] if outcome is None else [f"Outcome: {one_line(told or outcome_text(outcome))}"]
-    if match.scored or match.terms.aim.function or not lines:
+    if match.hides_score or match.scored or match.terms.aim.function or not lines:
         lines.append(f"Score: {number(match.total)}")
     return "\n".join(lines)
 
@@ -46,14 +69,14 @@ def takes_plain_numbers(choice: Choice) -> bool:
 
 
 def menu_lines(
-    choice: Choice, among: Sequence[int], advice: Sequence[Advice], is_chance: bool, lowest: bool, most: int | None
+    choice: Choice, among: Sequence[int], advice: Sequence[Advice], scale: Scale, most: int | None
 ) -> list[str]:
     """The options at the positions `among`, or `most` of them: the first, or with advice the best."""
     if not advice and is_run(choice.options):
         return [INDENT + listing(choice.options)]
     shown = list(among)
     if advice and most and len(shown) > most:
-        shown.sort(key=lambda at: advice_rank(advice[at], lowest))
+        shown.sort(key=lambda at: advice_rank(advice[at], scale.lowest))
     shown = shown[:most]
     mark = "" if takes_plain_numbers(choice) else "#"
     keyed = not mark or len({label(option) for option in choice.options}) < len(choice.options)
@@ -62,7 +85,7 @@ def menu_lines(
         [
             f"{mark}{at + 1}" * keyed,
             label(choice.options[at]),
-            *(advice_words(advice[at], is_chance) if advice else ["", ""]),
+            *(advice_words(advice[at], scale) if advice else ["", ""]),
         ]
         for at in shown
     ]
@@ -72,10 +95,10 @@ def menu_lines(
     return lines
 
 
-def advice_lines(advice: Sequence[Advice], is_chance: bool, lowest: bool) -> list[str]:
+def advice_lines(advice: Sequence[Advice], scale: Scale) -> list[str]:
     """What the options of a choice that was made were worth, the best first."""
-    shown = sorted(advice, key=lambda each: advice_rank(each, lowest))[:_BRIEF]
-    lines = columns([[label(each.option), *advice_words(each, is_chance)] for each in shown], "<><")
+    shown = sorted(advice, key=lambda each: advice_rank(each, scale.lowest))[:_BRIEF]
+    lines = columns([[label(each.option), *advice_words(each, scale)] for each in shown], "<><")
     if len(shown) < len(advice):
         lines.append(f"{INDENT}and {len(advice) - len(shown):,} more")
     return [INDENT * 2 + line for line in lines]
@@ -87,14 +110,14 @@ def advice_rank(advice: Advice, lowest: bool) -> tuple[float, bool, float]:
     return -float(advice.chance), advice.worth is None, worth if lowest else -worth
 
 
-def advice_words(advice: Advice, is_chance: bool) -> list[str]:
+def advice_words(advice: Advice, scale: Scale) -> list[str]:
     """What an option is worth, and whether it is best."""
-    if advice.worth is None:
-        return ["never ends", ""]
-    whole = round(advice.worth)
-    worth = whole if size(advice.worth - whole) < _ROUNDING and (whole or not is_chance) else advice.worth
     verdict = f"best, {percent(advice.chance)} of the time" if 0 < advice.chance < 1 else "best" * advice.best
-    return [percent(worth) if is_chance else number(worth), verdict]
+    if advice.worth is None:
+        return [scale.no_worth, verdict * advice.best]
+    whole = round(advice.worth)
+    worth = whole if size(advice.worth - whole) < _ROUNDING and (whole or not scale.is_chance) else advice.worth
+    return [percent(worth) if scale.is_chance else number(worth), verdict]
 
 
 def play_data(match: Match) -> dict[str, Any]:
@@ -102,14 +125,16 @@ def play_data(match: Match) -> dict[str, Any]:
     return {
         "finished": match.finished,
         "outcome": plain(match.outcome) if match.finished else None,
-        "score": plain(match.total),
-        "seed": match.seed,
-        "steps": [_step_data(step) for step in match.steps],
+        "score": None if match.hides_score and not match.finished else plain(match.total),
+        "seed": match.told_seed,
+        "steps": [_step_data(step) for step in match.view(match.eyes())],
     }
 
 
 def _step_data(step: Step) -> dict[str, Any]:
     data = {"kind": step.kind, "text": step.text, "value": plain(step.value), "side": step.side}
+    if step.seen_by is not None:
+        data["seen_by"] = list(step.seen_by)
     if step.advice:
         data["advice"] = [plain(advice) for advice in step.advice]
     return data

@@ -6,12 +6,17 @@ from typing import Any, Protocol
 
 from pipwise.errors import PipwiseError
 from pipwise.language.advice import UNSEEN, Advice
-from pipwise.language.pauses import Choice, Handful, Pause, Picks, Roll
+from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll
 from pipwise.language.policies import Policy
 from pipwise.plays.chance import sample_dice, sample_mix
 
 Part = Roll | Handful | Choice
 """What one player answers: dice, a choice, or one side of a reveal."""
+
+
+def parts_of(pause: Pause) -> list[Part]:
+    """What each player answers at a pause."""
+    return [pause.first, pause.second] if isinstance(pause, Reveal) else [pause]
 
 
 class View(Protocol):

@@ -1,11 +1,11 @@
 """Runs a rule from its start to its end, with random dice, and choices by policy or best play."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
 from random import Random
-from typing import Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, PipwiseError
@@ -23,6 +23,9 @@ from pipwise.plays.chance import sample_dice, sample_roll
 from pipwise.plays.players import Halt, Player, best_play, following
 from pipwise.plays.variables import live_variables
 
+if TYPE_CHECKING:
+    from pipwise.plays.onlookers import Onlooker
+
 _LONGEST_TRAIL = 1000
 _TRAIL_ENDS = 8
 
@@ -37,6 +40,8 @@ class Terms(NamedTuple):
     cursor: Cursor
     limits: Limits | None
     progress: Progress | None
+    onlooker: "Callable[[int], Onlooker] | None" = None
+    """Gives the one for each side, in a rule with secrets. By default they run the rule as it is."""
 
 
 class Unsolved(Halt):
@@ -70,8 +75,8 @@ class Runner:
         self._longest = int((terms.limits or current_limits()).pauses)
         self._arguments = call_with_values(terms.rule, terms.values)
         self._changeable = {name: value for name, value in terms.values.items() if not is_constant(value)}
-        self._sameness = Sameness(terms.rule, terms.values)
-        self._shared = self._sameness.reach.found if self._changeable else {}
+        self.sameness = Sameness(terms.rule, terms.values)
+        self._shared = self.sameness.reach.found if self._changeable else {}
         self._halt: Halt | None = None
         self._followed: int | None = None
         self._outside = copy_context()  # The cursor runs the rule's code too, and must not find this host.
@@ -80,7 +85,7 @@ class Runner:
     def running(self) -> Iterator[Watch]:
         """Host the verbs, under the limits."""
         try:
-            with watched(self.terms.limits, self.terms.progress) as self.watch, hosted(self), faces_by(self._sameness):
+            with watched(self.terms.limits, self.terms.progress) as self.watch, hosted(self), faces_by(self.sameness):
                 self.watch.in_rule = True
                 yield self.watch
         except LimitError as error:

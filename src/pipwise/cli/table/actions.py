@@ -125,6 +125,7 @@ def _sit(
         people(seats.people, seats.real_dice),
         seed=seed,
         advise=seats.advise,
+        audience=seats.people,
         hold=True,
         limits=limits,
         progress=console.progress,

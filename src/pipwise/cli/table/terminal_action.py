@@ -24,10 +24,10 @@ class TableSitting(Sitting):
 
     def _tell(self) -> None:
         """Where other sheets have made the action go another way, it is told again from its start."""
-        steps = [step.text for step in self._turn.steps]
-        if self._order is not self._turn.order and steps and steps[: self._told] != self._said[: self._told]:
+        steps, told = [step.text for step in self._turn.view(self._eyes)], self._told.get(self._eyes, 0)
+        if self._order is not self._turn.order and steps and steps[:told] != self._said[:told]:
             self._say("", "The sheets have changed meanwhile. This is the action again, with the dice that still fit.")
-            self._told = 0
+            self._told.clear()
         self._order, self._said = self._turn.order, steps
         super()._tell()
 

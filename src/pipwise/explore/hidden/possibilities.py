@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from pipwise.errors import PipwiseError
 from pipwise.explore.hidden.states import BEYOND, Edge, States
 from pipwise.language.policies import Policy
 from pipwise.language.sights import look_of
+from pipwise.plays.peeks import peek_error
 
 Possible = frozenset[tuple[int, tuple[int, ...]]]
 """Each state, with the sights that the side has still to take in on its way there."""
@@ -67,13 +67,7 @@ def check_reads(states: States, alike: Collection[int], side: int, policy: Polic
         variables = states.machine.look(position)[1]
         for name in policy.reads:
             if first.setdefault(name, look := _whole_look(variables.get(name, _UNSET))) != look:
-                raise PipwiseError(
-                    f"the policy {policy.name} reads {name}, which side {side} cannot know here",
-                    "A policy may read only what its side has seen. If only a part of the variable is secret, have the"
-                    " rule keep what the side knows in a variable of its own.",
-                    position.place,
-                    states.trail(state),
-                )
+                raise peek_error(policy, name, side, position.place, states.trail(state))
 
 
 def _whole_look(value: Any) -> Any:

@@ -13,6 +13,8 @@ from pipwise.dice.notation.rule_dice import notation_die
 from pipwise.dice.notation.tree import Faces
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Handful, Roll, label
+from pipwise.plays.narration import privacy
+from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import read_dice
 
 _NUMBERED = re.compile(r"(\d*)d(\d+)", re.IGNORECASE)
@@ -51,6 +53,8 @@ class Line(NamedTuple):
     """The option, or a total that the dice do not show at a glance."""
     side: int | None = None
     throws: Sequence[Throw] = ()
+    privacy: str = ""
+    """Who saw it, if not everyone did."""
 
 
 def _throw(name: str, faces: list[Face]) -> Throw:
@@ -96,11 +100,19 @@ def _face(die: RolledDie, shape: str) -> Face:
     return Face("+".join(map(str, die.faces)), shape if len(die.faces) == 1 else "plain", ", ".join(marks), die.counts)
 
 
+def veiled_line(step: Step, two_sided: bool) -> Line:
+    """A step whose dice may not be known."""
+    line = logged_line(step.kind, step.text, step.side if two_sided else None)
+    if step.kind == "draw" and isinstance(step.value, tuple):
+        line = line._replace(result="", throws=[_throw("", [Face(label(card), "card") for card in step.value])])
+    return line._replace(privacy=privacy(step))
+
+
 def logged_line(kind: str, text: str, side: int | None) -> Line:
     """A step of which only the words were kept."""
     name, arrow, result = text.partition(" -> ")
     if not arrow or kind in ("say", "score"):
-        return Line(kind, text)
+        return Line(kind, text) if side is None else Line(kind, text, "", text, side)
     if kind == "pool" or (kind == "roll" and _is_one_die(name)):
         shown = result.split(" ")
         is_whole = kind == "roll" or name.removeprefix("pool of ").partition("d")[0] == str(len(shown))

@@ -19,12 +19,24 @@ from pipwise.plays.match import Match
 from pipwise.plays.narration import ending_text
 from pipwise.plays.players import Part, View, Wait
 from pipwise.plays.runner import Terms
+from pipwise.plays.veils import TABLE
 from pipwise.render.figures import counted
 from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.faces import Line, rolled_line
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
-from pipwise.workbench.jobs.scenes import Scene, Seats, Spot, advised, ask_of, digest, read_answer, spot_of, story_of
+from pipwise.workbench.jobs.scenes import (
+    Scene,
+    Seats,
+    Spot,
+    advised,
+    ask_of,
+    digest,
+    next_holder,
+    read_answer,
+    spot_of,
+    story_of,
+)
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -42,6 +54,8 @@ class Game(NamedTuple):
     """The pause that play stands at. What has no answer before it was left to the seed or the solver, and stays so."""
     check: str = ""
     """A digest of the rule's file and of the play up to there."""
+    holder: int = TABLE
+    """The side that has the screen, where two people with secrets share it."""
 
     def undone(self) -> "Game":
         last = max(self.answers)
@@ -89,17 +103,24 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     def check(pauses: int) -> str:
         return digest([text, *(pause.tell(picks) for pause, picks in match.history[:pauses])])
 
-    match = Match(terms, game.seed, player)
-    part = match.advance()
+    is_watched = not (seats.people or seats.real_dice or game.answers)
+    match = Match(terms, game.seed, player, audience=None if is_watched else seats.people)
+    try:
+        part = match.advance()
+    except PipwiseError:
+        if not game.check:  # The page has not yet heard whether it may show the seed.
+            work.partial((game, Scene(heading(question), [], None, [], match.told_seed, False)))
+        raise
     if game.check and game.check != check(game.reached):
         what = "the rule or its good player" if question.good else "the rule"
         raise PipwiseError(f"{what} has changed since this game began", "Start a new game.")
     now = game._replace(answers=taken, reached=len(match.history), check=check(len(match.history)))
-    story = story_of(match, lambda at: taken.get(Spot(at, 0), ""))
-    ask = None if part is None else ask_of(match, part, seats, "".join(refusals[-1:]))
+    now = now._replace(holder=next_holder(match, part, game.holder))
+    story = story_of(match, part, now.holder, lambda at: taken.get(Spot(at, 0), ""))
+    ask = None if part is None else ask_of(match, part, seats, now.holder, "".join(refusals[-1:]))
     ending = [] if ask else ending_text(match).split("\n")
-    scene = Scene([*heading(question), *_about_player(question)], story, ask, ending, game.seed, bool(taken))
-    if not (ask and seats.advise and isinstance(part, Choice)):
+    scene = Scene([*heading(question), *_about_player(question)], story, ask, ending, match.told_seed, bool(taken))
+    if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return now, scene
     if not work.memory["has_advised"]:
         work.partial((now, scene))

@@ -8,11 +8,13 @@ from pipwise.errors import PipwiseError
 from pipwise.language.advice import Advice
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import Choice, Handful, Picks, Reveal, Roll, label
-from pipwise.plays.match import Match, Step, is_forced, parts_of
-from pipwise.plays.narration import advice_rank, advice_words
-from pipwise.plays.players import Part
+from pipwise.plays.match import Match, is_forced
+from pipwise.plays.narration import Scale, advice_rank, advice_words
+from pipwise.plays.players import Part, parts_of
+from pipwise.plays.steps import Step, is_all_seen
 from pipwise.plays.typed_answers import listing, read_dice, single_dice
-from pipwise.workbench.jobs.faces import Line, dice_line, seeded_dice, typed_dice
+from pipwise.plays.veils import TABLE
+from pipwise.workbench.jobs.faces import Line, dice_line, seeded_dice, typed_dice, veiled_line
 
 _LONGEST_STORY = 200
 _FEW_OPTIONS = 12
@@ -48,9 +50,10 @@ class Option(NamedTuple):
 
 
 class Ask(NamedTuple):
-    """What a person is asked: a choice if it has options, or else dice."""
+    """What a person is asked: a choice if it has options, or else dice, unless it `calls` for the screen."""
 
     spot: Spot
+    """Not for the browser, since it counts hidden pauses too."""
     key: str
     """Differs between any two questions, so that an answer cannot be taken for that of another."""
     prompt: str
@@ -61,6 +64,8 @@ class Ask(NamedTuple):
     """Whose choice it is, in a play with two sides."""
     hands_over: bool = False
     """Whether someone else at this screen has just picked in secret."""
+    calls: bool = False
+    """Whether all that is asked is that `side` take the screen. Its secrets are sent only after that."""
     draws: bool = False
     advice: str = ""
     """What the worths are, or why there are none."""
@@ -73,7 +78,8 @@ class Scene(NamedTuple):
     story: list[Line]
     ask: Ask | None
     ending: list[str]
-    seed: int
+    seed: int | None
+    """None where it would give secrets away."""
     can_undo: bool
 
 
@@ -98,18 +104,28 @@ def read_answer(part: Part, text: str) -> Picks | None:
     return (int(text),)
 
 
-def _is_two_sided(match: Match) -> bool:
+def _is_two_sided(match: Match, eyes: int | None) -> bool:
     at_choice = isinstance(match.pause, Choice) and match.pause.side == 1
-    return at_choice or isinstance(match.pause, Reveal) or any(step.side for step in match.steps)
+    return at_choice or match.shows_two_sides(eyes) or (match.has_secrets and 1 in (match.audience or ()))
 
 
-def story_of(match: Match, typed: Typed) -> list[Line]:
-    """The end of a long story, or all of a short one."""
-    two_sided, told = _is_two_sided(match), list(_with_parts(match))
+def _must_hand_over(match: Match, part: Part | None, holder: int) -> bool:
+    return len(match.audience or ()) > 1 and match.eyes(part, holder) not in (holder, TABLE)
+
+
+def next_holder(match: Match, part: Part | None, holder: int) -> int:
+    """Of two people, the one who has the screen keeps it for as long as the questions are theirs."""
+    return holder if len(match.audience or ()) > 1 and match.eyes(part, holder) == holder else TABLE
+
+
+def story_of(match: Match, part: Part | None, holder: int, typed: Typed) -> list[Line]:
+    """The end of a long story, or all of a short one, for whoever has the screen when `part` is asked."""
+    eyes = TABLE if _must_hand_over(match, part, holder) else match.eyes(part, holder)
+    two_sided, told = _is_two_sided(match, eyes), list(_with_parts(match, eyes))
 
     def line(step: Step, at: int, part: Part | None) -> Line:
         if part is None:
-            return Line(step.kind, step.text)
+            return veiled_line(step, two_sided)
         if isinstance(part, Choice):
             return Line(step.kind, step.text, part.prompt, label(step.value), part.side if two_sided else None)
         rolled = None
@@ -125,33 +141,37 @@ def story_of(match: Match, typed: Typed) -> list[Line]:
     ) + lines
 
 
-def _with_parts(match: Match) -> Iterator[tuple[Step, int, Part | None]]:
-    """Each step, with the pause that it tells of. An empty pool has no step."""
-    parts = ((at, part) for at, (pause, picks) in enumerate(match.history) if picks for part in parts_of(pause))
-    for step in match.steps:
-        yield (step, 0, None) if step.kind in ("say", "score") else (step, *next(parts))
+def _with_parts(match: Match, eyes: int | None) -> Iterator[tuple[Step, int, Part | None]]:
+    """Each step, with the pause that it tells of, up to the first that is hidden. An empty pool has no step."""
+    opening = match.history[: len(match.veil.opening) if match.veil else None]
+    parts = ((at, part) for at, (pause, picks) in enumerate(opening) if picks for part in parts_of(pause))
+    for step in match.view(eyes):
+        at, part = (0, None) if step.kind in ("say", "score", "show") else next(parts, (0, None))
+        yield step, at, part
 
 
-def ask_of(match: Match, part: Part, seats: Seats, refusal: str = "") -> Ask:
-    spot = spot_of(match, part)
+def ask_of(match: Match, part: Part, seats: Seats, holder: int, refusal: str = "") -> Ask:
+    """`holder` is the side that has the screen, where two people share it."""
+    spot, eyes = spot_of(match, part), match.eyes(part, holder)
+    if _must_hand_over(match, part, holder):
+        return Ask(spot, digest([str(eyes), *map(str, match.view(TABLE))]), "", side=eyes, calls=True)
+    so_far = [str((match.told_seed, eyes if match.has_secrets else spot)), *map(str, match.view(eyes))]
     if not isinstance(part, Choice):
-        key = digest([str((match.seed, spot)), part.name, *map(str, match.steps)])
         draws = isinstance(part, Handful) and part.drawn
-        return Ask(spot, key, *_dice_words(part), draws=draws, refusal=refusal)
+        return Ask(spot, digest([part.name, *so_far]), *_dice_words(part), draws=draws, refusal=refusal)
     pause, labels = match.pause, list(map(label, part.options))
-    pickers = _pickers(part)
+    pickers = _pickers(part) if not match.veil or is_all_seen(part.options) else {}
     options = [Option(text, [values[at] for values in pickers.values()]) for at, text in enumerate(labels)]
-    secret = isinstance(pause, Reveal)
     second = isinstance(pause, Reveal) and spot.part == 1 and not is_forced(pause.first)
     return Ask(
         spot,
-        digest([str((match.seed, spot)), part.prompt, *labels, *map(str, match.steps)]),
+        digest([part.prompt, *labels, *so_far]),
         part.prompt,
-        "Both sides pick in secret." * secret,
+        "Both sides pick in secret." * match.at_reveal(part.side),
         options,
         [name.replace("_", " ") for name in pickers],
-        part.side if _is_two_sided(match) else None,
-        second and 1 - part.side in seats.people,
+        part.side if _is_two_sided(match, eyes) else None,
+        second and 1 - part.side in seats.people and not match.has_secrets,
         refusal=refusal,
     )
 
@@ -199,16 +219,16 @@ def advised(
         return ask._replace(advice=f"There is no advice, since {error.message}.")
     if not advice:
         return ask._replace(advice="No rule advises this choice.")
-    is_chance, lowest = match.is_chance(advice), match.wants_lowest(choice.side)
-    order = sorted(range(len(advice)), key=lambda at: advice_rank(advice[at], lowest))
+    scale = Scale.of(match, advice, choice.side)
+    order = sorted(range(len(advice)), key=lambda at: advice_rank(advice[at], scale.lowest))
     ranks = {at: rank for rank, at in enumerate(order)}
     options = []
     for at, (option, each) in enumerate(zip(ask.options, advice, strict=True)):
-        worth, verdict = advice_words(each, is_chance)
+        worth, verdict = advice_words(each, scale)
         options.append(option._replace(worth=worth, verdict=verdict, rank=ranks[at]))
-    words = [about(is_chance)]
-    words += [f"They are side {scoring_side()}'s."] * (ask.side is not None) + ["Lower is better."] * lowest
-    if isinstance(match.pause, Reveal):
+    words = [about(scale.is_chance), *["They leave out the score so far."] * match.hides_score]
+    words += [f"They are side {scoring_side()}'s."] * (ask.side is not None) + ["Lower is better."] * scale.lowest
+    if match.at_reveal(choice.side):
         words.append("Each is against the other side's mix of picks.")
     if any(0 < each.chance < 1 for each in advice):
         words.append("Best play picks at random, as often as the options say.")

@@ -12,6 +12,11 @@ export default {
         <h2 ref="first" tabindex="-1">{{ ending[0] }}</h2>
         <p v-for="line in ending.slice(1)">{{ line }}</p>
       </div>
+      <div v-else-if="ask.calls" class="hand-over" :key="'call' + ask.key">
+        <h2 ref="first" tabindex="-1">Hand the screen to side {{ ask.side }}</h2>
+        <p class="soft">What comes next is for their eyes alone.</p>
+        <button type="button" class="go" @click="answer('')">I am side {{ ask.side }}</button>
+      </div>
       <div v-else-if="ask.hands_over && !handed" class="hand-over" :key="'over' + ask.key">
         <h2 ref="first" tabindex="-1">Side {{ 1 - ask.side }} has picked</h2>
         <p class="soft">The pick stays hidden until both are made. Hand the screen to side {{ ask.side }}.</p>

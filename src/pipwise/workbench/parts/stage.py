@@ -56,7 +56,8 @@ class StoryBox(ui.element, component="story.js"):
 
 class _PromptBox(ui.element, component="prompt.js"):
     def show(self, ask: Ask | None, ending: Sequence[str], leads: bool = False) -> None:
-        self.props["scene"] = json.dumps({"ask": _plain(ask), "ending": ending, "leads": leads})
+        sent = ask and {name: value for name, value in _plain(ask).items() if name != "spot"}
+        self.props["scene"] = json.dumps({"ask": sent, "ending": ending, "leads": leads})
 
 
 class Stage:

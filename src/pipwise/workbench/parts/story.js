@@ -33,6 +33,7 @@ export default {
             <span v-if="dice.more" class="soft">and {{ dice.more.toLocaleString("en") }} more</span>
           </span>
           <strong v-if="line.result">{{ line.throws.length ? "= " : "" }}{{ line.result }}</strong>
+          <em v-if="line.privacy" class="soft">{{ line.privacy }}</em>
         </template>
         <template v-else>{{ line.text }}</template>
       </li>

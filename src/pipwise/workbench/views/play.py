@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from secrets import token_hex
 from urllib.parse import quote, unquote
 
 from pipwise.errors import PipwiseError
 from pipwise.plays.chance import as_seed
+from pipwise.plays.veils import TABLE
 from pipwise.workbench.jobs.play import Game, Rolls, play, roll
 from pipwise.workbench.jobs.scenes import Ask, Scene, Spot
 from pipwise.workbench.parts.basics import box, button, field, headline, note_lines, problem_box, text
@@ -19,6 +21,19 @@ _ANSWER = re.compile(r"(\d{1,9}):([01]):([^,]*)")
 _LONGEST_ANSWERS = 6000
 """Characters in the address. A longer game is not kept there."""
 
+_MOST_KEPT = 200
+_kept: dict[str, Game] = {}
+"""The latest games whose seeds and answers would give secrets away. An address has only the name of one."""
+
+
+def _keep(name: str, game: Game) -> dict[str, str]:
+    """Whoever opens the address must take the screen anew."""
+    _kept.pop(name, None)
+    _kept[name] = game._replace(holder=TABLE)
+    if len(_kept) > _MOST_KEPT:
+        del _kept[next(iter(_kept))]
+    return {"game": name}
+
 
 def _game_query(game: Game) -> dict[str, str]:
     """A secret pick is left out for as long as the other is still to come."""
@@ -30,6 +45,8 @@ def _game_query(game: Game) -> dict[str, str]:
 
 
 def _game_of(topic: Topic, query: Mapping[str, str]) -> Game:
+    if (kept := _kept.get(query.get("game", ""))) and kept.topic == topic:
+        return kept
     seed = read_seed(query["seed"]) if query.get("seed") else as_seed(None)
     found = _ANSWER.findall(query.get("answers", ""))
     answers = {Spot(int(pause), int(part)): unquote(text) for pause, part, text in found}
@@ -45,6 +62,9 @@ class Play:
         self._opened: Mapping[str, str] = kept if goes_on else visit.query
         self._game = _game_of(visit.topic, self._opened)
         """The game that is shown."""
+        self._name = token_hex(8)
+        self._is_open = bool(self._opened.get("seed"))
+        """Whether the page may have its seed and its answers."""
         self._shown: dict[str, str] = {}
         """Its address."""
         self._wanted = self._game
@@ -72,16 +92,21 @@ class Play:
                 if not is_notation:
                     self._undo_button = button("Undo", self._undo, icon="undo")
                     button("New game", lambda: self._begin(as_seed(None)), icon="refresh")
-                self._seed = field("Seed", str(self._game.seed)).classes("seed")
+                self._seed = field("Seed").classes("seed")
+                self._tell_seed(self._is_open or is_notation)
                 self._seed.on("keydown.enter", self._reseed)
                 self._seed.props["title"] = "The same seed gives the same dice. Type one, and press Enter."
         self._is_laid_out = True
+
+    def _tell_seed(self, is_open: bool) -> None:
+        self._is_open, self._seed.value = is_open, str(self._game.seed) * is_open
 
     def _query(self) -> dict[str, str]:
         if not self._is_laid_out:
             return {key: text for key, text in self._opened.items() if key not in self._visit.topic.query()}
         game = self._game if self._game.topic == self._visit.topic else Game(self._visit.topic, self._game.seed)
-        query = _game_query(game) | (self._bar.query() if self._bar else {})
+        query = _game_query(game) if self._is_open else _keep(self._name, game)
+        query |= self._bar.query() if self._bar else {}
         self._visit.kept["play"] = self._visit.topic.query() | query
         return query
 
@@ -92,11 +117,11 @@ class Play:
             self._lay_out(list(about.policies), about.is_notation)
             self._roll() if about.is_notation else self._play(self._game)
         elif self._bar:
-            earlier = self._shown
+            earlier, seed = self._shown, self._game.seed if self._is_open else as_seed(None)
             if not self._game.answers:
-                self._begin(self._game.seed, keeps_notes=True)
+                self._begin(seed, keeps_notes=True)
                 return
-            self._begin(self._game.seed)
+            self._begin(seed)
             with self._notes, box("note line"):
                 text("A setting has changed, so this is a new game.", "", "span")
                 button("Go back to the last one", lambda: self._visit.go("play", earlier))
@@ -118,8 +143,9 @@ class Play:
                 problem_box(problem_of(error))
 
     def _begin(self, seed: int, keeps_notes: bool = False) -> None:
-        self._game, self._rolls = Game(self._visit.topic, seed), 0
-        self._seed.value = str(seed)
+        is_known = not self._bar or self._seed.value == str(seed)
+        self._game, self._rolls, self._name = Game(self._visit.topic, seed), 0, token_hex(8)
+        self._tell_seed(is_known)
         if not keeps_notes:
             self._notes.clear()
         if self._bar:
@@ -132,7 +158,10 @@ class Play:
 
     def _answer(self, ask: Ask, answer: str) -> None:
         self._notes.clear()
-        self._play(self._game._replace(answers={**self._game.answers, ask.spot: answer}))
+        if ask.calls and ask.side is not None:
+            self._play(self._game._replace(holder=ask.side))
+        else:
+            self._play(self._game._replace(answers={**self._game.answers, ask.spot: answer}))
 
     def _undo(self) -> None:
         if self._latest.answers:
@@ -151,6 +180,9 @@ class Play:
     def _show(self, found: tuple[Game, Scene]) -> None:
         had_answers = bool(self._game.answers)
         self._game, scene = found
+        if self._is_open != (scene.seed is not None):
+            self._tell_seed(scene.seed is not None)
+        self._seed.props["placeholder"] = "" if self._is_open else "secret"
         self._head(scene.heading)
         self._stage.show(scene, leads=had_answers and not scene.can_undo)
         self._undo_button.enabled = scene.can_undo

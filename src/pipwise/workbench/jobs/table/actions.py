@@ -9,9 +9,10 @@ from pipwise.campaigns.records import Entry
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
 from pipwise.plays.players import Part, View, Wait
+from pipwise.plays.veils import TABLE
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.faces import logged_line
-from pipwise.workbench.jobs.scenes import Scene, Seats, advised, ask_of, read_answer, story_of
+from pipwise.workbench.jobs.scenes import Scene, Seats, advised, ask_of, next_holder, read_answer, story_of
 from pipwise.workbench.jobs.table.campaign_file import Place, open_campaign
 from pipwise.workbench.jobs.table.edits import free_to_take, typed
 from pipwise.workbench.jobs.table.overview import change_words
@@ -48,12 +49,15 @@ class Reply(NamedTuple):
 class _Sitting:
     def __init__(self, work: Work, campaign: OpenCampaign, doing: Doing, seats: Seats) -> None:
         self.name, self.seats = doing.name, seats
+        self.holder = TABLE
+        """The side that has the screen, where two people with secrets share it."""
         self.typed: dict[int, str] = {}
         request = request_for(doing.actor, doing.action, typed(doing.values), None)
         self.turn = campaign.turn(
             request,
             self._player,
             seed=doing.seed,
+            audience=seats.people,
             limits=work.limits,
             progress=work.progress,
         )
@@ -65,10 +69,13 @@ class _Sitting:
 
     def hear(self, part: Part, reply: Reply) -> str:
         """Gives what is wrong with the reply, if anything."""
-        if (ask := ask_of(self.turn, part, self.seats)).key != reply.key:
+        if (ask := ask_of(self.turn, part, self.seats, self.holder)).key != reply.key:
             return ""
         if reply.text is None:
             return "" if self.turn.undo() else "There is nothing more to take back. Drop the action instead."
+        if ask.calls and ask.side is not None:
+            self.holder = ask.side
+            return ""
         try:
             self.turn.give(read_answer(part, reply.text))
         except PipwiseError as error:
@@ -88,19 +95,21 @@ def act(work: Work, place: Place, doing: Doing, seats: Seats, reply: Reply | Non
         campaign = open_campaign(work, place)
         if entry := _done_already(campaign, doing):
             story = [logged_line(*step) for step in entry.steps]
-            return doing, Scene([entry.title], story, None, _ending(entry), doing.seed, False)
+            return doing, Scene([entry.title], story, None, _ending(entry), entry.seed, False)
         sitting = _Sitting(work, campaign, doing, seats)
     turn, refusal = sitting.turn, ""
     if reply and (part := turn.advance()) is not None:
         refusal = sitting.hear(part, reply)
-    sitting.seats = seats
+    sitting.seats, turn.audience = seats, seats.people
     part = turn.advance()
+    sitting.holder = next_holder(turn, part, sitting.holder)
     work.memory["sitting"] = sitting
     doing = doing._replace(title=turn.order.title, key=turn.saved_key)
-    ask = None if part is None else ask_of(turn, part, seats, refusal)
+    ask = None if part is None else ask_of(turn, part, seats, sitting.holder, refusal)
     ending = _ending(turn.entry) if turn.entry else []
-    scene = Scene([doing.title], story_of(turn, sitting.typed.get), ask, ending, turn.seed, turn.can_undo)
-    if not (ask and seats.advise and isinstance(part, Choice)):
+    story = story_of(turn, part, sitting.holder, sitting.typed.get)
+    scene = Scene([doing.title], story, ask, ending, turn.told_seed, turn.can_undo)
+    if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return doing, scene
     if turn.outlook and not turn.outlook.solved:
         work.partial((doing, scene))
@@ -112,12 +121,12 @@ def _ending(entry: Entry) -> list[str]:
 
 
 def _done_already(campaign: OpenCampaign, doing: Doing) -> Entry | None:
-    """The action's entry, if a worker wrote that and was lost before it could say so."""
+    """The action's entry, if a worker wrote that and was lost before it could say so. One with secrets has no seed."""
     campaign.store.require()
     campaign.store.check_writable()
     with campaign.store.reading() as book:
         for entry in book.entries(max(0, min(book.length() - doing.after, _LOOKED_BACK))):
-            if entry.seed == doing.seed and doing.title in ("", entry.title):
+            if (entry.seed, entry.title) in ((doing.seed, doing.title or entry.title), (None, doing.title)):
                 return entry
         if doing.key:
             free_to_take(book, doing.key, doing.title)

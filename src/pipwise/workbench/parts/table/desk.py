@@ -219,7 +219,8 @@ class Desk:
                 with box("line stage-foot"):
                     self._undo = button("Step back", lambda: self._reply(None), icon="undo")
                     self._leave = button("Break off", self.close)
-                    text(f"Seed {scene.seed}", "soft apart")
+                    self._seed = text("", "soft apart")
+        self._seed.text = "" if scene.seed is None else f"Seed {scene.seed}"
         self.doing, self._asked = doing, scene.ask
         self._title.text = doing.title or scene.heading[0]
         self._stage.show(scene, leads=is_first or (self._undo.enabled and not scene.can_undo))
