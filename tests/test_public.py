@@ -34,6 +34,7 @@ ADDED = {
     **dict.fromkeys(("choose", "draw", "pool", "roll"), ("seen_by",)),
     "play": ("seconds", "plays"),
     "simulate": ("seconds", "plays"),
+    "solve": ("tolerance",),
     "strategy_card": ("seconds", "plays", "seed"),
     "sweep": ("n", "seed", "seconds", "plays"),
     "tune": ("n", "seed", "seconds", "plays"),

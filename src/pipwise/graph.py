@@ -5,11 +5,13 @@ from collections.abc import Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 
 from pipwise.dice.exact import Exact
+from pipwise.rounds import Round
 
-END, CHANCE, REVEAL, OPEN, SHARED, CHOICE = range(6)
+END, CHANCE, REVEAL, OPEN, SHARED, ROUND, CHOICE = range(7)
 """Kinds of node. An open node has not been explored.
 
 A shared node stands for the whole of a called rule, its *body*, and perhaps for the choice that follows it.
+A round has secrets. It has an edge for each of its exits, whose chance depends on how it is played.
 """
 
 MENU_HEAD = 2
@@ -53,6 +55,15 @@ class Graph:
     menu_sides: set[int] = field(default_factory=set)
     native: bool = False
     """Whether it is large enough for machine code to pay."""
+    rounds: dict[int, Round] = field(default_factory=dict)
+    states: int | None = None
+    """How many the rule has, if not one for each node."""
+    tolerance: float | None = None
+    """If given, the widest bound on the score that will do."""
+
+    @property
+    def state_count(self) -> int:
+        return self.size - 1 if self.states is None else self.states
 
     def kind(self, node: int) -> int:
         kind = self.kinds[node] if node < len(self.kinds) else OPEN
@@ -100,7 +111,8 @@ class Graph:
     def sides(self) -> set[int]:
         """The sides that have a choice somewhere."""
         own = {side for side in (0, 1) if CHOICE + side in self.kinds or REVEAL in self.kinds}
-        return own.union(self.menu_sides, *(body.sides for body in self.bodies))
+        in_rounds = (each.sides for each in set(self.rounds.values()))
+        return own.union(self.menu_sides, *(body.sides for body in self.bodies), *in_rounds)
 
     def closed(self, worths: dict[int, Exact]) -> "Graph":
         """A copy in which the nodes past the explored ones are ends, with these worths."""
@@ -113,4 +125,7 @@ class Graph:
         targets, labels = self.targets[: self.starts[nodes]], self.labels[: self.starts[nodes]]
         size = self.size if nodes == len(self.kinds) else 1 + max(targets, default=0)
         kinds, starts, menus = self.kinds[:nodes], self.starts[: nodes + 1], self.menus[:]
-        return replace(self, size=size, kinds=kinds, starts=starts, targets=targets, labels=labels, menus=menus)
+        rounds = {node: each for node, each in self.rounds.items() if node < nodes}
+        return replace(
+            self, size=size, kinds=kinds, starts=starts, targets=targets, labels=labels, menus=menus, rounds=rounds
+        )

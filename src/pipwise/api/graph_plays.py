@@ -45,7 +45,8 @@ class GraphPlays:
         self._is_solved, self._sampler = is_solved, None
         solution = solver.whole.solved.solution if is_solved else None
         self._explorer = solver.whole.explorer if is_solved else solver.explored(min(n // 2, _MOST_STEPS))
-        if self._explorer and not (graph := solution.graph if solution else self._explorer.graph).bodies:
+        is_open = self._explorer and not self._explorer.machine.hides  # Else its graph has only averages of gains.
+        if self._explorer and is_open and not (graph := solution.graph if solution else self._explorer.graph).bodies:
             self._worths = graph.worths
             with suppress(UnavailableError):
                 longest = int(current_limits().pauses) // (MOST_SKIPPED + 1)

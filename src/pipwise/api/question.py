@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
+from numbers import Real
 from typing import Any
 
 from pipwise.api.good_play import GoodPlay, Schooling, good_play_among
 from pipwise.api.loader import as_rule
 from pipwise.api.policy_arguments import arguments_of, unknown_name, with_arguments
-from pipwise.errors import nearest
+from pipwise.errors import PipwiseError, nearest
 from pipwise.language.aims import Aim, Goal
 from pipwise.language.params import REQUIRED
 from pipwise.language.policies import Policies, Policy, policies_for, ways_by_side
@@ -30,6 +32,8 @@ class Question:
     """If good play is to stand in for best play."""
     arguments: dict[str, Any] = field(default_factory=dict)
     """The policies' own arguments that were set. The policies hold them already."""
+    tolerance: float | None = None
+    """If given, the widest bound on the score that will do."""
 
 
 def pose(
@@ -40,6 +44,7 @@ def pose(
     schooling: Schooling | None = None,
     is_good: bool = False,
     spare: Collection[str] = (),
+    tolerance: float | None = None,
 ) -> Question:
     """Check the arguments that `solve`, `play` and `simulate` share. `is_good` asks for good play in any case.
 
@@ -72,4 +77,12 @@ def pose(
         for side in taken:
             policies[side], read = with_arguments(policies[side], taken[side], others)
             arguments |= read
-    return Question(rule, values, aim, policies, good=good and replace(good, beside=policies), arguments=arguments)
+    good = good and replace(good, beside=policies)
+    return Question(rule, values, aim, policies, good=good, arguments=arguments, tolerance=checked_tolerance(tolerance))
+
+
+def checked_tolerance(tolerance: Any) -> float | None:
+    if tolerance is not None and not (isinstance(tolerance, Real) and 0 < float(tolerance) < inf):
+        hint = "It is the most by which the score may be out, such as 0.001."
+        raise PipwiseError(f"the tolerance must be a number above 0, not {tolerance!r}", hint)
+    return None if tolerance is None else float(tolerance)

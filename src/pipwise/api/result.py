@@ -19,7 +19,7 @@ from pipwise.machine.answers import choices_in
 from pipwise.render.display import FramedOutcomes
 from pipwise.render.table import Table, View
 from pipwise.solvers.arithmetic import fraction
-from pipwise.solvers.precision import TOLERANCE
+from pipwise.solvers.precision import is_tight
 
 
 class Result(FramedOutcomes):
@@ -39,7 +39,7 @@ class Result(FramedOutcomes):
         """A true bound on the error of the score; None if none is known, and then a note says why."""
         self.unresolved: float = solved.unresolved or (0 if self.exact else 0.0)
         """The chance of plays that were cut off. It is in no outcome, and adds nothing to the score."""
-        self.states: int = solved.solution.graph.size - 1
+        self.states: int = solved.solution.graph.state_count
         self.is_chance: bool = explorer.aim.all_yes_or_no and not explorer.scored
         """Whether the score is the chance of something."""
         self.has_choices: bool = bool(explorer.graph.sides)
@@ -74,7 +74,7 @@ class Result(FramedOutcomes):
     def notes(self) -> list[str]:
         """What a reader of these figures should also know."""
         notes = [*mistyped(self._solver.question.rule), *self._solved.notes]
-        if self.error and self.error > TOLERANCE * max(1, abs(float(self.score))):
+        if self.error and not is_tight(self.error, self.score, self._solver.question.tolerance):
             notes.append(BoundNote(f"The score could only be bounded to within {self.error:.1e}."))
         began = perf_counter()
         with self._solver.working("Looking for ties"):
@@ -83,7 +83,9 @@ class Result(FramedOutcomes):
         if self._solved.solution.graph.bodies and self._solved.solution.ties_may_tell:
             told = "The rule is too large to search for ties, so equally good play might give another table."
             notes.append(TieNote(told))
-        if tie is not None:
+        if self._solved.solution.rounds and self._solved.solution.ties_may_tell:
+            notes.append(TieNote("With secrets, other play may score just as well and give another outcome table."))
+        elif tie is not None:
             prompt = choices_in(self._explorer.pause(tie))[0].prompt
             told = f'There are ties at "{prompt}": other play scores just as well, but gives a different outcome table.'
             notes.append(TieNote(told))

@@ -22,6 +22,7 @@ def solve(
     exact: bool = False,
     goal: Goal | None = None,
     policy: Policies | None = None,
+    tolerance: float | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Result:
@@ -29,10 +30,11 @@ def solve(
 
     `rule` is a rule, a name that `load` takes, or dice notation. `exact` gives fractions. `goal` replaces the score.
     `policy` fixes side 0, or with "1:NAME" or a mapping either side; a side that is not fixed plays its best reply.
+    `tolerance` accepts a bound this wide on the score, for a quicker answer to a large rule with secrets.
     `progress` is called with a line of text, from another thread, once the work has taken a second.
     """
     with limited(limits):
-        question = pose(rule, params, goal, policy)
+        question = pose(rule, params, goal, policy, tolerance=tolerance)
     return solve_question(question, exact=exact, limits=limits, progress=progress)
 
 

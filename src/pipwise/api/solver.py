@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from math import inf, nextafter
 from sys import maxsize
 from time import perf_counter
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from pipwise.api.good_play import not_solvable
 from pipwise.api.loader import NotationRule
@@ -21,7 +21,7 @@ from pipwise.errors import LimitError, PipwiseError, Remedy, joined
 from pipwise.explore.cuts import BULK_PER_STATE, Solved, explore_and_solve
 from pipwise.explore.explorer import Explorer
 from pipwise.explore.plain import PlainExplorer
-from pipwise.explore.route import ESTIMATE_INSTEAD, Route
+from pipwise.explore.route import ESTIMATE_INSTEAD, PlainRoute, Route
 from pipwise.explore.tally_bounds import Tally, tally_of
 from pipwise.explore.trails import endless_error
 from pipwise.graph import CannotShareError
@@ -35,7 +35,12 @@ from pipwise.machine.machine import Machine
 from pipwise.machine.states import Position
 from pipwise.solvers.loops import EndlessError
 
+if TYPE_CHECKING:
+    from pipwise.explore.hidden.explorer import Resumption
+
 T = TypeVar("T")
+
+Root: TypeAlias = "Position | Resumption | None"
 
 _ROUNDING_NOTE = (
     "The outcome is a sum of floats, so its last digits may differ in play. To test it against a number, give a goal."
@@ -135,9 +140,11 @@ class Solver:
                 self.abridging = False
 
     def explored(self, steps: int) -> Explorer | None:
-        """The whole graph, audited but not solved. None if that takes more work, or the rule would be refused."""
+        """The whole graph, audited but not solved. None if that takes more work, or the rule has secrets or faults."""
 
-        def explore(machine: Machine) -> Explorer:
+        def explore(machine: Machine) -> Explorer | None:
+            if machine.hides:
+                return None
             began = perf_counter()
             with self.working("Exploring") as watch:
                 watch.most_steps = steps
@@ -154,18 +161,24 @@ class Solver:
                 raise
             return None
 
-    def _route(self, machine: Machine, watch: Watch, root: Position | None) -> Route:
+    def _route(self, machine: Machine, watch: Watch, root: Root) -> PlainRoute:
+        """A `root` is of the kind that the machine's explorer takes."""
+        question, start = self.question, cast(Any, root)
         if machine.hides:
-            raise PipwiseError("rules with secrets cannot be solved yet")
-        plain = PlainExplorer(machine, self.question.aim, self.question.policies, watch, root)
-        abridged = {Shortcut.FORGETTING} if self.exact else {Shortcut.FORGETTING, Shortcut.SHARING}
-        route = Route(
-            plain, root is None and machine.licence.allows(Shortcut.NATIVE), abridged if self.abridging else ()
-        )
+            from pipwise.explore.hidden.explorer import HiddenExplorer
+
+            route = PlainRoute(HiddenExplorer(machine, question.aim, question.policies, watch, start), "it has secrets")
+            route.explorer.graph.tolerance = None if self.exact else question.tolerance
+        else:
+            plain = PlainExplorer(machine, question.aim, question.policies, watch, start)
+            abridged = {Shortcut.FORGETTING} if self.exact else {Shortcut.FORGETTING, Shortcut.SHARING}
+            route = Route(
+                plain, root is None and machine.licence.allows(Shortcut.NATIVE), abridged if self.abridging else ()
+            )
         watch.status = route.status
         return route
 
-    def analyse(self, machine: Machine, root: Position | None) -> Analysis:
+    def analyse(self, machine: Machine, root: Root) -> Analysis:
         """The analysis from `root`, or from the start. One from the start is audited."""
         question, began = self.question, perf_counter()
         checked, doubt = Audit(0, 0), None
@@ -188,11 +201,11 @@ class Solver:
         if explorer.graph.sides and question.aim.all_worthless and not scores and not root:
             raise nothing_to_play_for(question.rule)
         phases = {"solve": spent - sum(route.seconds.values()), "audit": perf_counter() - began - spent}
-        path = ("python", route.why_not) if isinstance(explorer, PlainExplorer) else ("native", "")
-        stats = Stats(*path, graph.size - 1, len(graph.targets), route.seconds | phases)
+        path = ("native", "") if route.is_native else ("python", route.why_not)
+        stats = Stats(*path, graph.state_count, len(graph.targets), route.seconds | phases)
         return Analysis(explorer, solved, stats, checked)
 
-    def _solved(self, route: Route, is_whole: bool) -> Solved:
+    def _solved(self, route: PlainRoute, is_whole: bool) -> Solved:
         try:
             return explore_and_solve(route, self.exact, partial(self._tally, route) if is_whole else lambda: None)
         except EndlessError as endless:
@@ -202,12 +215,14 @@ class Solver:
         except OverflowError:
             raise PipwiseError("the score is too large for a float", Remedy.EXACT()) from None
 
-    def _tally(self, route: Route) -> Tally | None:
+    def _tally(self, route: PlainRoute) -> Tally | None:
         """From the twin that scores the rule's counters, if that is no larger than what has been explored."""
         question, explorer, watch = self.question, route.explorer, route.explorer.watch
         if question.aim.function or explorer.machine.constants.scores or explorer.machine.lessons.set_order:
             return None
-        if not explorer.machine.licence.is_built_in("__add__", "__radd__", "__sub__", "__rsub__"):
+        if explorer.machine.hides or not explorer.machine.licence.is_built_in(
+            "__add__", "__radd__", "__sub__", "__rsub__"
+        ):
             return None
         if not (twin := without_counters(question.rule, explorer.machine.watched)):
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pipwise.api.solver import Analysis, Solver
 from pipwise.dice.exact import Exact
@@ -13,7 +13,7 @@ from pipwise.explore.folds import MOST_SKIPPED
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.advice import Advice, Cursor, lost
 from pipwise.language.blame import blaming
-from pipwise.language.pauses import Choice, Picks
+from pipwise.language.pauses import Choice, Picks, SecretMet
 from pipwise.language.policies import fixed_part
 from pipwise.limits import limited
 from pipwise.machine.answers import choices_in
@@ -23,6 +23,9 @@ from pipwise.machine.states import Position, Stack, Step
 from pipwise.solvers.arithmetic import ROUNDING, TIE, fraction
 from pipwise.solvers.matrices import against_columns, against_rows
 from pipwise.solvers.precision import solve_within_bounds
+
+if TYPE_CHECKING:
+    from pipwise.api.hidden_cursor import HiddenCursor
 
 _MOST_REMEMBERED = 500_000
 _MOST_CALLS = 500
@@ -39,6 +42,17 @@ class Situation(NamedTuple):
     """How often it arises in a play, on average."""
     options: list[Advice]
 
+    @property
+    def seen(self) -> list[list[str]]:
+        """With secrets: each way in which the side may have come here, as what it has seen since all was last open."""
+        return []
+
+
+class _HiddenSituation(Situation):
+    """Its variables are only those that the side knows."""
+
+    seen: list[list[str]] = []  # noqa: RUF012
+
 
 class Strategy:
     """Iterate over it for every situation that best play can reach, likeliest first."""
@@ -51,6 +65,9 @@ class Strategy:
         if solver.whole.explorer.is_abridged:
             solver = Solver(solver.question, solver.exact, solver.limits, solver.progress)
         analysis = solver.whole
+        if analysis.explorer.machine.hides:
+            yield from _hidden_situations(analysis)
+            return
         explorer, solution = analysis.explorer, analysis.solved.solution.detailed
         graph = solution.graph
         nodes = [node for node in solution.visits if graph.kind(node) in (CHOICE, REVEAL)]
@@ -66,6 +83,18 @@ class Strategy:
     def cursor(self) -> Cursor:
         """A cursor at the start of the rule. Step it with the position of each face and each option."""
         return StrategyCursor(self._solver)
+
+
+def _hidden_situations(analysis: Analysis) -> Iterator[Situation]:
+    from pipwise.explore.hidden.dilemmas import dilemmas, known_variables
+
+    found = dilemmas(cast(Any, analysis.explorer), analysis.solved.solution)
+    for standing, side, memory, visits, histories in sorted(found, key=lambda each: -each.visits):
+        variables = known_variables(standing.explorer.states, standing.states(side, memory))
+        prompt, advice = standing.choice(side, memory).prompt, standing.advice(side, memory)
+        situation = _HiddenSituation(prompt, side, variables, standing.plain(visits), advice)
+        situation.seen = [list(map(str, history)) for history in histories]
+        yield situation
 
 
 def _plain(analysis: Analysis, number: Any) -> float | Fraction:
@@ -137,6 +166,7 @@ class StrategyCursor:
         self._analyses: list[Analysis] = []
         self._calls: dict[int, Analysis] = {}
         self._spots: dict[Position, _Spot] = {}
+        self._hidden: HiddenCursor | None = None
         self._first: _Spot | None = None
         self._spot: _Spot | None = None
         self._done = 0
@@ -151,14 +181,23 @@ class StrategyCursor:
 
     def advice(self, side: int) -> list[Advice]:
         try:
+            if self._solver.whole.explorer.machine.hides:
+                return self._with_secrets().advice(self._log, side)
             spot = self._catch_up()
             if side not in spot.advice:
                 spot.advice[side] = self._advise(spot.position, side)
-        except Relearn:
+        except (Relearn, SecretMet) as news:
+            self._solver.whole.explorer.machine.lessons.hides |= isinstance(news, SecretMet)
             del self._solver.whole
             self._forget()
             return self.advice(side)
         return spot.advice[side]
+
+    def _with_secrets(self) -> "HiddenCursor":
+        from pipwise.api.hidden_cursor import HiddenCursor
+
+        self._hidden = self._hidden or HiddenCursor(self._solver)
+        return self._hidden
 
     def _catch_up(self) -> _Spot:
         machine = self._solver.whole.explorer.machine

@@ -6,7 +6,7 @@ from math import isclose
 
 from pipwise.audit.likeness import likeness
 from pipwise.explore.cuts import Solved
-from pipwise.solvers.precision import TOLERANCE
+from pipwise.solvers.arithmetic import TOLERANCE
 
 UNORDERED_NOTE = (
     "The rule goes through a set, whose order Python does not fix, so its plays could not all be checked. Two other"

@@ -82,8 +82,18 @@ def audit(explorer: Explorer, graph: Graph, allowance: Allowance) -> Audit:
 
 
 def _paths(explorer: Explorer, graph: Graph, allowance: Allowance) -> Iterator[Path]:
-    """Paths of the graph. Where the machine's own states hang on the order of a set, paths of the machine alone."""
+    """Paths of the graph. With secrets, or if the states hang on the order of a set, paths of the machine alone."""
     random = Random(_SEED)
+    if not explorer.machine.hides:
+        yield from _walks(explorer, graph, allowance, random)
+    allowance.renew()
+    while True:
+        path, _ = followed(explorer, (), allowance.longest_path, random)
+        allowance.spend(len(path.turns))
+        yield path
+
+
+def _walks(explorer: Explorer, graph: Graph, allowance: Allowance, random: Random) -> Iterator[Path]:
     walker = Walker(explorer, graph, allowance, random)
     try:
         for manner in cycle(Manner):
@@ -100,11 +110,6 @@ def _paths(explorer: Explorer, graph: Graph, allowance: Allowance) -> Iterator[P
                 _leave_out(explorer.machine.lessons, suspects[:1])
             message = f"no figure can be given: the solver's graph differs from the rule in {wrong}"
             raise PipwiseError(message, _HINT, None, walker.path.trail()) from None
-    allowance.renew()
-    while True:
-        path, _ = followed(explorer, (), allowance.longest_path, random)
-        allowance.spend(len(path.turns))
-        yield path
 
 
 def _walk(walker: Walker, manner: Manner, allowance: Allowance, explorer: Explorer) -> Path:

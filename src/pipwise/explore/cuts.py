@@ -13,13 +13,13 @@ from pipwise.errors import BoundNote, LimitError, PipwiseError, Remedy
 from pipwise.explore.counters import only_counts_on
 from pipwise.explore.explorer import Explorer
 from pipwise.explore.ranges import counts_so_far, loops_are_counted, score_range
-from pipwise.explore.route import LARGE, Route
+from pipwise.explore.route import LARGE, PlainRoute
 from pipwise.explore.tally_bounds import Tally, utmost
 from pipwise.graph import CHANCE, OPEN, Graph
 from pipwise.limits import current_limits
-from pipwise.solvers.arithmetic import fraction
+from pipwise.solvers.arithmetic import TOLERANCE, fraction
 from pipwise.solvers.loops import EndlessError
-from pipwise.solvers.precision import TOLERANCE, solve_exactly, solve_in_floats, solve_within_bounds
+from pipwise.solvers.precision import is_tight, solve_exactly, solve_in_floats, solve_within_bounds
 from pipwise.solvers.solution import Solution
 
 UNRESOLVED = 1e-12
@@ -93,7 +93,7 @@ class Solved:
         return solve_in_floats(self.solution.graph, self.harsher)
 
 
-def explore_and_solve(route: Route, exact: bool, tally: Callable[[], Tally | None]) -> Solved:
+def explore_and_solve(route: PlainRoute, exact: bool, tally: Callable[[], Tally | None]) -> Solved:
     """A rule that is finite is solved whole. One that seems to have no end is cut where that costs nothing."""
     cuts = _Cuts(route, tally)
     budget, cut = _FIRST_STATES, None
@@ -124,7 +124,7 @@ def explore_and_solve(route: Route, exact: bool, tally: Callable[[], Tally | Non
     return _exactly_if_possible(cut) if exact else cut
 
 
-def _needs_no_first_look(route: Route) -> bool:
+def _needs_no_first_look(route: PlainRoute) -> bool:
     """Whether it is clear early that the rule is large and that no cut would be found. It then leaves Python sooner."""
     early, within = 2 * _FIRST_STATES // 3, _FIRST_STATES // _PATIENCE
     route.explore(early, _FIRST_STATES * BULK_PER_STATE)
@@ -137,7 +137,7 @@ def _is_plainly_endless(cut: Solved) -> bool:
     return cut.solution.graph.size < _SECOND_STATES and only_counts_on(cut.explorer, cut.solution.graph)
 
 
-def _patience(route: Route, cut: Solved, exact: bool) -> int:
+def _patience(route: PlainRoute, cut: Solved, exact: bool) -> int:
     """How many states to explore although `cut` would do, so that a finite rule can show that it is one."""
     if loops_are_counted(route.explorer.machine):
         return _MOST_PATIENCE
@@ -154,10 +154,7 @@ def _whole(explorer: Explorer, exact: bool) -> Solved:
         return Solved(explorer, solution, fraction(solution.values[0]), 0)
     solved = Solved(explorer, solution, solution.values[0], solution.errors[0])
     if exact:
-        solved.notes.append(
-            "There is no exact fraction: play can come back to the same secret pick, and such a game's value can be"
-            " irrational. The figures are bounded instead."
-        )
+        solved.notes.append(f"There is no exact fraction: {solution.why_inexact}. The figures are bounded instead.")
     return solved
 
 
@@ -185,7 +182,7 @@ def _stand_ins(graph: Graph, low: Exact, high: Exact) -> tuple[Exact, Exact]:
 class _Cuts:
     """Tries ever longer beginnings of the graph."""
 
-    def __init__(self, route: Route, tally: Callable[[], Tally | None]) -> None:
+    def __init__(self, route: PlainRoute, tally: Callable[[], Tally | None]) -> None:
         self._route, self._find_tally = route, tally
         self._tried = 0
         self._scores: list[float] = []
@@ -228,7 +225,7 @@ class _Cuts:
                 solved.other = solve_within_bounds(graph, worths[1])
                 ends = (solved.solution, solved.other)
                 solved.error = max(abs(each.values[0] - solved.score) + each.errors[0] for each in ends)
-                tight = solved.error <= TOLERANCE * max(1.0, abs(solved.score))
+                tight = is_tight(solved.error, solved.score, graph.tolerance) or _is_limited_by_rounds(*ends)
                 return solved if final or tight else self._if_only_counting(solved)
             further = 1 + max(worths[0], -worths[0])
             solved.harsher = worths[0] + (further if graph.sides == {1} else -further)
@@ -305,6 +302,11 @@ class _Cuts:
         if len(steps) >= _RESTLESS and steps[-_RESTLESS:] == sorted(steps[-_RESTLESS:]):
             raise _no_average()
         return bool(steps) and steps[-1] <= TOLERANCE / 10 * max(1.0, abs(solved.score))
+
+
+def _is_limited_by_rounds(first: Solution, second: Solution) -> bool:
+    """Whether exploring further could do little for the bound, since most of it comes from large rounds."""
+    return bool(first.rounds) and abs(first.values[0] - second.values[0]) <= first.errors[0] + second.errors[0]
 
 
 def _prove(solved: Solved, tally: Tally, counts: dict[int, Exact] | None) -> bool:

@@ -81,6 +81,11 @@ class Explorer(ABC):
         """How many states have been found."""
 
     @property
+    def progress(self) -> int:
+        """How many states to tell the user of."""
+        return self.found
+
+    @property
     def explored(self) -> int:
         """How many of them have their edges. The watcher's thread may ask."""
         return len(self.graph.kinds)
@@ -138,12 +143,16 @@ class Explorer(ABC):
                 raise CannotShareError from None
             blamed, node = blame(error), self._at
             if node >= 0 and not blamed.trail:
-                blamed.trail = [*trail_to(self, node), *failing_answer(self, node)]
+                blamed.trail = self.trail(node)
                 blamed.place = blamed.place or (self.position(node).place if self.is_pause(node) else None)
             raise blamed from blamed.__cause__
         finally:
             self.graph.size = self.found + 1
             self.watch.in_rule = bool(self.watch.error)
+
+    def trail(self, node: int) -> list[str]:
+        """The way to an error that was met at this node."""
+        return [*trail_to(self, node), *failing_answer(self, node)]
 
     def _check_limit(self) -> None:
         if self.found > (limit := current_limits().states):

@@ -32,30 +32,26 @@ _LONG, _MOSTLY_UNSEEN = 10.0, 0.7
 ESTIMATE_INSTEAD = Remedy.ESTIMATE_INSTEAD(command="pipwise.estimate(...)")
 
 
-class Route:
-    """`explorer` is the one in use. The native one starts afresh; if it gives up, Python goes on where it left off."""
+class PlainRoute:
+    """Stays with one explorer, in Python."""
 
-    def __init__(self, plain: PlainExplorer, may_go_native: bool, abridging: Collection[Shortcut]) -> None:
-        self._abridging = set(filter(plain.machine.licence.allows, abridging))
-        self._plain = plain
-        self.explorer: Explorer = plain
-        self._threshold = LARGE if may_go_native else 0
-        self._attempts: Attempts | None = None
-        self.why_not = "the rule is small"
+    def __init__(self, explorer: Explorer, why_not: str) -> None:
+        self._first = self.explorer = explorer
+        self.why_not = why_not
         """What kept the rule off the native path."""
         self.seconds: dict[str, float] = {}
         self._began, self._limit, self._seems_too_large = perf_counter(), current_limits().states, False
 
     @property
     def is_native(self) -> bool:
-        return self.explorer is not self._plain
+        return self.explorer is not self._first
 
     def status(self) -> str:
         """For the watcher's thread."""
-        explorer, watch = self.explorer, self._plain.watch
+        explorer, watch = self.explorer, self._first.watch
         if not watch.in_rule:
-            return f"Solving: {explorer.found:,} states"
-        count = f"Exploring: {explorer.found:,} states"
+            return f"Solving: {explorer.progress:,} states"
+        count = f"Exploring: {explorer.progress:,} states"
         if not explorer.busiest:
             return count
         is_vast = explorer.found > self._limit // 5 or perf_counter() - self._began > _LONG
@@ -76,6 +72,20 @@ class Route:
     def _run(self, most: int, bulk: int) -> None:
         with self._timing("explore natively" if self.is_native else "explore in Python"):
             self.explorer.explore(most, bulk)
+
+    def explore(self, most: int, bulk: int) -> None:
+        self._run(most, bulk)
+
+
+class Route(PlainRoute):
+    """`explorer` is the one in use. The native one starts afresh; if it gives up, Python goes on where it left off."""
+
+    def __init__(self, plain: PlainExplorer, may_go_native: bool, abridging: Collection[Shortcut]) -> None:
+        super().__init__(plain, "the rule is small")
+        self._abridging = set(filter(plain.machine.licence.allows, abridging))
+        self._plain = plain
+        self._threshold = LARGE if may_go_native else 0
+        self._attempts: Attempts | None = None
 
     def explore(self, most: int, bulk: int) -> None:
         graph = self._plain.graph

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.explore.folds import MOST_SKIPPED
 from pipwise.graph import Graph
-from pipwise.solvers.precision import TOLERANCE, solve_in_floats
+from pipwise.solvers.arithmetic import TOLERANCE
+from pipwise.solvers.precision import solve_in_floats
 from pipwise.solvers.solution import Solution
 
 _FEW_STEPS = 100

@@ -122,6 +122,9 @@ _ENDLESS = {
 def endless_error(explorer: "Explorer", endless: EndlessError) -> PipwiseError:
     """The user's error for a loop that has no value, showing the loop and the way to it."""
     message, hint = _ENDLESS[endless.why]
+    if explorer.machine.hides:
+        node = min(filter(explorer.is_state, endless.path), default=0)
+        return EndlessPlayError(message, hint, explorer.position(node).place if node else None, explorer.trail(node))
     loop = [node for node in endless.path[:-1] if explorer.is_state(node)]
     first = loop.index(min(loop))
     loop = loop[first:] + loop[: first + 1]

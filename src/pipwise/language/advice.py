@@ -16,11 +16,14 @@ class Advice(NamedTuple):
     option: Any
     """The option as the rule listed it; the key, where the rule gave a mapping."""
     worth: float | Fraction | None
-    """The score still to come if it is taken; in a reveal, against the other side's mix. None if play would not end."""
+    """The score still to come if it is taken; in a reveal, against the other side's mix.
+
+    None if play would not end or, with secrets, if the other side's best play never comes here.
+    """
     chance: float | Fraction
     """How often the strategy takes it."""
     best: bool
-    """Whether no option is worth more to this side."""
+    """Whether no option is worth more to this side. Against a secret, whether the strategy takes it."""
 
 
 class Cursor(Protocol):

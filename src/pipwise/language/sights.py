@@ -27,6 +27,9 @@ class Sight:
     words: str = field(compare=False)
     """The value in words; for one who is asked, the prompt."""
 
+    def __str__(self) -> str:
+        return f"side {self.side} picks {self.words}" if self.kind == "pick" else f"{self.kind} {self.words}"
+
 
 class Showing(NamedTuple):
     """One call of `show`."""

@@ -25,6 +25,8 @@ class Lessons:
         """The shortcuts that the audit has found at fault."""
         self.hides = False
         """Whether some pause has been seen to be hidden from a side."""
+        self.choosers = frozenset[int]()
+        """In such a rule, the sides that have been seen to have a choice that no policy makes."""
         self.set_order = 0
         """As in `Tokens`."""
 

@@ -18,8 +18,9 @@ from pipwise.language.aims import Aim
 from pipwise.language.policies import Policy
 from pipwise.reviews.budget import Budget, reason
 from pipwise.reviews.measures import Skipped, WhatIf
+from pipwise.solvers.arithmetic import TOLERANCE
 from pipwise.solvers.loops import EndlessError
-from pipwise.solvers.precision import TOLERANCE, solve_within_bounds
+from pipwise.solvers.precision import solve_within_bounds
 from pipwise.solvers.solution import Solution
 
 _MOST_STATES, _MOST_GROWTH = 1_000_000, 20

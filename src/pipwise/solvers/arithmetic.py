@@ -8,6 +8,9 @@ from typing import Any
 Number = Any
 """A float, or a `flint.fmpq`."""
 
+TOLERANCE = 1e-9
+"""The greatest error of a bounded score, as a share of max(1, |score|), unless a wider one is asked for."""
+
 ROUNDING = 2.0**-52
 """Twice the greatest relative error of one operation on floats."""
 

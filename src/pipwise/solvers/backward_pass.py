@@ -4,16 +4,19 @@ Each float value carries a true bound on its error: what it inherits from the no
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from math import isfinite
 
 from pipwise.dice.exact import Exact
-from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, CannotShareError, Graph
-from pipwise.solvers.arithmetic import ROUNDING, UNDERFLOW, Number, nearest_float, rational
+from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, ROUND, CannotShareError, Graph
+from pipwise.solvers.arithmetic import ROUNDING, TOLERANCE, UNDERFLOW, Number, nearest_float, rational
 from pipwise.solvers.components import components
 from pipwise.solvers.cycles import Settled, Strategies, settle
 from pipwise.solvers.loops import EndlessError, Loop, Move, UnsureError, lap, toward_exit
 from pipwise.solvers.matrices import solve_matrix
 from pipwise.solvers.solution import Solution
+
+_FOR_ROUNDS = 0.95
 
 
 def solve_graph(graph: Graph, exact: bool, open_worth: Exact = 0, hints: Solution | None = None) -> Solution:
@@ -56,7 +59,7 @@ class Backward:
         if self.graph.bodies and self.graph.kind(node) not in (END, OPEN):
             raise CannotShareError
         if len(members) > 1 or node in self.graph.successors(node):
-            self._cycle(members)
+            (self._cycle if self.graph.rounds.keys().isdisjoint(members) else self._secret_loop)(members)
             return
         graph, found = self.graph, self.solution
         kind = graph.kind(node)
@@ -66,6 +69,8 @@ class Backward:
             found.errors[node] = 0.0 if self.exact or value == worth else ROUNDING * abs(value) + UNDERFLOW
         elif kind == CHANCE:
             self._chance(node)
+        elif kind == ROUND:
+            self._round(node)
         elif kind == REVEAL:
             value, error, *mixes = solve_matrix(found.matrix(node), self.exact)
             found.values[node], found.mixes[node] = value, (mixes[0], mixes[1])
@@ -90,6 +95,38 @@ class Backward:
         values[node] = total
         if size or error:
             errors[node] = error + ROUNDING * (last - first + 3) / 2 * (size + error) + UNDERFLOW
+
+    @cached_property
+    def _share(self) -> float:
+        """The error that one round may add. Errors add up along the longest chain of rounds."""
+        graph, chains = self.graph, dict[int, int]()
+        for members in self.solution.components():
+            longest = max((chains.get(target, 0) for node in members for target in graph.successors(node)), default=0)
+            chains.update(dict.fromkeys(members, longest + (not graph.rounds.keys().isdisjoint(members))))
+        return _FOR_ROUNDS * (graph.tolerance or TOLERANCE) / chains[0]
+
+    def _round(self, node: int) -> None:
+        from pipwise.solvers.rounds.equilibria import equilibria_of
+
+        found, equilibria = self.solution, equilibria_of(self.graph.rounds[node])
+        values = found.worths(node)
+        if any(value is None for value in values):
+            raise self._never(node)
+        if self.exact:
+            played = equilibria.exactly(values)
+        else:
+            played = equilibria.within(values, self._share, self.graph.tolerance is not None)
+        found.rounds[node], found.values[node] = played, played.value
+        found.errors[node] = 0.0 if self.exact else played.error + self._inherited(node)
+
+    def _secret_loop(self, members: list[int]) -> None:
+        from pipwise.solvers.rounds.loops import SecretLoop
+
+        loop = SecretLoop(self.solution, members, solve_graph)
+        if self.exact:
+            loop.settle_exactly(self.hints)
+        else:
+            loop.settle_within(self._share, self.graph.tolerance is not None)
 
     def _choice(self, node: int, best_of: Callable[..., Number]) -> None:
         found = self.solution

@@ -14,9 +14,11 @@ Strategies = tuple[Strategy, Strategy]
 
 _UNSETTLED = 1e-9
 
+_IRRATIONAL = "play can come back to the same secret pick, and such a game's value can be irrational"
+
 
 class NoFractionError(Exception):
-    """A loop through a reveal has a value for which no fraction was found. It may be irrational."""
+    """No fraction was found for a value. Its text says why."""
 
 
 class Settled(NamedTuple):
@@ -56,7 +58,7 @@ def settle(loop: Loop, contested: bool, hints: Strategies | None, noise: float =
 def _exact_leads(loop: Loop, hints: Strategies | None) -> tuple[Lead, Lead]:
     """Guess the mixes as simple fractions, and accept them if neither side's best reply gains anything."""
     if not hints:
-        raise NoFractionError
+        raise NoFractionError(_IRRATIONAL)
     first, second = ([_simple(mix) for mix in strategy] for strategy in hints)
     for _ in range(3):
         try:
@@ -67,7 +69,7 @@ def _exact_leads(loop: Loop, hints: Strategies | None) -> tuple[Lead, Lead]:
             return low, high
         guess = [_simplest(one, other) for one, other in zip(low.reply.values, high.reply.values, strict=True)]
         first, second = best_mixes(loop, guess)
-    raise NoFractionError
+    raise NoFractionError(_IRRATIONAL)
 
 
 def _simple(mix: Mix) -> Mix:

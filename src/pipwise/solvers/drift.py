@@ -28,4 +28,5 @@ def drift(solution: Solution) -> float | None:
     residuals = [abs(math.fsum(each)) for each in flows.values()]
     residuals += [abs(endings.get(node, 0) - visits.get(node, 0)) for node in solution.graph.ends()]
     rounding = _ROUNDINGS * ROUNDING * math.fsum(visits[node] for node in visits) + UNDERFLOW
+    rounding += sum(visits.get(node, 0) * each.profile.layout.rounding([1]) for node, each in solution.rounds.items())
     return (math.fsum(residuals) + rounding) * (1 + _ROUNDINGS * ROUNDING)

@@ -4,14 +4,16 @@ from contextlib import suppress
 
 from pipwise.dice.exact import Exact
 from pipwise.graph import Graph
-from pipwise.solvers.arithmetic import ROUNDING, UNDERFLOW, nearest_float
+from pipwise.solvers.arithmetic import ROUNDING, TOLERANCE, UNDERFLOW, Number, nearest_float
 from pipwise.solvers.backward_pass import solve_graph
 from pipwise.solvers.cycles import NoFractionError
 from pipwise.solvers.reduction import ReducedSolution, Reduction
 from pipwise.solvers.solution import Solution
 
-TOLERANCE = 1e-9
-"""The greatest error of a bounded score, as a share of max(1, |score|)."""
+
+def is_tight(error: float, score: Number, tolerance: float | None = None) -> bool:
+    """Whether a bound is as good as was asked for."""
+    return bool(error <= max(tolerance or 0, TOLERANCE * max(1, min(max(score, -score), 1e300))))
 
 
 def solve_in_floats(graph: Graph, open_worth: Exact) -> Solution:
@@ -28,7 +30,7 @@ def solve_in_floats(graph: Graph, open_worth: Exact) -> Solution:
 def solve_within_bounds(graph: Graph, open_worth: Exact = 0) -> Solution:
     """A solution in floats. Where their error bound is too wide, it is the exact solution, rounded."""
     rough = solve_in_floats(graph, open_worth)
-    if rough.errors[0] <= TOLERANCE * max(1.0, abs(rough.values[0])):
+    if graph.rounds or is_tight(rough.errors[0], rough.values[0], graph.tolerance):
         return rough
     try:
         exact = solve_graph(graph, True, open_worth, rough)
@@ -46,7 +48,7 @@ def solve_within_bounds(graph: Graph, open_worth: Exact = 0) -> Solution:
 def solve_exactly(graph: Graph, open_worth: Exact = 0) -> Solution:
     """A solution in rationals, or in floats if no fraction is found. Floats find the strategy; rationals verify it."""
     try:
-        rough = solve_in_floats(graph, open_worth) if graph.sides else None
+        rough = solve_in_floats(graph, open_worth) if graph.sides or graph.rounds else None
     except OverflowError:
         rough = None
     try:
@@ -55,5 +57,7 @@ def solve_exactly(graph: Graph, open_worth: Exact = 0) -> Solution:
             small = solve_graph(reduction.graph, True, 0, solve_in_floats(reduction.graph, 0))
             return ReducedSolution(graph, small, reduction.origins, lambda: solve_graph(graph, True, 0, rough))
         return solve_graph(graph, True, open_worth, rough)
-    except NoFractionError:
-        return rough or solve_in_floats(graph, open_worth)
+    except NoFractionError as error:
+        rough = rough or solve_in_floats(graph, open_worth)
+        rough.why_inexact = str(error)
+        return rough

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from pipwise.graph import CHANCE, CHOICE, REVEAL, Graph
+from pipwise.graph import CHANCE, CHOICE, REVEAL, ROUND, Graph
 from pipwise.solvers import forward_pass
 from pipwise.solvers.arithmetic import TIE, Number
 from pipwise.solvers.components import components
 from pipwise.solvers.matrices import Mix
+
+if TYPE_CHECKING:
+    from pipwise.solvers.rounds.equilibria import Played
 
 _PLAIN_CHANCE = 1e-3
 """A smaller chance would lose digits if it were found by subtraction."""
@@ -28,6 +32,9 @@ class Solution:
     """The option taken at each choice."""
     mixes: dict[int, tuple[Mix, Mix]] = field(default_factory=dict)
     """Both sides' mixes at each reveal."""
+    rounds: dict[int, "Played"] = field(default_factory=dict)
+    why_inexact: str = ""
+    """If fractions were asked for and none were found."""
 
     @cached_property
     def visits(self) -> Mapping[int, Number]:
@@ -68,6 +75,7 @@ class Solution:
             return {ends[0]: one}
         first, second = (self.values[end] for end in ends)
         scores = any(gain for each in (self.graph, *self.graph.bodies) for _, gain in each.meanings)
+        scores = scores or any(each.scores for each in self.graph.rounds.values())
         if scores or first is None or second is None or not (first - second) ** 2 >= max(1, first * second):
             return {}
         chance = (self.values[0] - second) / (first - second)
@@ -109,6 +117,9 @@ class Solution:
             return [(graph.targets[edge], self.chances[graph.labels[edge]]) for edge in graph.edges(node)]
         if kind == CHOICE:
             return [(graph.targets[graph.starts[node] + self.picks[node]], self.chances[0])]
+        if kind == ROUND:
+            exits = graph.successors(node)
+            return [(exits[at], chance) for at, chance in self.rounds[node].flow.chances.items()]
         if kind != REVEAL:
             return []
         (rows, columns), first, width = self.mixes[node], graph.starts[node], graph.columns[node]

@@ -19,7 +19,7 @@ from pipwise.machine.answers import choices_in
 from pipwise.machine.lessons import Relearn
 from pipwise.render.bars import words
 from pipwise.render.display import Sourced
-from pipwise.solvers.precision import TOLERANCE
+from pipwise.solvers.arithmetic import TOLERANCE
 from pipwise.strategy.census import Situations, census, combined
 from pipwise.strategy.study import Study, checked_side
 from pipwise.strategy.tables import values_at, worth_keeping

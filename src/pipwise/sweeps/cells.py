@@ -14,9 +14,8 @@ from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import BoundNote, PipwiseError, Remedy, TieNote, Unanswerable, suggest
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
-from pipwise.solvers.arithmetic import ROUNDING
+from pipwise.solvers.arithmetic import ROUNDING, TOLERANCE
 from pipwise.solvers.drift import drift
-from pipwise.solvers.precision import TOLERANCE
 from pipwise.sweeps.plan import At, Part, Plan
 
 _NEAR_AN_END = 1e-6

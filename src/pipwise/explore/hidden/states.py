@@ -89,6 +89,9 @@ class States:
             turn = self.turns[state] = self._explored(state)
         return turn
 
+    def number(self, step: Step, stack: Stack) -> int | None:
+        return self._numbers.get((step, stack))
+
     def pause(self, state: int) -> Pause:
         return self.machine.pause(self.positions[state])
 

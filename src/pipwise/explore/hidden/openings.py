@@ -1,0 +1,115 @@
+"""Gathers the steps that follow a cut, up to the next cuts, into a round."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from pipwise.dice.exact import Exact
+from pipwise.explore.hidden.spreads import LONGEST_ROUND, Spread, Spreads, Step, hidden_loop
+from pipwise.limits import current_limits, past_limit
+from pipwise.rounds import SCORED, Block, Link, lines_in
+
+Lines = tuple[tuple[int, ...], tuple[int, ...]]
+
+_MOST_LAPS = 3
+"""The odds of the same states may even out in a lap or two, and allow a cut."""
+
+_LINES_FOR_A_STATE = 50
+"""Only a small part of a round's tree is ever held in memory."""
+
+
+def is_passing(step: Step) -> bool:
+    """Whether it makes no lines, and so can be a part of the block before it."""
+    return not any(each.range.steps for each in step.memories)
+
+
+def through(lines: Lines, picked: Lines) -> Lines:
+    """The lines of a block that stand behind those of a passing step, which has these `lines` for its inputs."""
+    return tuple([lines[0][at] for at in picked[0]]), tuple([lines[1][at] for at in picked[1]])
+
+
+class _Gathered(NamedTuple):
+    """A step with the passing steps that follow it. Ways to one spread by the same lines are one: no side cares which."""
+
+    leaves: dict[tuple[int, int, Spread | None], Exact]
+    branches: dict[tuple[Spread, Lines], int]
+    total: int
+
+
+class Opening:
+    """The round that starts at a cut."""
+
+    def __init__(self, spreads: Spreads, cut: Spread) -> None:
+        self.blocks: list[Block] = []
+        self.spreads: list[Spread] = []
+        """Where each block starts."""
+        self.links: list[dict[tuple[Spread, Lines], int]] = []
+        """For each block, the place of each link."""
+        self.exits: dict[Spread, int] = {}
+        self._source = spreads
+        self._numbers: dict[Spread, int] = {}
+        self._gathered: dict[Spread, _Gathered] = {}
+        self._sizes: list[int] = []
+        self._way: Counter[frozenset[int]] = Counter()
+        self._visit(cut, 0, True)
+        self._gathered.clear()
+
+    def _visit(self, spread: Spread, depth: int, is_first: bool = False) -> None:
+        """All that follows the spread gets its blocks first."""
+        self._way[states := spread.states] += 1
+        if self._way[states] > _MOST_LAPS or depth > LONGEST_ROUND:
+            raise hidden_loop(self._source.states, spread.state)
+        step = self._source.step(spread)
+        for branch in reversed(step.branches):
+            if branch.spread not in self._gathered:
+                self._visit(branch.spread, depth + 1)
+        self._way[states] -= 1
+        self._gathered[spread] = gathered = self._gather(step)
+        if is_first or not is_passing(step):
+            self._add_block(spread, step, gathered)
+
+    def _gather(self, step: Step) -> _Gathered:
+        passing = {each.spread for each in step.branches if each.spread not in self._numbers}
+        unit = lcm(*(self._gathered[spread].total for spread in passing))
+        leaves = defaultdict(
+            int, {leaf: weight * unit for leaf, weight in step.leaves.items()} if passing else step.leaves
+        )
+        branches: dict[tuple[Spread, Lines], int] = defaultdict(int)
+        for spread, lines, weight in step.branches:
+            if spread not in passing:
+                branches[spread, lines] += weight * unit
+                continue
+            inner = self._gathered[spread]
+            share = weight * (unit // inner.total)
+            for (line, other, leaf), part in inner.leaves.items():
+                leaves[lines[0][line], lines[1][other], leaf] += share * part
+            for (later, picked), part in inner.branches.items():
+                branches[later, through(lines, picked)] += share * part
+        return _Gathered(leaves, branches, step.total * unit)
+
+    def _add_block(self, spread: Spread, step: Step, gathered: _Gathered) -> None:
+        exits, total = self.exits, gathered.total
+        leaves = tuple(
+            (line, other, SCORED if leaf is None else exits.setdefault(leaf, len(exits)), weight)
+            for (line, other, leaf), weight in gathered.leaves.items()
+            if weight
+        )
+        links = tuple(
+            Link(self._numbers[later], lines, Fraction(weight, total))
+            for (later, lines), weight in gathered.branches.items()
+        )
+        self._numbers[spread] = len(self.blocks)
+        self.blocks.append(block := Block((step.memories[0].range, step.memories[1].range), leaves, total, links))
+        self.spreads.append(spread)
+        self.links.append({way: at for at, way in enumerate(gathered.branches)})
+        self._sizes.append(lines_in(block) + sum(self._sizes[link.block] for link in links))
+        if self._sizes[-1] > (most := int(current_limits().states) * _LINES_FOR_A_STATE):
+            states = self._source.states
+            error = past_limit(
+                f"play can go more than {most:,} ways while a secret is open, and the sides remember each",
+                "states",
+                "Try smaller parameters, or show the secrets sooner.",
+            )
+            error.place = states.positions[spread.state].place
+            raise error

@@ -1,0 +1,1 @@
+"""Solves a round with secrets, given what its exits are worth."""
