@@ -18,6 +18,7 @@ bench: $(VENV)/.installed-bench compile
 	$(BIN)/python bench/startup.py
 	$(BIN)/python bench/solving.py
 	$(BIN)/python bench/drafts.py
+	$(BIN)/python bench/bluffing.py
 	$(BIN)/python bench/learning.py
 	$(BIN)/python bench/notation.py
 	$(BIN)/python bench/reviewing.py
