@@ -1,6 +1,10 @@
 """Rules that try every way to give a secret away, and a game with one of them as its action."""
 
+import re
+
 from pipwise import Sheet, action, choose, draw, pool, reveal, roll, rule, say, score, show
+
+CARDS = re.compile("raven|otter|amber|jade")
 
 
 class Spy:

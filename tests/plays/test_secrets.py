@@ -171,5 +171,5 @@ def test_what_is_shown_may_be_read_and_a_rare_secret_may_not():
 
 
 def test_a_sampled_sweep_refuses_it_too():
-    rows = sweep(wager, {"size": [1, 2]}, policy=nosy, n=50, seed=1, workers=1).rows
-    assert ["cannot know" in str(row) for row in rows] == [False, True]
+    cells = sweep(wager, {"size": [1, 2]}, policy=nosy, n=50, seed=1, workers=1).cells
+    assert ["cannot know" in (cell.problem or "") for cell in cells] == [False, True]

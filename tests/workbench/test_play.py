@@ -1,7 +1,9 @@
 """The Play view, in a real browser."""
 
 import re
+import shutil
 
+import leaky
 from browsing import NARROW
 from playwright.sync_api import expect
 
@@ -226,3 +228,28 @@ def test_notation_is_a_roller(tab):
     assert dice(page.locator(".rolls")) == [", ".join([str(die.value), *die.marks]) for die in rolled.pools[0].dice]
     tab.button("Roll again").click()
     expect(page.locator(".rolls .dropped")).to_have_count(2)
+
+
+def test_two_people_hand_the_page_over_and_no_secret_is_sent_before(tab, folder):
+    shutil.copy(leaky.__file__, folder / "mine.py")
+    frames = []
+    tab.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(str(frame))))
+    page = tab.open("/play?rule=mine.py:hands&people=01")
+    tab.button("Run it").click()
+    for side, own in enumerate(({"raven", "otter"}, {"amber", "jade"})):
+        expect(tab.button(f"I am side {side}")).to_be_visible()
+        assert not leaky.CARDS.search("".join(frames) + page.content())
+        tab.button(f"I am side {side}").click()
+        expect(page.locator(".story")).to_contain_text(f"seen by side {side} alone")
+        tab.settle()
+        assert set() < set(leaky.CARDS.findall("".join(frames) + page.content())) < own
+        assert not re.search("seed=|answers=|spot", "".join(frames) + page.url)
+        expect(page.get_by_label("Seed")).to_have_value("")
+        frames.clear()
+        page.locator(".option").last.click()
+    expect(page.locator(".ending")).to_be_visible()
+    tab.settle()
+    page.reload()
+    tab.button("Run it").click()
+    expect(page.locator(".story")).to_contain_text("call")
+    assert not leaky.CARDS.search("".join(frames) + page.content())

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pipwise.errors import PipwiseError, Place
+from pipwise.language.aims import Aim
 from pipwise.language.blame import users_place
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, sees
 from pipwise.language.policies import Policy
@@ -60,7 +61,7 @@ class _Model(NamedTuple):
 
 class _Prober(Runner):
     def __init__(self, terms: Terms, side: int) -> None:
-        super().__init__(terms)
+        super().__init__(terms._replace(aim=Aim(terms.rule, terms.values, terms.aim.goal)))  # An aim notes its worths.
         self.random.seed(0)
         self._side, self._policy = side, terms.policies[side]
         self._pauses = 0
