@@ -170,6 +170,19 @@ def test_what_is_shown_may_be_read_and_a_rare_secret_may_not():
         play(wager, {"odds": 500}, policy=psychic)
 
 
+def test_a_policy_is_judged_only_where_it_leads():
+    @rule
+    def scout():
+        pays = choose("Pay to look?", [True, False])
+        card = roll([0, 1], seen_by=0 if pays else [])
+        return choose("Guess", [0, 1]) == card
+
+    def careful(prompt, options, card):
+        return options[0] if card is None else card
+
+    assert simulate(scout, policy=careful, n=20, workers=1).score == 1
+
+
 def test_a_sampled_sweep_refuses_it_too():
     cells = sweep(wager, {"size": [1, 2]}, policy=nosy, n=50, seed=1, workers=1).cells
     assert ["cannot know" in (cell.problem or "") for cell in cells] == [False, True]

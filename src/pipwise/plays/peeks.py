@@ -1,8 +1,8 @@
 """Finds a policy that reads what its side cannot know, in a rule that may be far too large to explore.
 
-Some plays are made at random, and each is made again with another answer at a hidden pause, and with answers that look
-the same to the side at the others. Where the side has seen the same, the policy must find the same values. The seed and
-the work are fixed, and the policy is never called, so the verdict depends on nothing but the rule.
+Some plays are made by the policy against random play. Each is made again with another answer at a hidden pause, and
+with answers that look the same to the side at the others. Where the side has seen the same, the policy must find the
+same values. The seed and the work are fixed, so the verdict depends on nothing but the rule and the policy.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
@@ -15,7 +15,7 @@ from pipwise.language.blame import users_place
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, sees
 from pipwise.language.policies import Policy
 from pipwise.language.sights import Showing, Sight, asked, look_of, seen, shown_to
-from pipwise.plays.players import Halt, by_lot, parts_of
+from pipwise.plays.players import Halt, Part, by_lot, following, parts_of
 from pipwise.plays.runner import Runner, Terms
 from pipwise.plays.veils import may_hide
 from pipwise.plays.worlds import answers_like, every_answer, in_rule_order, parts_as_seen, unheard
@@ -125,11 +125,15 @@ class _Prober(Runner):
             if first.get(name) != looks.get(name):
                 self.halt(_Peek(name))
 
+    def _freely(self, part: Part) -> Picks:
+        is_own = isinstance(part, Choice) and part.side == self._side
+        return (following(self._policy)(part, self) if is_own else None) or by_lot(part, self)
+
     def _picks(self, pause: Pause) -> Picks:
         if len(self.history) < len(self._model.answers):
             return self._model.answers[len(self.history)]
         if not (self._model.answers and sees(self._side, pause.seen_by)):
-            return sum((by_lot(part, self) for part in parts_of(pause)), ())
+            return sum(map(self._freely, parts_of(pause)), ())
         wanted = self._model.sights[len(self._sights) :][: 1 + isinstance(pause, Reveal)]
         parts = parts_as_seen(pause, self._side)
         found = [answers_like(part, sight, self._side) for part, sight in zip(parts, wanted, strict=False)]
