@@ -248,7 +248,7 @@ class Verdict(NamedTuple):
     replies: tuple
     """For each side: the score when it follows the strategy, and the other side makes its best reply."""
     worths: dict
-    """For each side and move that the pair may play: the worth that was advised, and the mean score still to come."""
+    """For each real choice and move that the pair may play: the advised worth, and the mean score still to come."""
 
 
 def asking(cursor):
@@ -347,5 +347,5 @@ def _worths(game, advice, within):
     return {
         move: (advice[move[:2]][move[2]].worth, to_come[move] / chance)
         for move, chance in chances.items()
-        if chance > within
+        if chance > within and len(advice[move[:2]]) > 1
     }

@@ -1,13 +1,13 @@
 """A round with secrets, in sequence form: all of play between two points at which neither side knows more.
 
-A *line* stands for one side's own picks so far, with something that it may know. Its *reach* is the chance that the side
-makes those picks. A *block* takes each side's whole range of lines a step further. Blocks that are reached in several ways
-are stored once, but the sides remember the way, so the round is the tree that the blocks unfold to.
+A *line* stands for one side's own picks so far, with something that it may know. Its *reach* is the chance that the
+side makes those picks. A *block* takes each side's whole range of lines a step further. Blocks that are reached in
+several ways are stored once, but the sides remember the way, so the round is the tree that the blocks unfold to.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
 
@@ -65,11 +65,29 @@ class Block(NamedTuple):
     links: tuple[Link, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Round:
-    """Each block comes after those that it leads to. The last is where the round starts, with one line for each side."""
+    """Each block comes after those that it leads to. The round starts at the last, with one line for each side."""
 
     blocks: tuple[Block, ...]
+    family: dict[bool, list[Any]] = field(default_factory=lambda: {False: [], True: []})
+    """Shared by rounds with one `frame`. The solver keeps there the strategies that it has found, exact or not."""
+    equilibria: Any = None
+    """The solver's own."""
+
+    @cached_property
+    def lead(self) -> int:
+        """The side that makes the first line."""
+        return next((side for block in self.blocks[::-1] for side in (0, 1) if block.ranges[side].steps), 0)
+
+    @property
+    def frame(self) -> object:
+        """All that a strategy must fit, with the lead's side first. Stakes and chances are no part of it."""
+        way = -1 if self.lead else 1
+        return tuple(
+            (block.ranges[::way], tuple((link.block, link.lines[::way]) for link in block.links))
+            for block in self.blocks
+        )
 
     @cached_property
     def sides(self) -> set[int]:

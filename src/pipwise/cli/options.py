@@ -104,6 +104,9 @@ class _Amount(click.ParamType[float]):
 AMOUNT = _Amount()
 json_flag = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
 seed_flag = click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
+tolerance_flag = click.option(
+    "--tolerance", type=AMOUNT, help="Accept a score that may be out by this much, to solve large secrets sooner."
+)
 dialect_flag = click.option(
     "--dialect", metavar="NAME", help="Read notation as roll20, foundry, avrae or anydice does."
 )
@@ -173,15 +176,15 @@ def question_arguments(command: Callback) -> Callback:
         from pipwise.render.commands import typed_command
 
         dialect, limits, policies = rest.pop("dialect"), rest.pop("limits"), [_with_side(name) for name in policy]
-        good = rest.pop("schooling", None), rest.pop("is_good", False)
+        good, tolerance = (rest.pop("schooling", None), rest.pop("is_good", False)), rest.pop("tolerance")
         if is_notation(target):
             from pipwise.api.expressions import expressions
             from pipwise.dice.notation.reader import read
 
             rules = [NotationRule(read(text, dialect)) for text in expressions([target, *settings], dialect)]
-            question, *beside = (pose(rule, None, goal, policies, *good) for rule in rules)
+            question, *beside = (pose(rule, None, goal, policies, *good, tolerance=tolerance) for rule in rules)
         else:
-            question, beside = pose(target, _read_settings(settings), goal, policies, *good), []
+            question, beside = pose(target, _read_settings(settings), goal, policies, *good, tolerance=tolerance), []
             if dialect:
                 hint = 'Inside a rule, start the notation with the dialect, as in roll("roll20: 5d10>8").'
                 raise PipwiseError("--dialect is for dice notation, and not for a rule", hint)
@@ -197,6 +200,7 @@ def question_arguments(command: Callback) -> Callback:
             click.argument("settings", nargs=-1, metavar="[NAME=VALUE]..."),
             click.option("--goal", metavar="TEXT", help='Play for something else, such as "outcome >= 3".'),
             click.option("--policy", multiple=True, metavar="NAME", help=_POLICY),
+            tolerance_flag,
             dialect_flag,
             all_limit_flags,
         ],

@@ -58,6 +58,7 @@ class HiddenExplorer(Explorer):
         self._things: list[Spread | _Lot] = []
         self._finders: list[int] = []
         self._rounds: dict[tuple[Block, ...], Round] = {}
+        self._families: dict[object, Round] = {}
         self._beliefs: Counter[frozenset[int]] = Counter()
 
     @property
@@ -153,7 +154,10 @@ class HiddenExplorer(Explorer):
         if not block.links and all(each.decisions.keys() <= {0} for each in self.spreads.step(thing).memories):
             return self._pick(node, block, exits)
         self.openings[node], blocks = opening, tuple(opening.blocks)
-        self.graph.rounds[node] = self._rounds.setdefault(blocks, Round(blocks))
+        if blocks not in self._rounds:
+            self._rounds[blocks] = new = Round(blocks)
+            new.family = self._families.setdefault(new.frame, new).family
+        self.graph.rounds[node] = self._rounds[blocks]
         for cut in exits:
             self._link(self._node(cut))
         return ROUND

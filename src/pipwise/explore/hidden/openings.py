@@ -15,8 +15,8 @@ Lines = tuple[tuple[int, ...], tuple[int, ...]]
 _MOST_LAPS = 3
 """The odds of the same states may even out in a lap or two, and allow a cut."""
 
-_LINES_FOR_A_STATE = 50
-"""Only a small part of a round's tree is ever held in memory."""
+_LINES_FOR_A_STATE = 5
+"""So many take about as much memory as one state of any other rule."""
 
 
 def is_passing(step: Step) -> bool:
@@ -30,7 +30,7 @@ def through(lines: Lines, picked: Lines) -> Lines:
 
 
 class _Gathered(NamedTuple):
-    """A step with the passing steps that follow it. Ways to one spread by the same lines are one: no side cares which."""
+    """A step with the passing steps after it. Ways to one spread by the same lines are one: no side cares which."""
 
     leaves: dict[tuple[int, int, Spread | None], Exact]
     branches: dict[tuple[Spread, Lines], int]

@@ -1,7 +1,8 @@
 """Follows all the plays that the sides cannot tell apart, together, one step at a time.
 
-A *spread* lists such plays, each by its state and by what each side remembers: side 0's row and side 1's column. Both sides
-know which spread they are in. Three things make spreads few and small, and none changes the value or what is best:
+A *spread* lists such plays, each by its state and by what each side remembers: side 0's row and side 1's column. Both
+sides know which spread they are in. Three things make spreads few and small, and none changes the value or what is
+best:
 
 - Plays part into different spreads once no memory in one can ever be the same as a memory in another.
 - Two rows are one if their weights are in proportion, state for state and column for column. The side then believes the
@@ -152,7 +153,7 @@ class Spreads:
     def _count(self, answers: int) -> None:
         self.answers += answers
         if self.answers > (most := int(current_limits().states) // _STATES_FOR_AN_ANSWER):
-            message = f"{self.states.machine.rule.__name__} has secrets, and more than {most:,} ways to go from state to state"
+            message = f"{self.states.machine.rule.__name__} has secrets, and more than {most:,} ways between its states"
             raise past_limit(message, "states", "Try smaller parameters.")
 
     def _groups(self, plays: dict[Play, int]) -> Iterable[dict[Play, int]]:
@@ -244,7 +245,7 @@ def _merged(plays: list[tuple[Play, int]], side: int, memories: Memories) -> tup
 def hidden_loop(states: States, state: int) -> PipwiseError:
     return PipwiseError(
         "play can go round this loop without end while something that still matters is hidden",
-        "Put a limit on the loop, or show the secret in each round, so that both sides start the next one knowing the same.",
+        "Put a limit on the loop, or show the secret in each round, so that the sides start the next one alike.",
         states.positions[state].place,
         states.trail(state),
     )

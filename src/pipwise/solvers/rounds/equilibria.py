@@ -1,7 +1,7 @@
 """Finds best play for a round, by whichever method suits its size, and bounds it by each side's best reply.
 
-A small round is a linear program for each side. A large one is learnt by regrets; for a tight bound or for fractions, the
-programs are then held to the options that learning has left in use, which are few.
+A small round is a linear program for each side. A large one is learnt by regrets; for a tight bound or for fractions,
+the programs are then held to the options that learning has left in use, which are few.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from pipwise.rounds import Round
 from pipwise.solvers.arithmetic import Number, is_installed, nearest_float
@@ -23,11 +22,11 @@ from pipwise.solvers.rounds.programs import Program, TooLargeError
 from pipwise.solvers.rounds.simplex import by_simplex
 
 _SMALL, _MOST_TERMS, _TINY_PROGRAM = 4_000, 600_000, 60
-"""The lines of a round that is not learnt first, the terms of a program, and the variables of one that needs no HiGHS."""
+"""The lines of a round that is not learnt first, the terms of a program, and the variables of one without HiGHS."""
 
 _FLOORS = (0.1, 0.01, 0.001, 0.0)
 _ROUGH, _FINE = 1e-3, 1e-5
-"""As shares of the stakes: the widest bound with which learning may give up, and the least that it aims at by itself."""
+"""As shares of the stakes: the widest bound at which learning may give up, and the least that it aims at alone."""
 
 _PATIENCE, _PYTHON_PATIENCE = 1e10, 2e7
 """The work after which it does give up, in machine code and in Python."""
@@ -62,8 +61,7 @@ class Equilibria:
     """Those of one round. The same round often comes again with other stakes, so earlier answers are tried first."""
 
     def __init__(self, round_: Round) -> None:
-        self._round = Round(round_.blocks)  # A copy, so that this does not keep the original in memory.
-        self._known: dict[bool, list[Profile]] = {False: [], True: []}
+        self._round = round_
 
     @cached_property
     def layout(self) -> Layout:
@@ -75,39 +73,46 @@ class Equilibria:
 
     def within(self, values: Sequence[float], wanted: float, is_demanded: bool) -> Played:
         """With an error of no more than `wanted`. Unless that `is_demanded`, a large round may make do with more."""
-        worths = self.layout.worths(values)
-        wanted = max(wanted, 2 * self.layout.rounding(values))
-        found = self._recalled(False, values, worths, wanted)
-        if not found and self._round.sizes[-1] <= _SMALL:
-            found = self._programmed(self.layout, values, worths, None)
+        layout = self.layout
+        worths, wanted = layout.worths(values), max(wanted, 2 * layout.rounding(values))
+        if found := self._recalled(layout, values, worths, wanted, is_demanded):
+            return found
+        found = self._programmed(layout, values, worths, None) if self._round.sizes[-1] <= _SMALL else None
         if not found or found.error > wanted:
-            found = min(filter(None, [found, self._learnt(values, worths, wanted, is_demanded)]), key=_error)
-        return self._remembered(False, found)
+            learnt = self._learnt(values, worths, wanted, is_demanded)
+            found = found if found and found.error < learnt.error else learnt
+        return self._remembered(found)
 
     def exactly(self, values: Sequence[Number]) -> Played:
         layout = self._exact_layout
-        found = self._recalled(True, values, worths := layout.worths(values), 0)
-        if not found and self._round.sizes[-1] > _SMALL:
-            rough = self.within([nearest_float(value) for value in values], 0, False)
-            found = (
-                None
-                if rough.profile.kernel and rough.error > _FINE * self._stakes(rough.values)
-                else self._programmed(layout, values, worths, rough.profile)
-            )
-        for by_hand in (False, True):
-            if not found or found.error:
-                found = self._programmed(layout, values, worths, None, by_hand)
-        if not found or found.error:
-            raise NoFractionError(NO_FRACTION)
-        return self._remembered(True, found)
+        if found := self._recalled(layout, values, worths := layout.worths(values), 0, True):
+            return found
+        rough = self.within(floats := [nearest_float(value) for value in values], 0, False)
+        if rough.error <= _FINE * self._stakes(floats) + 2 * self.layout.rounding(floats):
+            for guide, by_hand in ((rough.profile, False), (None, False), (None, True)):
+                if (found := self._programmed(layout, values, worths, guide, by_hand)) and not found.error:
+                    return self._remembered(found)
+        raise NoFractionError(NO_FRACTION)
 
-    def _recalled(self, exact: bool, values: Sequence[Number], worths: Any, wanted: float) -> Played | None:
-        tried = (played(profile, values, worths) for profile in self._known[exact])
-        return next((each for each in tried if each.error <= wanted), None)
+    def _recalled(
+        self, layout: Layout, values: Sequence[Number], worths: Any, wanted: float, is_demanded: bool
+    ) -> Played | None:
+        """One that was learnt until patience ran out will do if learning afresh would stop there too."""
+        for known in self._round.family[layout.exact]:
+            found = played(Profile(layout, known.kernel, known), values, worths)
+            if found.error <= wanted or (not is_demanded and self._is_tired(known, found)):
+                return found
+        return None
 
-    def _remembered(self, exact: bool, found: Played) -> Played:
-        others = [each for each in self._known[exact] if each is not found.profile]
-        self._known[exact] = [found.profile, *others][:_REMEMBERED]
+    def _is_tired(self, learner: Profile, found: Played) -> bool:
+        patience = _PATIENCE if learner.kernel else _PYTHON_PATIENCE
+        return bool(
+            learner.iterations and learner.work > patience and found.error <= _ROUGH * self._stakes(found.values)
+        )
+
+    def _remembered(self, found: Played) -> Played:
+        known = self._round.family[found.profile.layout.exact]
+        known[:] = [found.profile, *known][:_REMEMBERED]
         return found
 
     def _stakes(self, values: Sequence[float]) -> float:
@@ -137,11 +142,10 @@ class Equilibria:
         return played(profile, values, worths)
 
     def _learnt(self, values: Sequence[float], worths: Any, wanted: float, is_demanded: bool) -> Played:
-        """The bound is looked at each time that the iterations have grown by a half."""
-        profile, stakes = Profile(self.layout, _kernel()), self._stakes(values)
-        patience, tried_at = _PATIENCE if profile.kernel else _PYTHON_PATIENCE, inf
+        """The bound is looked at each time that the iterations have grown by a fifth."""
+        profile, stakes, tried_at = Profile(self.layout, _kernel()), self._stakes(values), inf
         while True:
-            for _ in range(max(10, profile.iterations // 2)):
+            for _ in range(max(20, profile.iterations // 5)):
                 profile.learn(worths)
             found = _trimmed(profile, values, worths)
             if found.error <= wanted:
@@ -150,8 +154,7 @@ class Equilibria:
                 tried_at, polished = found.error, self._programmed(self.layout, values, worths, profile)
                 if polished and polished.error <= wanted:
                     return polished
-            is_tired = profile.work > patience and not is_demanded and found.error <= _ROUGH * stakes
-            if is_tired or profile.iterations > _MOST_ITERATIONS:
+            if (not is_demanded and self._is_tired(profile, found)) or profile.iterations > _MOST_ITERATIONS:
                 return found
 
 
@@ -193,8 +196,7 @@ def _trimmed(profile: Profile, values: Sequence[float], worths: Any) -> Played:
     return played(profile, values, worths, replies)
 
 
-_equilibria: WeakKeyDictionary[Round, Equilibria] = WeakKeyDictionary()
-
-
 def equilibria_of(round_: Round) -> Equilibria:
-    return _equilibria.get(round_) or _equilibria.setdefault(round_, Equilibria(round_))
+    equilibria: Equilibria = round_.equilibria or Equilibria(round_)
+    round_.equilibria = equilibria
+    return equilibria

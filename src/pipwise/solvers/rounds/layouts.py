@@ -17,6 +17,7 @@ class Layout:
 
     def __init__(self, round_: Round, exact: bool) -> None:
         self.blocks, self.sizes, self.exact = round_.blocks, round_.sizes, exact
+        self.lead = round_.lead
         self.number: Callable[[Exact | float], Number] = rational if exact else float
         whole = ("blocks", "steps", "term_lines", "cell_lines", "links", "link_lines")
         self.arrays: dict[str, Any] = {name: array("i") for name in whole}
@@ -26,7 +27,7 @@ class Layout:
         self.cells: list[range] = []
         """Those of each block."""
         self.usual: list[tuple[dict[int, int], dict[int, int]]] = []
-        """For each block and side: by the first line of each decision, the option that it takes if it has no weights."""
+        """For each block and side: by the first line of each decision, the option taken if it has no weights."""
         for block in self.blocks:
             self._add(block)
 
@@ -41,9 +42,11 @@ class Layout:
         return self.numbers(found)
 
     def _add(self, block: Block) -> None:
-        arrays, record, room = self.arrays, list[int](), 0
+        """The lead's weights come first, so that rounds with the same frame can share them."""
+        arrays, record = self.arrays, list[int]()
+        rooms = [PLANES * (own.size - own.inputs) for own in block.ranges]
         self.usual.append((self._soonest(block, 0), self._soonest(block, 1)))
-        for own, usual in zip(block.ranges, self.usual[-1], strict=True):
+        for side, (own, usual) in enumerate(zip(block.ranges, self.usual[-1], strict=True)):
             first = len(arrays["steps"]) // 4
             for line, step in own.numbered():
                 if isinstance(step, Decision):
@@ -52,8 +55,7 @@ class Layout:
                 arrays["steps"].extend((line, -1, len(step.terms), len(arrays["term_lines"])))
                 arrays["term_lines"].extend(line for line, _ in step.terms)
                 arrays["term_shares"].extend(self.number(share) for _, share in step.terms)
-            record += own.inputs, own.size, first, first + len(own.steps), room
-            room += PLANES * (own.size - own.inputs)
+            record += own.inputs, own.size, first, first + len(own.steps), 0 if side == self.lead else rooms[self.lead]
         first, cells, total = len(arrays["cell_lines"]) // 2, dict[tuple[int, int], int](), block.total
         for line, other, exit, weight in block.leaves:
             chance = rational(weight) / total if self.exact else float(weight / total)
@@ -61,7 +63,7 @@ class Layout:
         arrays["cell_lines"].extend([line for cell in cells for line in cell])
         self.cells.append(range(first, first + len(cells)))
         links = len(arrays["link_chances"])
-        arrays["blocks"].extend([*record, first, first + len(cells), links, links + len(block.links), room])
+        arrays["blocks"].extend([*record, first, first + len(cells), links, links + len(block.links), sum(rooms)])
         for later, (lines, others), chance in block.links:
             arrays["links"].extend((later, start := len(arrays["link_lines"]), start + len(lines)))
             arrays["link_lines"].extend(lines + others)

@@ -1,9 +1,10 @@
 """A kernel: passes over the tree of a round, with each side's whole range of lines at once.
 
-It also runs as plain Python, in floats or in rationals. A pass goes only where the other side's strategy may lead, and a
-node of the tree is made when it is first needed. A decision with no weights takes the option that ends the round soonest.
+It also runs as plain Python, in floats or in rationals. A pass goes only where the other side's strategy may lead, and
+a node of the tree is made when it is first needed. A decision with no weights takes the option that ends the round
+soonest.
 
-Learning is predictive CFR+ (Farina, Kroer and Sandholm, 2021), with the sides taking turns.
+Learning is discounted CFR (Brown and Sandholm, 2019), with the sides taking turns. Predictive CFR+ was slower on Dudo.
 """
 
 from pipwise.jit.language import F64, I32, Struct
@@ -15,8 +16,8 @@ FIRST_CELL, LAST_CELL, FIRST_LINK, LAST_LINK, ROOM, BLOCK = range(2 * RANGE, 2 *
 LINE, PARENT, SIZE, USUAL, STEP = range(5)
 """A step's record. A blend has no parent, and in place of a usual option it has the place of its first term."""
 
-KEPT, TRIED, REGRETS, PLANES = range(4)
-"""A node has a weight in each plane for each line that its block makes."""
+KEPT, TRIED, PLANES = range(3)
+"""A node has a weight in each plane for each line that its block makes. In learning, the regrets are what is tried."""
 
 READING, RECORDING, LEARNING = range(3)
 ZERO, SIGN, RATE, FADING, FLOORS = range(5)
@@ -37,10 +38,8 @@ class Pass(Struct):
     nodes: I32
     """A node has the place of its weights, and then a node for each link. Node 0 has none, and leads to itself."""
     weights: F64
-    used_nodes: int
-    used_weights: int
-    most_nodes: int
-    most_weights: int
+    used: I32
+    """How much of `nodes` and of `weights`."""
     room: F64
     """For each block on the way, the reach of each line of the other side and then the value of each of one's own."""
     figures: F64
@@ -89,14 +88,13 @@ def _walk(work: Pass, block: int, node: int, reach: int) -> None:
             child = work.nodes[node + 1 + link - first]
             if not child and work.mode != READING:
                 child = work.nodes[node + 1 + link - first] = _made(work, onward)
-            if not work.stop:
-                _walk(work, onward, child, later)
-                found, given = (
-                    later + blocks[onward * BLOCK + (1 - side) * RANGE + LINES],
-                    work.links[3 * link + 1 + side],
-                )
-                for line in range(blocks[onward * BLOCK + side * RANGE + INPUTS]):
-                    room[values + lines[given + line]] += room[found + line]
+            _walk(work, onward, child, later)
+            found, given = (
+                later + blocks[onward * BLOCK + (1 - side) * RANGE + LINES],
+                work.links[3 * link + 1 + side],
+            )
+            for line in range(blocks[onward * BLOCK + side * RANGE + INPUTS]):
+                room[values + lines[given + line]] += room[found + line]
     _gather(work, own, work.nodes[node], values)
 
 
@@ -128,12 +126,9 @@ def _enter(work: Pass, link: int, side: int, reach: int, later: int) -> bool:
 
 
 def _made(work: Pass, block: int) -> int:
-    node, start = work.used_nodes, work.used_weights
-    work.used_nodes += 1 + work.blocks[block * BLOCK + LAST_LINK] - work.blocks[block * BLOCK + FIRST_LINK]
-    work.used_weights += work.blocks[block * BLOCK + ROOM]
-    if work.used_nodes > work.most_nodes or work.used_weights > work.most_weights:
-        work.stop = 1
-        return 0
+    node, start = work.used[0], work.used[1]
+    work.used[0] += 1 + work.blocks[block * BLOCK + LAST_LINK] - work.blocks[block * BLOCK + FIRST_LINK]
+    work.used[1] += work.blocks[block * BLOCK + ROOM]
     work.nodes[node] = start
     return node
 
@@ -155,7 +150,7 @@ def _spread(work: Pass, block: int, node: int, side: int, reach: int) -> None:
         before = room[reach + steps[step * STEP + PARENT]]
         if before > 0:
             for line in range(first, first + size):
-                total += weights[start + line]
+                total += max(weights[start + line], zero)
             if floor > 0:
                 least, total = floor * total / size, zero
                 for line in range(first, first + size):
@@ -184,7 +179,7 @@ def _gather(work: Pass, own: int, weights: int, values: int) -> None:
             for term in range(usual, usual + size):
                 room[values + work.term_lines[term]] += work.term_shares[term] * room[values + first]
         elif work.mode == LEARNING:
-            room[values + parent] += _learn(work, values + first, tried + first, made, size, usual)
+            room[values + parent] += _learn(work, values + first, tried + first, size, usual)
         else:
             best = first + usual
             for line in range(first, first + size):
@@ -196,17 +191,15 @@ def _gather(work: Pass, own: int, weights: int, values: int) -> None:
                     work.weights[tried + line] = sign * sign if line == best else work.figures[ZERO]
 
 
-def _learn(work: Pass, values: int, tried: int, made: int, size: int, usual: int) -> float:
-    """Weigh the options by their regrets, with the latest counted twice. Gives the value as they were weighed before."""
+def _learn(work: Pass, values: int, regrets: int, size: int, usual: int) -> float:
+    """Add to the options' regrets. Gives the decision's value with the regrets as they were."""
     room, weights, sign, fading = work.room, work.weights, work.figures[SIGN], work.figures[FADING]
     total = value = 0.0
     for option in range(size):
-        total += weights[tried + option]
-        value += weights[tried + option] * room[values + option]
+        weight = max(weights[regrets + option], 0.0)
+        total, value = total + weight, value + weight * room[values + option]
     value = value / total if total > 0 else room[values + usual]
-    regrets = tried + (REGRETS - TRIED) * made
     for option in range(size):
-        regret = sign * (room[values + option] - value)
-        weights[regrets + option] = gathered = max(fading * weights[regrets + option] + regret, 0.0)
-        weights[tried + option] = max(fading * gathered + regret, 0.0)
+        old = weights[regrets + option]
+        weights[regrets + option] = fading * max(old, 0.0) + min(old, 0.0) / 2 + sign * (room[values + option] - value)
     return value

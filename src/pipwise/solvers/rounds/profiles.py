@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pipwise.limits import current_limits, megabytes_allowed, out_of_memory
+from pipwise.errors import LimitError
 from pipwise.rounds import SCORED
 from pipwise.solvers.arithmetic import Number
 from pipwise.solvers.rounds import passes
@@ -33,9 +33,9 @@ if TYPE_CHECKING:
     from pipwise.jit.loader import Kernel
 
 _LONG_PASS = 2_000_000
-_MEMORY_SHARE = 0.8
-_FADING, _RATE = 2.3, 5
-"""The powers by which early regrets and early strategies count for less, after Xu and others (2024)."""
+_MOST_WEIGHTS = 2**31
+_FADING, _RATE = 1.5, 3
+"""The powers by which early regrets and early strategies count for less."""
 
 
 class Spot(NamedTuple):
@@ -57,39 +57,41 @@ class Flow(NamedTuple):
 
 
 class Profile:
-    """Without a `kernel` its passes run in Python. Values are in side 0's terms, and `worths` are those of the cells."""
+    """Without a `kernel` its passes run in Python. Values are in side 0's terms, and `worths` are the cells'."""
 
-    def __init__(self, layout: Layout, kernel: "Kernel | None" = None) -> None:
+    def __init__(self, layout: Layout, kernel: "Kernel | None" = None, like: "Profile | None" = None) -> None:
+        """It has the strategies of one that it is `like`, whose round must have the same frame."""
         self.layout, self.kernel, self.iterations = layout, kernel, 0
         self._zero, self._one = layout.number(0), layout.number(1)
-        links = max(len(block.links) for block in layout.blocks)
-        start = {
-            "used_nodes": 1 + links,
-            "used_weights": max(layout.arrays["blocks"][ROOM::BLOCK]),
-            "work": 0,
-            "stop": 0,
-        }
-        most_nodes, most_weights = links + 2 + 2 * layout.sizes[-1], start["used_weights"] + PLANES * layout.sizes[-1]
-        store: dict[str, Any] = {"nodes": defaultdict(int), "weights": defaultdict(lambda: self._zero)}
-        if kernel:
-            from pipwise.jit.language import zeros
-
-            if most_weights > _LONG_PASS:
-                most = min(int(_MEMORY_SHARE * megabytes_allowed(current_limits())) << 17, 2**31 - 1)
-                most_nodes, most_weights = min(most_nodes, most // 4), min(most_weights, most)
-            store = {"nodes": zeros("i", most_nodes), "weights": zeros("d", most_weights)}
+        self._store: dict[str, Any] = like._store if like else self._empty_store()
         make: Any = Pass if kernel else SimpleNamespace
         self._work = make(
             **layout.arrays,
-            **start,
-            **store,
-            most_nodes=most_nodes,
-            most_weights=most_weights,
+            **self._store,
             room=layout.numbers([self._zero] * layout.room),
             figures=layout.numbers([self._zero] * (FLOORS + 2)),
             planes=array("i", [KEPT, KEPT]),
+            work=0,
+            stop=0,
         )
-        self.root = Spot(len(layout.blocks) - 1, passes._made(self._work, len(layout.blocks) - 1))
+        self.root: Spot = like.root if like else Spot(last := len(layout.blocks) - 1, passes._made(self._work, last))
+        if like and not layout.exact:
+            for side in (0, 1):
+                self.set_floor(side, like.floor(side ^ layout.lead ^ like.layout.lead))
+
+    def _empty_store(self) -> dict[str, Any]:
+        """Node 0 comes first."""
+        layout, zero = self.layout, self._zero
+        used = array(
+            "i", [1 + max(len(block.links) for block in layout.blocks), max(layout.arrays["blocks"][ROOM::BLOCK])]
+        )
+        if not self.kernel:
+            return {"used": used, "nodes": defaultdict(int), "weights": defaultdict(lambda: zero)}
+        from pipwise.jit.language import zeros
+
+        if (weights := used[1] + PLANES * layout.sizes[-1]) >= _MOST_WEIGHTS:
+            raise LimitError("a round with secrets is larger than Pipwise can hold", "Try smaller parameters.")
+        return {"used": used, "nodes": zeros("i", used[0] + 2 * layout.sizes[-1]), "weights": zeros("d", weights)}
 
     @property
     def work(self) -> int:
@@ -100,14 +102,17 @@ class Profile:
         """Leave out each option that the side takes less than this share of an even one."""
         self._work.figures[FLOORS + side] = floor
 
+    def floor(self, side: int) -> float:
+        return float(self._work.figures[FLOORS + side])
+
     def _run(self, function: Callable[[Pass], int], spot: Spot, planes: tuple[int, int]) -> None:
         work = self._work
         work.block, work.node = spot
         work.planes[0], work.planes[1] = planes
         if not self.kernel:
             function(work)
-        elif (self.kernel.call_patiently if self.layout.sizes[-1] > _LONG_PASS else self.kernel.call)(function, work):
-            raise out_of_memory(current_limits())
+        else:
+            (self.kernel.call_patiently if self.layout.sizes[-1] > _LONG_PASS else self.kernel.call)(function, work)
 
     def _walk(self, side: int, mode: int, worths: Any, spot: Spot, reaches: Sequence[Number]) -> Sequence[Number]:
         work, ranges = self._work, self.layout.blocks[spot.block].ranges
