@@ -85,11 +85,12 @@ def play(
         question = pose(rule, params, goal, policy, Schooling(seconds, plays))
     script = Script(dice, choices, rolls_on=seed is not None)
     question = with_player(question, seed := as_seed(seed), limits, progress)
-    match = Match(terms_of(question, limits, progress), seed, script, advise)
+    match = Match(_terms(question, limits, progress, True), seed, script, advise)
     match.advance()
     script.check_used_up(match.trail())
     played = Play(match.outcome, match.total, tuple(match.steps), match.seed)
-    if match.veil:
+    if match.veil:  # Only now, so that an open play pays nothing for the check.
+        refuse_peeks(match.terms)
         vars(played)["_view"] = match.view
     return played
 
@@ -108,6 +109,11 @@ def terms_of(question: Question, limits: Limits | None, progress: Progress | Non
 
     A policy that reads what its side cannot know is refused.
     """
+    refuse_peeks(terms := _terms(question, limits, progress, for_show))
+    return terms
+
+
+def _terms(question: Question, limits: Limits | None, progress: Progress | None, for_show: bool) -> Terms:
     if question.good:
         from pipwise.api.schools import good_cursor
 
@@ -115,7 +121,6 @@ def terms_of(question: Question, limits: Limits | None, progress: Progress | Non
     else:
         cursor = lazy_cursor(question, limits=limits, progress=progress)
     terms = Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, progress)
-    refuse_peeks(terms)
     return terms._replace(onlooker=cache(partial(Onlooker, partial(_narrator, terms))))
 
 
