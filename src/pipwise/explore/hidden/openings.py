@@ -1,12 +1,13 @@
 """Gathers the steps that follow a cut, up to the next cuts, into a round."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-from pipwise.dice.exact import Exact
-from pipwise.explore.hidden.spreads import LONGEST_ROUND, Spread, Spreads, Step, hidden_loop
+from pipwise.errors import PipwiseError
+from pipwise.explore.hidden.spreads import LONGEST_ROUND, Leaves, Spread, Spreads, Step, hidden_loop
 from pipwise.limits import current_limits, past_limit
 from pipwise.rounds import SCORED, Block, Link, lines_in
 
@@ -32,7 +33,7 @@ def through(lines: Lines, picked: Lines) -> Lines:
 class _Gathered(NamedTuple):
     """A step with the passing steps after it. Ways to one spread by the same lines are one: no side cares which."""
 
-    leaves: dict[tuple[int, int, Spread | None], Exact]
+    leaves: Leaves
     branches: dict[tuple[Spread, Lines], int]
     total: int
 
@@ -51,42 +52,66 @@ class Opening:
         self._numbers: dict[Spread, int] = {}
         self._gathered: dict[Spread, _Gathered] = {}
         self._sizes: list[int] = []
-        self._way: Counter[frozenset[int]] = Counter()
-        self._visit(cut, 0, True)
+        self._way: dict[Spread, None] = {}
+        self._laps: Counter[frozenset[int]] = Counter()
+        spreads.answers_before_round = spreads.answers
+        self._visit(cut, True)
         self._gathered.clear()
 
-    def _visit(self, spread: Spread, depth: int, is_first: bool = False) -> None:
+    def _visit(self, spread: Spread, is_first: bool = False) -> None:
         """All that follows the spread gets its blocks first."""
-        self._way[states := spread.states] += 1
-        if self._way[states] > _MOST_LAPS or depth > LONGEST_ROUND:
-            raise hidden_loop(self._source.states, spread.state)
+        self._laps[states := spread.states] += 1
+        self._way[spread] = None
+        if self._laps[states] > _MOST_LAPS or len(self._way) > LONGEST_ROUND:
+            raise self._hidden_loop()
         step = self._source.step(spread)
         for branch in reversed(step.branches):
-            if branch.spread not in self._gathered:
-                self._visit(branch.spread, depth + 1)
-        self._way[states] -= 1
-        self._gathered[spread] = gathered = self._gather(step)
+            if branch.spread not in self._gathered and branch.spread not in self._way:
+                self._visit(branch.spread)
+        ways = ((branch.spread, branch.lines, branch.weight) for branch in step.branches)
+        gathered = self._gather(step.leaves, ways, step.total)
         if is_first or not is_passing(step):
+            if any(later in self._way for later, _ in gathered.branches):
+                raise self._hidden_loop()
             self._add_block(spread, step, gathered)
+        self._gathered[spread] = self._without_laps(spread, gathered)
+        self._laps[states] -= 1
+        del self._way[spread]
 
-    def _gather(self, step: Step) -> _Gathered:
-        passing = {each.spread for each in step.branches if each.spread not in self._numbers}
+    def _gather(self, leaves: Leaves, ways: Iterable[tuple[Spread, Lines, int]], total: int) -> _Gathered:
+        """A way back to a spread that is still being visited is left as it is, until that one has been gathered."""
+        branches = list(ways)
+        passing = {spread for spread, _, _ in branches if spread in self._gathered and spread not in self._numbers}
         unit = lcm(*(self._gathered[spread].total for spread in passing))
-        leaves = defaultdict(
-            int, {leaf: weight * unit for leaf, weight in step.leaves.items()} if passing else step.leaves
-        )
-        branches: dict[tuple[Spread, Lines], int] = defaultdict(int)
-        for spread, lines, weight in step.branches:
+        leaves = defaultdict(int, {leaf: weight * unit for leaf, weight in leaves.items()}) if passing else leaves
+        onward: dict[tuple[Spread, Lines], int] = defaultdict(int)
+        for spread, lines, weight in branches:
             if spread not in passing:
-                branches[spread, lines] += weight * unit
+                onward[spread, lines] += weight * unit
                 continue
             inner = self._gathered[spread]
             share = weight * (unit // inner.total)
             for (line, other, leaf), part in inner.leaves.items():
                 leaves[lines[0][line], lines[1][other], leaf] += share * part
             for (later, picked), part in inner.branches.items():
-                branches[later, through(lines, picked)] += share * part
-        return _Gathered(leaves, branches, step.total * unit)
+                onward[later, through(lines, picked)] += share * part
+        if passing:
+            return self._gather(leaves, ((*way, weight) for way, weight in onward.items()), total * unit)
+        return _Gathered(leaves, onward, total)
+
+    def _without_laps(self, spread: Spread, gathered: _Gathered) -> _Gathered:
+        """Open dice that lead back to the same spread, as a tied roll-off does, only put off their other results."""
+        lap = gathered.branches.pop((spread, (tuple(range(spread.size[0])), tuple(range(spread.size[1])))), 0)
+        if lap == gathered.total or any(later is spread for later, _ in gathered.branches):
+            raise self._hidden_loop()
+        return gathered._replace(total=gathered.total - lap)
+
+    def _hidden_loop(self) -> PipwiseError:
+        """It points to the pause that was met most often on the way here, or else to the latest."""
+        states = self._source.states
+        sites = Counter(states.positions[spread.state].site for spread in reversed(self._way))
+        ((site, _),) = sites.most_common(1)
+        return hidden_loop(states, next(each.state for each in self._way if states.positions[each.state].site is site))
 
     def _add_block(self, spread: Spread, step: Step, gathered: _Gathered) -> None:
         exits, total = self.exits, gathered.total

@@ -33,8 +33,10 @@ Play = tuple[int, int, int]
 LONGEST_ROUND = 500
 """More pauses than this with a secret open are taken for a loop without end."""
 
-_STATES_FOR_AN_ANSWER = 4
-"""An answer in a rule with secrets takes as much memory as so many states of any other."""
+_SHARE_OF_A_ROUND = 10
+"""The limit on states counts answers, and one round may have so small a part of them, so that it is refused in time."""
+
+_BULK_OF_AN_ANSWER = 10
 
 
 @dataclass(eq=False, slots=True)
@@ -58,6 +60,10 @@ class Spread:
         return frozenset(play[0] for play in self.plays)
 
 
+Leaves = dict[tuple[int, int, Spread | None], Exact]
+"""The weight of each pair of lines that comes to a cut or an end. With None, it is the score that they gain."""
+
+
 class Branch(NamedTuple):
     spread: Spread
     lines: tuple[tuple[int, ...], tuple[int, ...]]
@@ -79,8 +85,7 @@ class Step(NamedTuple):
     """From a spread to the next ones. Every play takes one pause, and some more if a side may not have noticed."""
 
     memories: tuple[Memories, Memories]
-    leaves: dict[tuple[int, int, Spread | None], Exact]
-    """The weight of each pair of lines that comes to a cut or an end. With None, it is the score that they gain."""
+    leaves: Leaves
     branches: list[Branch]
     total: int
     arrivals: dict[Play, Arrival]
@@ -89,7 +94,7 @@ class Step(NamedTuple):
 class Spreads:
     def __init__(self, moves: Mover) -> None:
         self.moves, self.states = moves, moves.states
-        self.answers = 0
+        self.answers = self.answers_before_round = 0
         """How many have been followed."""
         self.beyond = Spread({})
         self._singles = {BEYOND: self.beyond}
@@ -152,7 +157,10 @@ class Spreads:
 
     def _count(self, answers: int) -> None:
         self.answers += answers
-        if self.answers > (most := int(current_limits().states) // _STATES_FOR_AN_ANSWER):
+        self.states.machine.keys.bulk += _BULK_OF_AN_ANSWER * answers
+        limit = int(current_limits().states)
+        if self.answers > limit or self.answers - self.answers_before_round > limit // _SHARE_OF_A_ROUND:
+            most = limit if self.answers > limit else limit // _SHARE_OF_A_ROUND
             message = f"{self.states.machine.rule.__name__} has secrets, and more than {most:,} ways between its states"
             raise past_limit(message, "states", "Try smaller parameters.")
 
@@ -245,7 +253,8 @@ def _merged(plays: list[tuple[Play, int]], side: int, memories: Memories) -> tup
 def hidden_loop(states: States, state: int) -> PipwiseError:
     return PipwiseError(
         "play can go round this loop without end while something that still matters is hidden",
-        "Put a limit on the loop, or show the secret in each round, so that the sides start the next one alike.",
+        "Put a limit on the loop, or show the secret in each round, so that the sides start the next one alike."
+        " If it only rolls a hidden die again, roll one without the unwanted faces.",
         states.positions[state].place,
         states.trail(state),
     )

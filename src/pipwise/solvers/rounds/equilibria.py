@@ -68,7 +68,7 @@ class Equilibria:
         return Layout(self._round, False)
 
     @cached_property
-    def _exact_layout(self) -> Layout:
+    def exact_layout(self) -> Layout:
         return Layout(self._round, True)
 
     def within(self, values: Sequence[float], wanted: float, is_demanded: bool) -> Played:
@@ -84,7 +84,7 @@ class Equilibria:
         return self._remembered(found)
 
     def exactly(self, values: Sequence[Number]) -> Played:
-        layout = self._exact_layout
+        layout = self.exact_layout
         if found := self._recalled(layout, values, worths := layout.worths(values), 0, True):
             return found
         rough = self.within(floats := [nearest_float(value) for value in values], 0, False)

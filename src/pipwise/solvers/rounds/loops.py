@@ -6,17 +6,18 @@ gathered until none beats the values that they give when the replier is also pai
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from math import inf
+from math import inf, nextafter
 
 from pipwise.dice.exact import Exact
 from pipwise.graph import CHANCE, CHOICE, END, REVEAL, Graph
-from pipwise.solvers.arithmetic import ROUNDING, Number, fraction, rational
+from pipwise.solvers.arithmetic import ROUNDING, Number, fraction, nearest_float, rational
 from pipwise.solvers.cycles import NoFractionError
 from pipwise.solvers.loops import EndlessError
 from pipwise.solvers.rounds.equilibria import Equilibria, Played, equilibria_of, played
-from pipwise.solvers.rounds.profiles import Flow
+from pipwise.solvers.rounds.profiles import Flow, Profile
 from pipwise.solvers.solution import Solution
 
 _MOST_STEPS, _MOST_REPLIES, _TRIES = 400, 80, 3
@@ -31,7 +32,7 @@ class SecretLoop:
 
     def __init__(self, found: Solution, members: list[int], solve: Callable[[Graph, bool], Solution]) -> None:
         self._found, self._graph, self._members, self._solve = found, found.graph, members, solve
-        inside = set(members)
+        self._exact, inside = found.exact, set(members)
         ways_out = {target for node in members for target in self._graph.successors(node)} - inside
         self._outside: Values = {node: found.values[node] for node in sorted(ways_out)}
         self._rounds = [node for node in members if node in self._graph.rounds]
@@ -100,24 +101,36 @@ class SecretLoop:
         return found
 
     def _sure_of(self, side: int, rounds: dict[int, Played]) -> Values:
-        """What the side is sure to get, in side 0's terms."""
-        other, sign = 1 - side, 1 - 2 * side
-        flows = {node: [each.flow] for node, each in rounds.items()}
+        """What the side is sure to get, in side 0's terms. A replier who can put off the end can be paid nothing."""
         pay = 4 * max(each.profile.layout.rounding(each.values) for each in rounds.values())
+        try:
+            return self._against_replies(side, {node: each.profile for node, each in rounds.items()}, pay)
+        except EndlessError:
+            if any(each.profile.kernel for each in rounds.values()):
+                raise
+        exact = {node: each.profile.in_rationals(self._equilibria(node).exact_layout) for node, each in rounds.items()}
+        twin = copy(self)
+        twin._exact, twin._outside = True, {node: rational(value) for node, value in self._outside.items()}
+        values = {node: nearest_float(value) for node, value in twin._against_replies(side, exact, 0).items()}
+        return {node: nextafter(value, inf if side else -inf) for node, value in values.items()}
+
+    def _against_replies(self, side: int, profiles: dict[int, Profile], pay: float) -> Values:
+        other, sign = 1 - side, 1 - 2 * side
+        flows = {node: [profile.flow()] for node, profile in profiles.items()}
         for _ in range(_MOST_REPLIES):
             values = self._values(small := self._with(flows, other, -sign * pay))
             doubt, is_beaten = max(small.errors), False
-            for node, each in rounds.items():
-                worths = each.profile.layout.worths(exits := self._exits(node, values))
-                margin = 2 * doubt + each.profile.layout.rounding(exits)
-                if sign * (each.profile.reply(other, worths) - values[node]) < margin:
-                    flow, is_beaten = each.profile.flow_of_reply(other, worths), True
-                    if sign * (flow.worth(exits) - values[node]) < pay / 2:
+            for node, profile in profiles.items():
+                worths = profile.layout.worths(exits := self._exits(node, values))
+                number, margin = profile.layout.number, 2 * doubt + profile.layout.rounding(exits)
+                if sign * (profile.reply(other, worths) - values[node]) < number(margin):
+                    flow, is_beaten = profile.flow_of_reply(other, worths), True
+                    if sign * (flow.worth(exits) - values[node]) < number(pay / 2):
                         flows[node].append(flow)
                     else:
                         pay = max(2 * pay, 4 * margin)
             if not is_beaten:
-                return {node: value - sign * doubt for node, value in values.items()}
+                return {node: value - sign * doubt if doubt else value for node, value in values.items()}
         raise EndlessError("stall", [*self._members, self._members[0]])
 
     def _with(
@@ -125,7 +138,7 @@ class SecretLoop:
     ) -> Solution:
         """The loop by itself, solved. A round is the side's choice among its flows, or one of the `ends`."""
         graph, place, small = self._graph, self._place, Graph()
-        plain: Callable[[Number], Exact] = fraction if self._found.exact else Fraction
+        plain: Callable[[Number], Exact] = fraction if self._exact else Fraction
 
         def add(kind: int, edges: Sequence[tuple[int, Exact, Exact]]) -> None:
             small.kinds.append(kind)
@@ -160,13 +173,13 @@ class SecretLoop:
             add(CHANCE, [(place[exits[exit]], Fraction(chance, total), gain) for exit, chance in chances.items()])
         small.size = len(small.kinds)
         try:
-            return self._solve(small, self._found.exact)
+            return self._solve(small, self._exact)
         except EndlessError as endless:
             nodes = [self._members[at - 1] for at in endless.path if 0 < at <= len(self._members)]
-            raise EndlessError("stall" if pay else endless.why, nodes or self._members) from None
+            raise EndlessError(endless.why, nodes or self._members) from None
 
     def _values(self, small: Solution) -> Values:
-        return {node: small.values[at] for node, at in self._place.items()}
+        return {node: small.values[self._place[node]] for node in self._members} | self._outside
 
     def _keep(self, rounds: dict[int, Played], small: Solution, error: float) -> None:
         found, values = self._found, self._values(small)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipwise.errors import LimitError
 from pipwise.rounds import SCORED
-from pipwise.solvers.arithmetic import Number
+from pipwise.solvers.arithmetic import Number, rational
 from pipwise.solvers.rounds import passes
 from pipwise.solvers.rounds.layouts import Layout
 from pipwise.solvers.rounds.passes import (
@@ -92,6 +92,15 @@ class Profile:
         if (weights := used[1] + PLANES * layout.sizes[-1]) >= _MOST_WEIGHTS:
             raise LimitError("a round with secrets is larger than Pipwise can hold", "Try smaller parameters.")
         return {"used": used, "nodes": zeros("i", used[0] + 2 * layout.sizes[-1]), "weights": zeros("d", weights)}
+
+    def in_rationals(self, layout: Layout) -> "Profile":
+        """The very same strategies, for one that has no kernel."""
+        exact = Profile(layout)
+        exact._store["used"][:] = self._store["used"]
+        exact._store["nodes"].update(self._store["nodes"])
+        exact._store["weights"].update((place, rational(weight)) for place, weight in self._store["weights"].items())
+        exact._work.figures[FLOORS:] = [rational(self.floor(side)) for side in (0, 1)]
+        return exact
 
     @property
     def work(self) -> int:
