@@ -33,6 +33,8 @@ THE_ENGINES = {
 ADDED = {
     **dict.fromkeys(("choose", "draw", "pool", "roll"), ("seen_by",)),
     "play": ("seconds", "plays"),
+    "reveal": ("others",),
+    "score": ("to",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
     "strategy_card": ("seconds", "plays", "seed"),
@@ -92,8 +94,8 @@ def python_lines():
         is_called = inspect.isfunction(value) or name in MADE_BY_USERS
         yield f"pipwise.{name}{signature(value) if is_called else ''}"
         for added in (inspect.signature(value).parameters[each] for each in ADDED.get(name, ())):
-            assert added.kind is added.KEYWORD_ONLY
-            yield f"pipwise.{name}(..., {added.name}={added.default!r})"
+            assert added.kind in (added.KEYWORD_ONLY, added.VAR_POSITIONAL)
+            yield f"pipwise.{name}(..., {added.replace(annotation=added.empty)})"
         yield from (f"pipwise.{name}.{member}" for member in (members(value) if inspect.isclass(value) else ()))
     for giver, result in returned().items():
         if type(result).__name__ not in pipwise.__all__:

@@ -1,7 +1,7 @@
 """A rule's states and moves as flat arrays, which is all that the solvers see."""
 
 from array import array
-from collections.abc import Iterator, MutableSequence, Sequence
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 
 from pipwise.dice.exact import Exact
@@ -15,6 +15,15 @@ A round has secrets. It has an edge for each of its exits, whose chance depends 
 """
 
 MENU_HEAD = 2
+
+
+def picks_at(place: int, shape: Sequence[int]) -> tuple[int, ...]:
+    """Each side's option, at this place among the edges of a reveal."""
+    picks = []
+    for size in reversed(shape):
+        place, pick = divmod(place, size)
+        picks.append(pick)
+    return tuple(picks[::-1])
 
 
 class CannotShareError(Exception):
@@ -43,6 +52,10 @@ class Graph:
     """What each end adds to the score."""
     columns: dict[int, int] = field(default_factory=dict)
     """How many options side 1 has at each reveal."""
+    shapes: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """For a reveal among more than two sides: how many options each is left to pick among."""
+    seats: int = 0
+    """How many sides have a score of their own, if they do. Gains and worths are then `Scores`, and each wants more."""
     bodies: list["Graph"] = field(default_factory=list)
     shared: MutableSequence[int] = field(default_factory=lambda: array("i"))
     """For each shared node, where its menu starts in `menus`."""
@@ -65,6 +78,16 @@ class Graph:
     def state_count(self) -> int:
         return self.size - 1 if self.states is None else self.states
 
+    def add(self, kind: int, edges: Iterable[tuple[int, Exact, Exact]]) -> None:
+        """One more node, for a graph that is made by hand. Each edge has its target, chance and gain."""
+        self.kinds.append(kind)
+        for target, chance, gain in edges:
+            self.targets.append(target)
+            self.labels.append(len(self.meanings))
+            self.meanings.append((chance, gain))
+        self.starts.append(len(self.targets))
+        self.size = len(self.kinds)
+
     def kind(self, node: int) -> int:
         kind = self.kinds[node] if node < len(self.kinds) else OPEN
         return kind if kind < CHOICE else CHOICE
@@ -74,8 +97,14 @@ class Graph:
         return self.kinds[node] - CHOICE
 
     def has_pick(self, node: int, side: int) -> bool:
-        """Whether the node is a choice of this side, or a reveal."""
+        """Whether the node is a choice of this side, or a reveal at which it has one."""
+        if node in self.shapes:
+            return self.shapes[node][side] > 1
         return node < len(self.kinds) and self.kinds[node] in (CHOICE + side, REVEAL)
+
+    def shape(self, node: int) -> tuple[int, ...]:
+        """How many options each side has at a reveal."""
+        return self.shapes.get(node) or (len(self.edges(node)) // self.columns[node], self.columns[node])
 
     def edges(self, node: int) -> range:
         return range(self.starts[node], self.starts[node + 1]) if node < len(self.kinds) else range(0)
@@ -110,7 +139,9 @@ class Graph:
     @property
     def sides(self) -> set[int]:
         """The sides that have a choice somewhere."""
-        own = {side for side in (0, 1) if CHOICE + side in self.kinds or REVEAL in self.kinds}
+        own = {side for side in range(self.seats or 2) if CHOICE + side in self.kinds}
+        shapes = set(self.shapes.values()) or [(2, 2)] * (REVEAL in self.kinds)
+        own.update(side for shape in shapes for side, size in enumerate(shape) if size > 1)
         in_rounds = (each.sides for each in set(self.rounds.values()))
         return own.union(self.menu_sides, *(body.sides for body in self.bodies), *in_rounds)
 

@@ -70,7 +70,11 @@ def tally_plays(
     player.solver.progress, is_free = progress, workers is None and executor is None
     if is_free or n >= MANY_PLAYS:
         with limited(limits):
-            are_steady = watch_policies(player.solver) if n >= MANY_PLAYS and not question.good else lambda: False
+            are_steady = (
+                watch_policies(player.solver)
+                if n >= MANY_PLAYS and not (question.good or question.aim.sides)
+                else lambda: False
+            )
             took = [_timed(player, each, tally) for each in _in_parts(left[: 2 * BLOCK], BLOCK)]
             left, player.is_solved = left[2 * BLOCK :], tally.solved if are_steady() else None
             if player.is_solved is not None and player.graph:

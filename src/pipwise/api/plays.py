@@ -10,9 +10,10 @@ from pipwise.api.question import Question, pose
 from pipwise.api.solutions import lazy_cursor
 from pipwise.dice.exact import Exact
 from pipwise.language.aims import Goal
-from pipwise.language.pauses import as_side, sees
+from pipwise.language.pauses import sees
 from pipwise.language.policies import Policies
 from pipwise.language.rules import AnyRule
+from pipwise.language.seats import MOST_SIDES, OPPOSED, as_side
 from pipwise.limits import Limits, Progress, limited
 from pipwise.plays.chance import as_seed
 from pipwise.plays.match import Match
@@ -39,7 +40,10 @@ class Play(Displayed):
 
     def view(self, side: int) -> tuple[Step, ...]:
         """The steps as `side` is told them at the table, with nothing that it has not seen or cannot work out."""
-        side, view = as_side(side), vars(self).get("_view")  # Only a play with a hidden pause has one.
+        side, view = (
+            as_side(side, MOST_SIDES if isinstance(self.score, tuple) else OPPOSED),
+            vars(self).get("_view"),
+        )  # Only a play with a hidden pause has one.
         return tuple(view(side) if view else [step for step in self.steps if sees(side, step.seen_by)])
 
     def __getstate__(self) -> dict[str, Any]:
@@ -83,7 +87,7 @@ def play(
     """
     with limited(limits):
         question = pose(rule, params, goal, policy, Schooling(seconds, plays))
-    script = Script(dice, choices, rolls_on=seed is not None)
+    script = Script(dice, choices, seed is not None, question.aim.sides)
     question = with_player(question, seed := as_seed(seed), limits, progress)
     match = Match(_terms(question, limits, progress, True), seed, script, advise)
     match.advance()

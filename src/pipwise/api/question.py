@@ -59,7 +59,8 @@ def pose(
             if name not in spare and (not policy or nearest(name, lacking)):
                 raise unknown_name(rule, name, (), ())
     values = bind_values(rule.parameters, params, rule.__name__)
-    aim, ways = Aim(rule, values, goal), ways_by_side(policy)
+    aim = Aim(rule, values, goal)
+    ways = ways_by_side(policy, aim.sides)
     good = good_play_among(rule, ways, schooling or Schooling(), is_good)
     if good and good.player:
         from pipwise.api.stamps import stamp_of

@@ -3,8 +3,9 @@
 from fractions import Fraction
 from functools import cached_property
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
+from pipwise.api.reports.equilibria import equilibrium_notes
 from pipwise.api.reports.odds import odds_opening
 from pipwise.api.solver import Analysis, Solver
 from pipwise.api.strategy import Strategy
@@ -20,6 +21,9 @@ from pipwise.render.display import FramedOutcomes
 from pipwise.render.table import Table, View
 from pipwise.solvers.arithmetic import fraction
 from pipwise.solvers.precision import is_tight
+
+if TYPE_CHECKING:
+    from pipwise.solvers.seats.solution import SeatedSolution
 
 
 class Result(FramedOutcomes):
@@ -45,8 +49,18 @@ class Result(FramedOutcomes):
         self.has_choices: bool = bool(explorer.graph.sides)
         """Whether any choice was left to best play."""
         self.strategy = Strategy(solver)
-        if self.is_chance and not self.exact:
-            self.score = min(1.0, max(0.0, self.score))
+        self.scores: tuple[float | Fraction, ...] | None = None
+        """Where each side has a score of its own: the average of each. `score` is then side 0's."""
+        self.gain: float | None = None
+        """For such a rule: a true bound on what any one side could get by playing otherwise."""
+        if explorer.aim.sides:
+            own = cast("SeatedSolution", solved.solution).vectors[0]
+            self.scores = tuple(self._plain(explorer.sign * (fraction(each) if self.exact else each)) for each in own)
+            self.gain = solved.error and 2 * solved.error
+        self.score = self._plain(self.score)
+
+    def _plain(self, score: Any) -> Any:
+        return min(1.0, max(0.0, score)) if self.is_chance and not self.exact else score + 0
 
     @cached_property
     def table(self) -> list[tuple[Any, float | Fraction]]:
@@ -76,6 +90,9 @@ class Result(FramedOutcomes):
         notes = [*mistyped(self._solver.question.rule), *self._solved.notes]
         if self.error and not is_tight(self.error, self.score, self._solver.question.tolerance):
             notes.append(BoundNote(f"The score could only be bounded to within {self.error:.1e}."))
+        if self.scores:
+            with self._solver.working("Looking for kingmakers"):
+                return notes + equilibrium_notes(self._explorer, cast("SeatedSolution", self._solved.solution))
         began = perf_counter()
         with self._solver.working("Looking for ties"):
             tie = self._solved.telling_tie()

@@ -207,6 +207,10 @@ class Solver:
 
     def _solved(self, route: PlainRoute, is_whole: bool) -> Solved:
         try:
+            if self.question.aim.sides:
+                from pipwise.explore.equilibria import explore_and_solve_seated
+
+                return explore_and_solve_seated(route, self.exact)
             return explore_and_solve(route, self.exact, partial(self._tally, route) if is_whole else lambda: None)
         except EndlessError as endless:
             if route.explorer.is_abridged:

@@ -15,6 +15,7 @@ from pipwise.language.advice import Advice, Cursor, lost
 from pipwise.language.blame import blaming
 from pipwise.language.pauses import Choice, Picks, SecretMet
 from pipwise.language.policies import fixed_part
+from pipwise.language.seats import by_side
 from pipwise.limits import limited
 from pipwise.machine.answers import choices_in
 from pipwise.machine.lessons import Relearn
@@ -23,9 +24,11 @@ from pipwise.machine.states import Position, Stack, Step
 from pipwise.solvers.arithmetic import ROUNDING, TIE, fraction
 from pipwise.solvers.matrices import against_columns, against_rows
 from pipwise.solvers.precision import solve_within_bounds
+from pipwise.solvers.solution import Solution
 
 if TYPE_CHECKING:
     from pipwise.api.hidden_cursor import HiddenCursor
+    from pipwise.solvers.seats.solution import SeatedSolution
 
 _MOST_REMEMBERED = 500_000
 _MOST_CALLS = 500
@@ -108,7 +111,9 @@ def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
         node = free
     kind, side = solution.graph.kind(node), choice.side
     mix = solution.mixes_at(node)[side]
-    if kind == REVEAL:
+    if solution.graph.seats and solution.graph.has_pick(node, side):
+        worths = [each[side] for each in cast("SeatedSolution", solution).option_worths(node, side)]
+    elif kind == REVEAL and not solution.graph.seats:
         worths = (against_rows if side else against_columns)(solution.matrix(node), solution.mixes[node][1 - side])
     elif solution.graph.has_pick(node, side):
         worths = solution.worths(node)
@@ -117,17 +122,32 @@ def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
         if None in shares:
             raise lost()
         mix = fixed_part(shares)
-        worths = [solution.values[node] if len(mix) == 1 and at in mix else None for at in range(len(choice.options))]
+        worths = [
+            _value(solution, node, side) if len(mix) == 1 and at in mix else None for at in range(len(choice.options))
+        ]
         mix = {at: solution.chances[0] * chance.numerator / chance.denominator for at, chance in mix.items()}
     return [
         Advice(
             option,
             None if worth is None else _plain(analysis, explorer.sign * worth),
             _plain(analysis, mix.get(at, 0)),
-            worth is not None and (at in mix or solution.is_best(node, worth)),
+            worth is not None and (at in mix or _is_as_good(solution, node, side, worth)),
         )
         for at, (option, worth) in enumerate(zip(choice.options, worths, strict=True))
     ]
+
+
+def _value(solution: Solution, node: int, side: int) -> Any:
+    """The score to come: the side's own, if it has one."""
+    return cast("SeatedSolution", solution).vectors[node][side] if solution.graph.seats else solution.values[node]
+
+
+def _is_as_good(solution: Solution, node: int, side: int, worth: Any) -> bool:
+    """Among several sides, an option that ties against a mix may not be safe to play alone."""
+    if not solution.graph.seats:
+        return solution.is_best(node, worth)
+    stakes, value = cast("SeatedSolution", solution).stakes, _value(solution, node, side)
+    return len(solution.taken(node)) == 1 and 0 in stakes.best_of([worth, value], side)
 
 
 def _for_caller(whole: Analysis, call: int, body: Explorer) -> Analysis:
@@ -223,7 +243,7 @@ class StrategyCursor:
             raise lost()
         whole = self._solver.whole
         if all(len(choice.options) == 1 for choice in choices):
-            worth, _ = self._worth_after(position, (0,) * len(choices))
+            worth, _ = self._worth_after(position, (0,) * len(choices), side)
             return [Advice(own[0].options[0], worth, _plain(whole, 1), worth is not None)]
         if whole.explorer.is_in_menu(position.step):
             return self._by_looking_ahead(position, own[0])
@@ -239,7 +259,7 @@ class StrategyCursor:
         pick = are_best.index(True) if any(are_best) else 0
         return [Advice(option, worths[at], float(at == pick), are_best[at]) for at, option in enumerate(choice.options)]
 
-    def _worth_after(self, position: Position, picks: Picks) -> tuple[Any, float]:
+    def _worth_after(self, position: Position, picks: Picks, side: int = 0) -> tuple[Any, float]:
         """The score to come after an answer, and its error. It passes pauses with a single answer."""
         whole = self._solver.whole
         machine, call = whole.explorer.machine, None
@@ -258,9 +278,10 @@ class StrategyCursor:
                     break
                 picks = answers[0]
         gain = machine.gain * self._solver.question.aim.counts_score_calls
+        gain = by_side(gain, machine.sides)[side] if machine.sides else gain
         analysis, node = self._node(position) if call is None else (whole, call)
         solution = analysis.solved.solution.detailed
-        if (value := solution.values[node]) is None:
+        if (value := _value(solution, node, side)) is None:
             return None, 0.0
         return _plain(analysis, analysis.explorer.sign * value) + gain, 0.0 if solution.exact else solution.errors[node]
 

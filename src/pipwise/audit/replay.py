@@ -18,6 +18,7 @@ from pipwise.language.faces import faces_by
 from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Reveal, Roll, label
 from pipwise.language.policies import Shares
 from pipwise.language.rules import call_with_values
+from pipwise.language.seats import by_side
 from pipwise.language.sights import Showing
 from pipwise.language.verbs import call_listener, hosted
 from pipwise.plays.variables import live_variables
@@ -71,7 +72,7 @@ class Replay:
         args, kwargs = call_with_values(machine.rule, machine.fresh_values())
         call_listener.set(None)
         try:
-            with hosted(self), faces_by(None):
+            with hosted(self, machine.sides), faces_by(None):
                 outcome = machine.rule(*args, **kwargs)
             worth = self._explorer.aim.worth(outcome)
         except (LimitError, MemoryError):
@@ -92,7 +93,11 @@ class Replay:
             slack = machine.rounding if type(outcome) is type(ending.outcome) is float else 0
             if likeness(outcome) != likeness(ending.outcome) and not (slack and abs(outcome - ending.outcome) <= slack):
                 self._differ("the outcome", repr(outcome), repr(ending.outcome))
-            if worth != ending.worth and not isclose(worth, ending.worth, rel_tol=_ROUNDING, abs_tol=slack):
+            pairs = zip(
+                *(by_side(each, machine.sides) if machine.sides else [each] for each in (worth, ending.worth)),
+                strict=True,
+            )
+            if any(one != other and not isclose(one, other, rel_tol=_ROUNDING, abs_tol=slack) for one, other in pairs):
                 self._differ("the worth of the outcome", str(worth), str(ending.worth))
 
     def _next(self) -> str:

@@ -18,7 +18,7 @@ from pipwise.dice.exact import Exact
 from pipwise.errors import PipwiseError
 from pipwise.explore.explorer import Explorer, Finder
 from pipwise.explore.plain import PlainExplorer
-from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, SHARED, Graph
+from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL, SHARED, Graph, picks_at
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll
 from pipwise.language.policies import Mix, Shares, filled, fixed_part
 from pipwise.machine.answers import choices_in, node_kind
@@ -151,7 +151,7 @@ class Walker:
         }
         free = [choice for choice in choices if None in shares[choice.side]]
         mixes, start = {side: fixed_part(each) for side, each in shares.items()}, spot._replace(chance=1, turns=())
-        if len(free) == 1 and mixes[side := free[0].side]:
+        if len(free) == 1 and len(choices) < 3 and mixes[side := free[0].side]:
             last = self._arrow(edges[-1])
             if graph.kind(node) != CHANCE or self._explorer.is_state(last.node) or last[1:] != (shares[side][None], 0):
                 raise WrongEdgeError("the chance that is left to best play")
@@ -160,15 +160,15 @@ class Walker:
             if graph.kind(node := last.node) == OPEN:
                 return self._off(spot)
             edges, shares[side] = graph.edges(node), {None: 1}
-        kind = (CHANCE, CHOICE, REVEAL)[len(free)]
+        kind = (CHANCE, CHOICE, REVEAL)[min(len(free), 2)]
         if graph.kind(node) != kind or not all(graph.has_pick(node, choice.side) for choice in free):
             raise WrongEdgeError("who picks here")
         if free:
-            columns = len(free[-1].options)
-            if len(edges) != prod(len(each.options) for each in free) or graph.columns.get(node, columns) != columns:
+            sizes = [len(each.options) for each in free]
+            if len(edges) != prod(sizes) or (free[1:] and [size for size in graph.shape(node) if size > 1] != sizes):
                 raise WrongEdgeError("the number of options")
             at = self._option(edges)
-            meant = {free[0].side: at // columns, free[-1].side: at % columns}
+            meant = dict(zip((each.side for each in free), picks_at(at, sizes), strict=True))
             mixes |= {side: filled(shares[side], {pick: 1}) for side, pick in meant.items()}
             edges = edges[at : at + 1]
         return self._cross(edges, start, pause, mixes, played) if edges else self._off(spot)

@@ -142,7 +142,7 @@ class Acting(Match):
     @property
     def advised_side(self) -> int:
         """The side whose score the advice gives."""
-        return self.last_advised.rule.swapped if self.last_advised else 0
+        return self.last_advised.rule.swapped % 2 if self.last_advised else 0
 
     def wants_lowest(self, side: int | None) -> bool:
         return super().wants_lowest(side) != bool(self.advised_side)

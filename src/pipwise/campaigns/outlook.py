@@ -57,7 +57,7 @@ class Outlook:
     @cached_property
     def question(self) -> Question:
         """The call as side 0 would make it."""
-        rule = self.rule.by(self.rule.swapped)
+        rule = self.rule.by(self.rule.swapped % 2)
         if any(value for name, value in self._values.items() if name not in rule.parameters):
             raise PipwiseError(f"{rule.__name__} takes *args or **kwargs, and cannot advise", "Name its parameters.")
         values = {name: self._values[name] for name in rule.parameters}
@@ -74,12 +74,12 @@ class Outlook:
         with suppress(_Arrived), hosted(shadow), faces_by(self.sameness), blaming("the rule"):
             self.rule(*positional, **named)
             raise _astray(self.rule, "has ended", pause)
-        advice = _follow(self._cursor, played, side ^ self.rule.swapped)
+        advice = _follow(self._cursor, played, side ^ self.rule.swapped % 2)
         self.is_thrifty = False
         if self._is_sure(advice) and sum(each.best for each in advice) > 1:
             with suppress(PipwiseError):  # The advice is right without this.
                 advice, self.is_thrifty = (
-                    _narrowed(advice, _follow(self._thrift, played, side ^ self.rule.swapped)),
+                    _narrowed(advice, _follow(self._thrift, played, side ^ self.rule.swapped % 2)),
                     True,
                 )
         return advice

@@ -55,7 +55,7 @@ def feed(
     if still_held() is not None and not last:
         raise PipwiseError("a generator that rolls or chooses cannot be kept for later", BRACKETS)
     for amount in scores:
-        verbs.score(amount)
+        verbs.score_again(amount)
     return (result,)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, Place
-from pipwise.explore.stages import FREE
+from pipwise.explore.stages import FREE, free_options
 from pipwise.explore.trails import busiest_variables, failing_answer, trail_to
 from pipwise.graph import CHANCE, CHOICE, REVEAL, CannotShareError, Graph
 from pipwise.language.aims import Aim
@@ -61,7 +61,7 @@ class Explorer(ABC):
         """Whether no policy looks at the state."""
         self.watch = watch
         self.sign = aim.sign
-        self.graph = Graph()
+        self.graph = Graph(seats=aim.sides)
         self.scored = False
         """Whether `score` was called, and counts."""
         self.is_abridged = False
@@ -205,6 +205,13 @@ class Explorer(ABC):
         if not self.policies or self.stage(node) != FREE:
             return 1
         return self.mixes(self.position(node))[self.graph.side(node)][None]
+
+    def note_reveal(self, node: int, pause: Pause) -> None:
+        """Tell the graph how many options the sides have."""
+        if len(choices := choices_in(pause)) == 2:
+            self.graph.columns[node] = len(choices[1].options)
+        else:
+            self.graph.shapes[node] = free_options(choices, self.mixes(self.position(node)) if self.policies else {})
 
     def pause(self, node: int) -> Pause:
         return self.machine.pause(self.position(node))

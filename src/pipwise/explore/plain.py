@@ -14,7 +14,7 @@ from pipwise.language.aims import Aim
 from pipwise.language.pauses import Choice, Handful, Pause, Reveal
 from pipwise.language.policies import Policy, Shares
 from pipwise.limits import Watch
-from pipwise.machine.answers import all_picks, choices_in, node_kind
+from pipwise.machine.answers import all_picks, node_kind
 from pipwise.machine.keys import Key
 from pipwise.machine.machine import Machine
 from pipwise.machine.states import CALL, Position, Snapshot, Stack, Step, request_of, site_of
@@ -47,7 +47,7 @@ class PlainExplorer(Explorer):
         self._steps: list[Any] = []
         self._stacks: list[Stack] = []
         self._nodes: dict[Stack, dict[Step | _Stage, int]] = {}
-        self._moves: dict[Key, tuple[Sequence[Move], int, int]] = {}
+        self._moves: dict[Key, tuple[Sequence[Move], int, Pause | None]] = {}
         """For the states of called rules, so that their code is run once whoever calls them."""
         self._answers: dict[Fixed, tuple[list[Answer], int]] = {}
         self._folds = cache(folds_into_roll)
@@ -127,12 +127,12 @@ class PlainExplorer(Explorer):
                 moves = self._roll(step, frame, 1)
             else:
                 moves = self._run(step, frame, *self._listed(step, frame))
-            known = moves, kind, len(choices_in(frame.request)[1].options) if kind == REVEAL else 0
+            known = moves, kind, frame.request if kind == REVEAL else None
             if stack.below and is_same_for_all:
                 self._moves[step] = known
         self._link(known[0], stack)
         if known[2]:
-            self.graph.columns[node] = known[2]
+            self.note_reveal(node, known[2])
         return known[1]
 
     def _listed(self, state: Key, frame: Snapshot | None = None) -> tuple[list[Answer], int]:

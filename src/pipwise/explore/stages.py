@@ -2,16 +2,18 @@
 
 Where one side has a share left to best play, the state is a chance between its fixed options and a free choice. Where
 both have, at a reveal, neither may learn whether the other slips. So the state is a reveal of what they mean to pick,
-and the slips are drawn after it.
+and the slips are drawn after it. A reveal among more than two sides always goes that way.
 """
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 from pipwise.dice.exact import Exact
-from pipwise.graph import CHANCE, CHOICE, REVEAL
+from pipwise.graph import CHANCE, CHOICE, REVEAL, picks_at
 from pipwise.language.pauses import Choice, Pause, Picks, Reveal
-from pipwise.language.policies import Mix, Shares, fixed_part
+from pipwise.language.policies import Mix, Shares, filled, fixed_part
 from pipwise.machine.answers import all_picks, choices_in
 
 STATE, FREE = 0, 1
@@ -28,6 +30,9 @@ def branches(pause: Pause, played: Mapping[int, Shares], stage: int) -> tuple[in
     choices = choices_in(pause)
     shares: list[Shares] = [played.get(each.side, {None: 1}) if len(each.options) > 1 else {0: 1} for each in choices]
     fixed, left = list(map(fixed_part, shares)), [each.get(None, 0) for each in shares]
+    if len(choices) > 2:
+        assert isinstance(pause, Reveal)
+        return _among_many(pause, shares, free_options(choices, played), stage)
     if stage >= _PAIRS:
         assert isinstance(pause, Reveal)
         return CHANCE, _after_picking(pause, fixed, left, stage)
@@ -45,6 +50,19 @@ def branches(pause: Pause, played: Mapping[int, Shares], stage: int) -> tuple[in
     if isinstance(pause, Reveal):  # It picks without seeing what the other side's policy drew.
         return kind, [(_stage(pause, None if at else each, each if at else None, True), 1) for each in options]
     return kind, [((each,), 1) for each in options]
+
+
+def free_options(choices: Sequence[Choice], played: Mapping[int, Shares]) -> tuple[int, ...]:
+    """How many options each side is left to pick among."""
+    return tuple(len(each.options) if None in played.get(each.side, {None: 1}) else 1 for each in choices)
+
+
+def _among_many(pause: Reveal, shares: Sequence[Shares], shape: Sequence[int], stage: int) -> tuple[int, list[Branch]]:
+    free = [side for side, size in enumerate(shape) if size > 1]
+    if free and stage == STATE:
+        return REVEAL if free[1:] else CHOICE + free[0], [(_PAIRS + at, 1) for at in range(prod(shape))]
+    mixes = [filled(each, {pick: 1}) for each, pick in zip(shares, picks_at(stage - _PAIRS, shape), strict=True)]
+    return CHANCE, _together(pause, mixes)
 
 
 def _stage(pause: Reveal, row: int | None, column: int | None, is_final: bool) -> int:
@@ -82,5 +100,5 @@ def _together(pause: Pause, mixes: Sequence[Mix]) -> list[Branch]:
     if isinstance(pause, Choice):
         return [((at,), chance) for at, chance in mixes[0].items()]
     assert isinstance(pause, Reveal)
-    first, second = mixes[pause.first.side], mixes[pause.second.side]
-    return [((one, other), p * q) for one, p in first.items() for other, q in second.items()]
+    every = product(*(mixes[choice.side].items() for choice in pause))
+    return [(tuple([at for at, _ in picks]), prod(chance for _, chance in picks)) for picks in every]

@@ -10,7 +10,8 @@ from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, Remedy, Unanswerable, suggest
 from pipwise.language.blame import blaming
 from pipwise.language.goals import parse_goal
-from pipwise.language.rules import AnyRule
+from pipwise.language.rules import AnyRule, sides_of
+from pipwise.language.seats import scores_of
 
 Goal = str | Callable[..., Any]
 
@@ -40,10 +41,12 @@ class Aim:
         if not (goal is None or isinstance(goal, str) or callable(goal)):
             raise PipwiseError(f"{goal!r} is not a goal", 'Give text such as "outcome >= 3", or a function.')
         self.goal = goal
+        self.sides = sides_of(rule, values)
+        """How many have a score of their own, which is then `Scores`. Otherwise it is `OPPOSED`."""
         self.counts_score_calls = goal is None
         self.minimize = goal is None and bool(rule.options.get("minimize"))
         self.sign = -1 if self.minimize else 1
-        """Side 0 wants the most of the score times this."""
+        """Side 0 wants the most of the score times this, and so does any side of a score of its own."""
         self.who = "score=" if goal is None else "the goal"
         given = parse_goal(goal) if isinstance(goal, str) else goal or rule.options.get("score")
         self.function = given and with_parameters(given, values, 1, self.who)
@@ -56,6 +59,8 @@ class Aim:
         if self.function:
             with blaming(self.who):
                 value = self.function(outcome)
+        if self.sides:
+            return self._worths(value, outcome)
         number = exact_number(value)
         if number is None and (self.function or isinstance(value, Number)):
             giver = f"{self.who} gives {value!r} for the outcome {outcome!r}"
@@ -63,6 +68,22 @@ class Aim:
             raise PipwiseError(message, "A score must be a finite number or a bool.")
         self.kinds.add(type(None) if number is None else type(value))
         return number or 0
+
+    def _worths(self, value: Any, outcome: Any) -> Exact:
+        items = list(value) if isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1 else [value]
+        numbers = list(map(exact_number, items))
+        is_meant = bool(self.function) or isinstance(value, Mapping) or any(isinstance(e, Number) for e in items)
+        if not is_meant and all(number is None for number in numbers):
+            self.kinds.add(type(None))
+            return 0
+        if len(numbers) != self.sides or None in numbers:
+            giver = f"{self.who} gives {value!r} for the outcome {outcome!r}"
+            hint = "A goal is then a function that gives a list." if self.goal else "Give a list, with side 0's first."
+            hint += "" if self.function else " Or say what an outcome is worth to each with @rule(score=...)."
+            message = giver if self.function else f"the rule returns {value!r}"
+            raise PipwiseError(f"{message}, but each of its {self.sides} sides needs a number", hint)
+        self.kinds.update(map(type, items))
+        return scores_of(numbers)  # type: ignore[no-any-return]
 
     @property
     def all_yes_or_no(self) -> bool:

@@ -18,6 +18,7 @@ from pipwise.dice.notation.source import looks_like_notation
 from pipwise.dice.pools import Handfuls, draw_handfuls, handfuls_by_group, handfuls_by_sum, pool_handfuls
 from pipwise.errors import PipwiseError
 from pipwise.language.faces import face_key
+from pipwise.language.seats import OPPOSED, as_side, seats, table
 from pipwise.limits import current_limits, past_limit
 
 Picks = tuple[int, ...]
@@ -124,7 +125,7 @@ class Handful(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One side picks an option. `side` is the real side, after any swap by `Rule.by`."""
+    """One side picks an option. `side` is the real side, after any turn by `Rule.by`."""
 
     prompt: str
     options: tuple[Any, ...]
@@ -141,25 +142,30 @@ class Choice(NamedTuple):
         return f"{self.prompt} -> {label(self.options[picks[0]])}"
 
 
-class Reveal(NamedTuple):
-    """Both sides pick in secret. Picks are the first's, then the second's; `first.side` is 1 after a swap."""
+class Reveal(tuple[Choice, ...]):
+    """Every side picks in secret. Choices and picks are as the rule lists them, which `Rule.by` turns."""
 
-    first: Choice
-    second: Choice
+    __slots__ = ()
+    seen_by: Audience = None
+
+    @property
+    def first(self) -> Choice:
+        return self[0]
+
+    @property
+    def second(self) -> Choice:
+        return self[1]
 
     @property
     def prompt(self) -> str:
-        return self.first.prompt
+        return self[0].prompt
 
-    @property
-    def seen_by(self) -> Audience:
-        return None
-
-    def answer(self, picks: Picks) -> tuple[Any, Any]:
-        return self.first.answer(picks), self.second.answer(picks[1:])
+    def answer(self, picks: Picks) -> tuple[Any, ...]:
+        return tuple([(choice.values or choice.options)[at] for choice, at in zip(self, picks, strict=True)])
 
     def tell(self, picks: Picks) -> str:
-        return f"{self.first.tell(picks)} against {label(self.second.options[picks[1]])}"
+        others = " and ".join(label(choice.options[at]) for choice, at in zip(self[1:], picks[1:], strict=True))
+        return f"{self.first.tell(picks)} against {others}"
 
 
 Pause = Roll | Handful | Choice | Reveal
@@ -189,7 +195,7 @@ def _from_notation(text: str) -> Die:
         raise
 
 
-# Each takes the verb's own arguments, after whether the sides are swapped.
+# Each takes the verb's own arguments, after how far round the table `Rule.by` has turned the sides.
 
 
 def ask_roll(swapped: int, /, dice: Any, *, seen_by: Sides = None) -> Roll:
@@ -231,19 +237,22 @@ def ask_choose(swapped: int, /, prompt: str, options: Any, by: int = 0, *, seen_
     if not listed:
         hint = 'Check for an empty list before choosing, or add an option such as "pass".'
         raise PipwiseError("this choice has no options", hint)
-    side = as_side(by) ^ swapped
+    side = turned(by, swapped)
     return Choice(prompt, listed, values, side, None if seen_by is None else _onlookers(seen_by, swapped, side))
 
 
-def ask_reveal(swapped: int, /, prompt: str, first: Any, second: Any) -> Reveal:
-    return Reveal(ask_choose(swapped, prompt, first), ask_choose(swapped, prompt, second, 1))
+def ask_reveal(swapped: int, /, prompt: str, first: Any, second: Any, *others: Any) -> Reveal:
+    if (lists := 2 + len(others)) != (sides := seats()):
+        hint = 'Give one for each side. For a side that takes no part, give ["wait"].'
+        hint = hint if table.get() else "For more than two sides, say how many, as in @rule(sides=3)."
+        raise PipwiseError(f"this reveal has {lists} lists of options, and the number of sides is {sides}", hint)
+    return Reveal([ask_choose(swapped, prompt, options, by) for by, options in enumerate((first, second, *others))])
 
 
-def as_side(side: Any) -> int:
-    """`side` as 0 or 1."""
-    if side not in (0, 1):
-        raise PipwiseError(f"there is no side {side!r}", "A rule has two sides, 0 and 1.")
-    return int(side)
+def turned(side: Any, swapped: int) -> int:
+    """The real side that a rule means."""
+    sides = table.get() or OPPOSED
+    return (as_side(side, sides) + swapped) % (sides or 2)
 
 
 def audience(sides: Sides, swapped: int, *also: int) -> Audience:
@@ -251,14 +260,17 @@ def audience(sides: Sides, swapped: int, *also: int) -> Audience:
     if sides is None:
         return None
     if isinstance(sides, str | bytes | Mapping):
-        hint = "Give a side, 0 or 1, or a list of sides. An empty list means that nobody sees it."
+        hint = "Give the number of a side, or a list of them. An empty list means that nobody sees it."
         raise PipwiseError(f"there is no side {sides!r}", hint)
-    real = {*also, *(as_side(side) ^ swapped for side in (sides if isinstance(sides, Iterable) else [sides]))}
-    return tuple(real) if len(real) < 2 else None
+    real = {*also, *(turned(side, swapped) for side in (sides if isinstance(sides, Iterable) else [sides]))}
+    return tuple(sorted(real)) if len(real) < seats() else None
 
 
 def _onlookers(sides: Sides, swapped: int, *also: int) -> Audience:
-    if (found := audience(sides, swapped, *also)) is not None and not secrets_allowed.get():
+    if (found := audience(sides, swapped, *also)) is not None and table.get():
+        hint = "Leave out seen_by, or let two sides play for one score, with no sides= on the rule."
+        raise PipwiseError("Pipwise cannot yet keep secrets in a rule whose sides each have a score", hint)
+    if found is not None and not secrets_allowed.get():
         raise SecretMet
     return found
 

@@ -13,8 +13,9 @@ from pipwise.errors import PipwiseError, suggest
 from pipwise.language.blame import USER_FAULTS, blame, is_users_file, place_at
 from pipwise.language.bytecode import nested_code
 from pipwise.language.objects import typed_key
-from pipwise.language.pauses import Choice, as_side, label
-from pipwise.language.rules import AnyRule, Rule
+from pipwise.language.pauses import Choice, label
+from pipwise.language.rules import AnyRule, Rule, sides_of
+from pipwise.language.seats import OPPOSED, as_side
 from pipwise.language.slips import EXAMPLE, Sloppy, sloppy_named
 
 
@@ -170,7 +171,7 @@ def own_policies(rule: AnyRule, wanted: object = None) -> dict[str, Callable[...
     } | dict(rule.options.get("policies", {}))
 
 
-def ways_by_side(given: Policies | None) -> dict[int, Any]:
+def ways_by_side(given: Policies | None, sides: int = OPPOSED) -> dict[int, Any]:
     """What each side is given, as it is given."""
     pairs: list[tuple[int, Any]]
     if isinstance(given, Mapping):
@@ -183,7 +184,7 @@ def ways_by_side(given: Policies | None) -> dict[int, Any]:
             side, way = int(way.partition(":")[0]), way.partition(":")[2].strip()
         if way is None:
             continue
-        if as_side(side) in found:
+        if as_side(side, sides) in found:
             raise PipwiseError(f"side {side} is given two policies", "Fix side 1 with 1:NAME.")
         found[side] = way
     return found
@@ -191,7 +192,7 @@ def ways_by_side(given: Policies | None) -> dict[int, Any]:
 
 def policies_for(rule: AnyRule, given: Policies | None, values: Mapping[str, Any]) -> dict[int, Policy]:
     """The policy of each side that has one."""
-    found = {side: _policy(rule, way) for side, way in ways_by_side(given).items()}
+    found = {side: _policy(rule, way) for side, way in ways_by_side(given, sides_of(rule, values)).items()}
     for policy in found.values():
         if policy.reads:
             policy.check_names(variable_names(rule, values))

@@ -11,7 +11,7 @@ from typing import Any, Generic, ParamSpec, TypedDict, TypeVar, Unpack, overload
 from pipwise.errors import PipwiseError, suggest
 from pipwise.language.blame import rule_files
 from pipwise.language.params import Parameter, parameters_of
-from pipwise.language.pauses import as_side
+from pipwise.language.seats import MOST_SIDES, OPPOSED, as_side, table
 from pipwise.language.verbs import call_listener, sides_swapped
 
 P = ParamSpec("P")
@@ -25,6 +25,8 @@ class Options(TypedDict, total=False):
     """The worth of an outcome: `fn(outcome, ...)`, which may name any of the rule's parameters."""
     minimize: bool
     """Side 0 plays for the lowest score."""
+    sides: int | str
+    """Gives each of so many sides a score of its own to play for. Text names the parameter that says how many."""
     wants: Mapping[str, Callable[..., Any]]
     """The fields of the outcome that the player cares about, each with `max` or `min`."""
     policies: Mapping[str, Callable[..., Any]]
@@ -39,6 +41,8 @@ class Rule(Generic[P, R]):
     """A function marked `@rule`. Call it from another rule, or pass it to `solve`, `play` or `simulate`."""
 
     __name__: str
+    _farthest = 0
+    """The highest side that `by` was given outside any play, where it could not be checked."""
 
     def __init__(self, function: Callable[P, R], options: Options) -> None:
         if not isinstance(function, FunctionType) or function.__name__ == "<lambda>":
@@ -54,7 +58,9 @@ class Rule(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if listener := call_listener.get():
             return listener(self, args, kwargs)  # type: ignore[no-any-return]
-        token = sides_swapped.set(sides_swapped.get() ^ self.swapped)
+        if not self.swapped:
+            return self.function(*args, **kwargs)  # type: ignore[no-any-return]
+        token = sides_swapped.set(self._seat(sides_swapped.get()))
         try:
             outcome: R = self.function(*args, **kwargs)
         finally:
@@ -62,14 +68,21 @@ class Rule(Generic[P, R]):
         return outcome
 
     def by(self, side: int) -> "Rule[P, R]":
-        """This rule as `side` plays it: with 1, the sides are swapped."""
-        return self._mirror if as_side(side) else self
+        """This rule as `side` plays it. That is its side 0, and the others follow round the table."""
+        if not (side := as_side(side, MOST_SIDES if table.get() is None else None)):
+            return self
+        if side not in (known := vars(self).setdefault("_turned", {})):
+            known[side] = turned = copy(self)
+            vars(turned).update(_turned={}, swapped=self.swapped + side)
+            if side > max(1, self._farthest):
+                turned._farthest = side
+        return known[side]  # type: ignore[no-any-return]
 
-    @cached_property
-    def _mirror(self) -> "Rule[P, R]":
-        mirror = copy(self)
-        mirror.swapped ^= 1
-        return mirror
+    def _seat(self, swapped: int) -> int:
+        """The real side that is its side 0, when it is called by a rule whose own is `swapped`."""
+        if self._farthest:
+            as_side(self._farthest)
+        return (swapped + self.swapped) % (table.get() or 2)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -115,11 +128,29 @@ def _check_options(options: Options) -> None:
             raise PipwiseError(f"@rule has no option {name}", suggest(name, Options.__annotations__, "options"))
     if not callable(options.get("score", abs)):
         raise PipwiseError("score= takes a function of the outcome", "Write score=lambda outcome: outcome.won.")
+    if not isinstance(sides := options.get("sides", ""), str):
+        _checked_sides(sides, "sides=")
     wants, policies = options.get("wants", {}), options.get("policies", {})
     if not isinstance(wants, Mapping) or any(way not in (max, min) for way in wants.values()):
         raise PipwiseError("wants= maps fields of the outcome to max or min", 'Write wants={"hit": max}.')
     if not isinstance(policies, Mapping) or not all(map(callable, policies.values())):
         raise PipwiseError("policies= maps names to functions", 'Write policies={"bank": always_bank}.')
+
+
+def sides_of(rule: AnyRule, values: Mapping[str, Any]) -> int:
+    """How many sides have a score of their own, or `OPPOSED`."""
+    if not isinstance(sides := rule.options.get("sides"), str):
+        return sides or OPPOSED
+    if sides not in values:
+        message = f"sides= names {sides}, which is not a parameter of the rule"
+        raise PipwiseError(message, suggest(sides, values, "parameters"))
+    return _checked_sides(len(values[sides]) if isinstance(values[sides], list | tuple) else values[sides], sides)
+
+
+def _checked_sides(sides: Any, name: str) -> int:
+    if isinstance(sides, bool) or not hasattr(sides, "__index__") or not 1 <= sides <= MOST_SIDES:
+        raise PipwiseError(f"a rule can have 1 to {MOST_SIDES} sides, but {name} gives {sides!r}")
+    return int(sides)
 
 
 def _source_lines(function: FunctionType) -> list[str]:

@@ -18,7 +18,9 @@ from pipwise.language.pauses import (
     ask_reveal,
     ask_roll,
     audience,
+    turned,
 )
+from pipwise.language.seats import OPPOSED, scores_of, table
 
 if TYPE_CHECKING:
     from pipwise.dice.die import Die
@@ -54,14 +56,15 @@ call_listener: "ContextVar[Callable[..., Any] | None]" = ContextVar("call_listen
 
 
 @contextmanager
-def hosted(host: Host) -> Iterator[None]:
-    """Send the verbs to `host` while the body runs."""
-    token, sides = _host.set(host), sides_swapped.set(0)
+def hosted(host: Host, sides: int | None = None) -> Iterator[None]:
+    """Send the verbs to `host` while the body runs, at a table of so many `sides` or else at the present one."""
+    tokens = _host.set(host), sides_swapped.set(0), table.set((table.get() or OPPOSED) if sides is None else sides)
     try:
         yield
     finally:
-        _host.reset(token)
-        sides_swapped.reset(sides)
+        _host.reset(tokens[0])
+        sides_swapped.reset(tokens[1])
+        table.reset(tokens[2])
 
 
 class _Holder:
@@ -160,9 +163,11 @@ def reveal(prompt: str, first: Mapping[Any, T], second: Iterable[U]) -> tuple[T,
 def reveal(prompt: str, first: Iterable[T], second: Mapping[Any, U]) -> tuple[T, U]: ...
 @overload
 def reveal(prompt: str, first: Iterable[T], second: Iterable[U]) -> tuple[T, U]: ...
-def reveal(prompt: str, first: Any, second: Any) -> Any:
-    """Side 0's pick from `first` and side 1's from `second`, made at once and in secret."""
-    return _ask(ask_reveal(sides_swapped.get(), prompt, first, second))
+@overload
+def reveal(prompt: str, first: Any, second: Any, third: Any, /, *others: Any) -> tuple[Any, ...]: ...
+def reveal(prompt: str, first: Any, second: Any, *others: Any) -> Any:
+    """Side 0's pick from `first`, side 1's from `second`, and so on for every side, made at once and in secret."""
+    return _ask(ask_reveal(sides_swapped.get(), prompt, first, second, *others))
 
 
 def show(*values: Any, to: Sides = None) -> None:
@@ -170,9 +175,21 @@ def show(*values: Any, to: Sides = None) -> None:
     _current_host().show(values, audience(to, sides_swapped.get()))
 
 
-def score(x: Any) -> None:
-    """Add the number `x` to the score."""
-    _current_host().score(as_score(x))
+def score(x: Any, *, to: int | None = None) -> None:
+    """Add the number `x` to the score. Where each side has a score of its own, it goes `to` one: by default, side 0."""
+    host, amount = _current_host(), as_score(x)
+    if sides := table.get():
+        side = turned(0 if to is None else to, sides_swapped.get())
+        amount = scores_of(amount if each == side else 0 for each in range(sides))
+    elif to is not None:
+        hint = "Leave out to=, since side 1 plays for the lowest score, or give each a score with @rule(sides=2)."
+        raise PipwiseError("the sides of this rule share one score", hint)
+    host.score(amount)
+
+
+def score_again(amount: Exact) -> None:
+    """Add what `scores_held` has collected."""
+    _current_host().score(amount)
 
 
 def say(text: object) -> None:

@@ -108,7 +108,7 @@ def _move_to(walk: Any, place: int) -> None:
 def _remaking_call(value: Any) -> tuple[Callable[..., Any], tuple[Any, ...]] | None:
     kind = type(value)
     if kind is Rule:
-        return _rule, (value.function, value.swapped)
+        return _rule, (value.function, value._seat(0))
     if kind is GeneratorType:
         return _generator_call(value)
     if kind is MethodType:

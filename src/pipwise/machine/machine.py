@@ -25,7 +25,8 @@ from pipwise.language.bytecode import names_in
 from pipwise.language.faces import Sameness, faces_by
 from pipwise.language.objects import copy_of, is_constant
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, secrets_allowed
-from pipwise.language.rules import AnyRule, Rule, call_with_values
+from pipwise.language.rules import AnyRule, Rule, call_with_values, sides_of
+from pipwise.language.seats import seated
 from pipwise.language.sights import Showing
 from pipwise.machine.answers import all_picks, choices_in
 from pipwise.machine.constants import Constants
@@ -52,12 +53,14 @@ class Machine:
     def __init__(self, rule: AnyRule, values: Mapping[str, Any], watched: Collection[str], lessons: Lessons) -> None:
         self.rule = rule
         self.lessons = lessons
+        self.sides = sides_of(rule, values)
         self.watched = frozenset(watched)
         self.sameness = Sameness(rule, values)
         self.constants = Constants(self.sameness.reach)
         barred = {*lessons.left_out, *[Shortcut.ROUNDING] * (not lessons.rounds)}
         self.hides = lessons.hides
         barred |= {Shortcut.BANDING, Shortcut.ROUNDING, Shortcut.NATIVE, Shortcut.SHARING} if self.hides else set()
+        barred |= {Shortcut.ROUNDING, Shortcut.SHARING} if self.sides else set()
         self.licence = licence_for(self.sameness.reach, frozenset(Shortcut) - barred)._replace(hides=self.hides)
         self.keys = Keys(self.constants, self.licence, lessons.changeable)
         self.keys.set_order = lessons.set_order
@@ -97,7 +100,7 @@ class Machine:
     def running(self) -> Iterator[None]:
         token = secrets_allowed.set(self.hides)
         try:
-            with verbs.hosted(self), faces_by(self.sameness):
+            with verbs.hosted(self, self.sides), faces_by(self.sameness):
                 yield
         except _Refusal:
             pass
@@ -235,9 +238,9 @@ class Machine:
                     return self._freeze((site, ask(site.program.swapped, *args, **kwargs), *frame[2:]), riders)
                 if not isinstance(callee, Rule):
                     self._calling = site
-                    frame = site.resume(self._seated(callee, site.program.swapped)(*args, **kwargs), *frame[2:])
+                    frame = site.resume(self.turning(callee, site.program.swapped)(*args, **kwargs), *frame[2:])
                     continue
-                program = self.program(callee, site.program.swapped ^ callee.swapped)
+                program = self.program(callee, site.program.swapped)
                 entry = program.enter(callee.function, args, kwargs)
             except Exception as error:
                 blamed = _at(site, error)
@@ -267,10 +270,10 @@ class Machine:
         """The top rule with its constant parameters built in. One that calls itself needs them as variables."""
         rule = self.rule
         if rule.function.__name__ in names_in(rule.function.__code__):
-            return self.program(rule, rule.swapped)
+            return self.program(rule, 0)
         tokens = {name: self.keys.token(value) for name, value in self.values.items()}
         given = {name: self.keys.thaw((token,))[0] for name, token in tokens.items() if token is not CHANGEABLE}
-        self.programs[None, 0] = self._compiled(rule, rule.swapped, True, given, self.licence)
+        self.programs[None, 0] = self._compiled(rule, self._seat(rule, 0), True, given, self.licence)
         return self.programs[None, 0]
 
     def _compiled(
@@ -279,14 +282,22 @@ class Machine:
         calls, doubts = (known[rule.function.__code__] for known in (self.lessons.calls, self.lessons.doubts))
         shown = frozenset(name for name in self.watched if isinstance(name, Shown))
         setting = Setting(fixed, frozenset(map(str, self.watched)), shown, frozenset(calls), frozenset(doubts), licence)
-        program = Program(rule, swapped, setting, given, doubts)
+        with seated(self.sides):
+            program = Program(rule, swapped, setting, given, doubts)
         for site in (program.start, *program.sites.values()):
-            site.resume = self._seated(site.resume, swapped)
+            site.resume = self.turning(site.resume, swapped)
         return program
 
-    def _seated(self, function: Callable[..., Any], swapped: int) -> Callable[..., Any]:
-        """The function, such that `show` in it turns with the seats."""
-        return partial(_with_sides_swapped, function) if swapped and self.hides else function
+    def turning(self, function: Callable[..., Any], swapped: int) -> Callable[..., Any]:
+        """The function, such that `show` and `score` in it turn with the seats."""
+        is_felt = swapped and (self.hides or (self.sides and self.constants.scores))
+        return partial(_with_sides_swapped, swapped, function) if is_felt else function
+
+    def _seat(self, rule: AnyRule, swapped: int) -> int:
+        if not rule._farthest:
+            return (swapped + rule.swapped) % (self.sides or 2)
+        with seated(self.sides):
+            return rule._seat(swapped)
 
     def fixed_request(self, site: Site) -> Any:
         """What is asked at `site`, if that touches no variable and scores nothing, and so is always the same."""
@@ -307,7 +318,8 @@ class Machine:
         return self._reversals.setdefault(site.reversal, site) if site.reversal else site
 
     def program(self, rule: AnyRule, swapped: int) -> Program:
-        function = rule.function
+        """For a call by a rule that is turned so far round the table."""
+        function, swapped = rule.function, self._seat(rule, swapped)
         fixed = id(function) in self.constants.objects or is_made_up(function)
         key = (function if fixed else (function.__code__, id(function.__globals__)), swapped)
         if key not in self.programs:
@@ -336,8 +348,8 @@ class Machine:
             raise Relearn
 
 
-def _with_sides_swapped(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    token = verbs.sides_swapped.set(1)
+def _with_sides_swapped(swapped: int, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    token = verbs.sides_swapped.set(swapped)
     try:
         return function(*args, **kwargs)
     finally:

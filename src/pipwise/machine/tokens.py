@@ -100,7 +100,7 @@ class Tokens:
         if kind is FunctionType:  # Two that were made by one line are not equal, so such a one is not a value.
             return CHANGEABLE if "<locals>" in value.__code__.co_qualname else self._intern(None, value)
         if kind is Rule:
-            return self._compound(kind, (value.function, value.swapped), value)
+            return self._compound(kind, (value.function, value._seat(0)), value)
         if kind is BuiltinFunctionType and isinstance(value.__self__, ModuleType | None):
             return self._intern(None, value)
         if kind.__module__.partition(".")[0] in DICE_LIBRARIES and isinstance(value, Mapping):

@@ -178,7 +178,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return call, (attrgetter(found[1]), found[0])
         if not library_of(namespace := rule.function.__globals__):
             self._rule_globals[id(namespace)] = namespace
-        held = {name: each for name, each in vars(rule).items() if name != "_mirror"} | {"parameters": rule.parameters}
+        held = {name: each for name, each in vars(rule).items() if name != "_turned"} | {"parameters": rule.parameters}
         return object.__new__, (type(rule),), dict(sorted(held.items()))
 
     def _home(self, namespace: dict[str, Any]) -> Call:

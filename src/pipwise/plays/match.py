@@ -194,7 +194,7 @@ class Match(Runner):
 
     def wants_lowest(self, side: int | None) -> bool:
         """Whether a lower worth is better for `side`."""
-        return self.advised_aim.minimize != (side == 1)
+        return self.advised_aim.minimize != (side == 1 and not self.advised_aim.sides)
 
     @property
     def advised_aim(self) -> Aim:

@@ -16,7 +16,7 @@ Part = Roll | Handful | Choice
 
 def parts_of(pause: Pause) -> list[Part]:
     """What each player answers at a pause."""
-    return [pause.first, pause.second] if isinstance(pause, Reveal) else [pause]
+    return list(pause) if isinstance(pause, Reveal) else [pause]
 
 
 class View(Protocol):

@@ -85,7 +85,8 @@ class Runner:
     def running(self) -> Iterator[Watch]:
         """Host the verbs, under the limits."""
         try:
-            with watched(self.terms.limits, self.terms.progress) as self.watch, hosted(self), faces_by(self.sameness):
+            watching, hosting = watched(self.terms.limits, self.terms.progress), hosted(self, self.terms.aim.sides)
+            with watching as self.watch, hosting, faces_by(self.sameness):
                 self.watch.in_rule = True
                 yield self.watch
         except LimitError as error:
@@ -166,7 +167,7 @@ class Runner:
         if isinstance(pause, Choice):
             return (self.pick(pause),)
         if isinstance(pause, Reveal):
-            return self.pick(pause.first), self.pick(pause.second)
+            return tuple(map(self.pick, pause))
         return sample_dice(pause, self.random)
 
     def pick(self, choice: Choice) -> int:

@@ -5,24 +5,27 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pipwise.errors import PipwiseError
-from pipwise.language.pauses import Choice, Picks, as_side
+from pipwise.language.pauses import Choice, Picks
+from pipwise.language.seats import OPPOSED, as_side
 from pipwise.plays.players import Part, View
 from pipwise.plays.typed_answers import listing, read_dice, read_option
 
 Choices = Iterable[Any] | Mapping[int, Iterable[Any]]
-"""The picks of both sides in the order of play, or those of each side apart."""
+"""The picks of all the sides in the order of play, or those of each side apart."""
 
 
 class Script:
     """A player. With `rolls_on`, the seed takes over when the dice run out."""
 
-    def __init__(self, dice: Iterable[Any] | None, choices: Choices | None, rolls_on: bool) -> None:
+    def __init__(
+        self, dice: Iterable[Any] | None, choices: Choices | None, rolls_on: bool, sides: int = OPPOSED
+    ) -> None:
         self._dice = _queue(dice, "dice")
         self._rolls_on = rolls_on or dice is None
         if isinstance(choices, Mapping):
-            self._choices = {as_side(side): _queue(own, "choices") for side, own in choices.items()}
+            self._choices = {as_side(side, sides): _queue(own, "choices") for side, own in choices.items()}
         else:
-            self._choices = dict.fromkeys((0, 1), _queue(choices, "choices"))
+            self._choices = dict.fromkeys(range(sides or 2), _queue(choices, "choices"))
 
     def __call__(self, part: Part, view: View) -> Picks | None:
         if isinstance(part, Choice):

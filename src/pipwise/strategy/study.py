@@ -13,7 +13,7 @@ from pipwise.language.policies import Policy
 from pipwise.limits import Limits, Progress
 from pipwise.solvers.matrices import against_columns, against_rows
 
-_NOBODY = 2
+_NOBODY = -1
 """No choice is this side's, so its policy is never asked. The variables that it reads are kept all the same."""
 
 

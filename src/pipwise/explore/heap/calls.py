@@ -158,7 +158,7 @@ class Calls(Loops):
                 return self._consumed(call, callee, items)
             case [items] if callee is dict and not isinstance(items, ast.GeneratorExp):
                 return self.natively("_as_dict", call, dict, self.word(items))
-            case [amount] if callee is verbs.score:
+            case [amount] if callee is verbs.score and not draft.machine.sides:
                 draft.checked(f"_scored(s, {self.natively('_unless_whole', call, verbs.as_score, self.word(amount))})")
                 return str(NONE)
             case [items] if callee is runtime.begin or callee is runtime.begin_fresh:

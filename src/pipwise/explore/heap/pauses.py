@@ -49,7 +49,7 @@ def order_of_cards(cards: tuple[Any, ...]) -> tuple[int, ...] | None:
 
 def _with_each(pause: Pause, change: Callable[[Any], Any]) -> Any:
     if isinstance(pause, Reveal):
-        return Reveal(*(_with_each(choice, change) for choice in pause))
+        return Reveal(_with_each(choice, change) for choice in pause)
     if isinstance(pause, Choice):
         options = tuple(map(change, pause.options))
         return pause._replace(options=options, values=pause.values and tuple(map(change, pause.values)))

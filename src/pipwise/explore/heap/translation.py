@@ -39,6 +39,7 @@ from pipwise.explore.heap.probes import Probes
 from pipwise.explore.heap.recollections import MOST_ARGUMENTS
 from pipwise.explore.heap.statements import Statements
 from pipwise.explore.native.search import END_SITE, ROOT_SITE
+from pipwise.explore.native.translation import no_side
 from pipwise.explore.native.words import FAILED, NONE, TRUE, UNBOUND
 from pipwise.language import pauses
 from pipwise.language.blame import USER_FAULTS
@@ -119,6 +120,8 @@ class Translation:
 
     def _end(self, program: Program, writer: Statements, block: Block) -> None:
         draft, label = self.draft, partial(self._label, program)
+        if program.swapped and draft.machine.sides and draft.machine.constants.scores:  # Helpers know of no seat.
+            raise UnsuitedError("it has objects, and scores for a side through by(...)", program.start.place)
         match block.end:
             case Goto(then):
                 draft.goto(label(then))
@@ -210,7 +213,7 @@ class Translation:
         word = "" if isinstance(rule, Rule) else writer.word(method.value if method else callee)
         swap = writer.word(side) if side else "0"
         if side:
-            writer.refuse(f"not __is_number({swap}) or __plain({swap}) | 1 != 1", "there is no such side", side)
+            writer.refuse(no_side(swap, self.draft.machine), "there is no such side", side)
         given, named = writer.arguments(call)
         if isinstance(rule, Rule):
             return self._call_of(rule, writer, site, swap, (given, named))
@@ -232,7 +235,7 @@ class Translation:
             if type(each) is Rule and each.function is not machine.rule.function:
                 try:
                     inspect.signature(each.function, follow_wrapped=False).bind(*given, **named)
-                    program = machine.program(each, each.swapped)
+                    program = machine.program(each, 0)
                 except (TypeError, PipwiseError):
                     continue
                 yield from [] if program.cells else [each]
@@ -248,7 +251,8 @@ class Translation:
             given = writer.bound(rule.function, *arguments, site.wait.call)
         except TypeError:
             raise UnsuitedError("it calls a rule with the wrong arguments", site.place) from None
-        programs = [machine.program(rule, site.program.swapped ^ rule.swapped ^ at) for at in range(1 + (swap != "0"))]
+        seats = range(1 if swap == "0" else machine.sides or 2)
+        programs = [machine.program(rule, site.program.swapped + at) for at in seats]
         number, kept = self._kept(writer, site)
         objects = " or ".join(f"__is_object({given[name]})" for name in programs[0].start.names if name in given)
         apart = draft.hold(f"__truth(not ({objects or 'False'}))")

@@ -132,7 +132,8 @@ class Snippet:
         start = [each for name in names for each in statements("if x is _Unbound: del x", where, x=name)]
         own = [each for output in self.outputs for each in statements("if False: x = 0", where, x=output.name)]
         end = statements("return _locals()", where)
-        return self.program.function(function(HIDDEN + "snippet", names, [*own, *start, *self.body, *end], where))
+        tree = function(HIDDEN + "snippet", names, [*own, *start, *self.body, *end], where)
+        return self.machine.turning(self.program.function(tree), self.program.swapped)
 
     @cached_property
     def _places(self) -> list[int]:

@@ -140,7 +140,7 @@ class KernelExplorer(Explorer):
         graph.starts, graph.targets, graph.labels = self._views(state.explored, state.edges)
 
     def _note(self, first: int) -> None:
-        """Give the new ends their worths and the new reveals their widths."""
+        """Give the new ends their worths and the new reveals their shapes."""
         graph = self.graph
         for kind in (END, REVEAL):
             node = first - 1
@@ -150,7 +150,7 @@ class KernelExplorer(Explorer):
                 if kind == END:
                     graph.worths[node] = self.sign * self.aim.worth(self.outcome(node))
                 else:
-                    graph.columns[node] = len(choices_in(self.pause(node))[1].options)
+                    self.note_reveal(node, self.pause(node))
 
     def _refusal(self) -> UnsuitedError:
         return self._draft.refusals[self._search.refusal - 1]

@@ -17,6 +17,7 @@ from pipwise.explore.explorer import UnsuitedError
 from pipwise.explore.native.callouts import SHARED, ReshapedError, Snippet, Variable
 from pipwise.explore.native.draft import Draft
 from pipwise.explore.native.words import FALSE, KEEP, NONE, SMALL, TRUE, UNBOUND
+from pipwise.language.seats import table
 from pipwise.language.verbs import as_score
 
 RESULT = HIDDEN + "result"
@@ -31,6 +32,8 @@ _SUMS = (ast.Name, ast.Constant, ast.Load, ast.Attribute, ast.BinOp, ast.operato
 
 
 def add_scores(first: Any, second: Any) -> Any:
+    if table.get():  # Then `score` is left to Python, and has checked them.
+        return first + second
     return as_score(first) + as_score(second)
 
 

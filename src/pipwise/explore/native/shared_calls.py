@@ -28,7 +28,7 @@ def shared_body(explorer: Explorer, site: Site) -> PlainExplorer | None:
         if site.tail or not (call := machine.fixed_request(site)):
             return None
         callee, args, kwargs = call
-        entry = machine.program(callee, site.program.swapped ^ callee.swapped).enter(callee.function, args, kwargs)
+        entry = machine.program(callee, site.program.swapped).enter(callee.function, args, kwargs)
         root = Position(Entry.to(machine.keys.freeze(entry)), machine.top)
         body = PlainExplorer(machine, aim, explorer.policies, explorer.watch, root)
         body.explore(_MOST_STATES, machine.keys.bulk + 100 * _MOST_STATES)

@@ -59,7 +59,9 @@ class Statements(Expressions):
                 self._for(node)
             case ast.Assert(test):
                 self.refuse(f"not {self.truth(test)}", "an assertion fails", node)
-            case ast.Expr(ast.Call(callee, [amount], [])) if self.program.callees.is_one_of(callee, verbs.score):
+            case ast.Expr(ast.Call(callee, [amount], [])) if (
+                self.program.callees.is_one_of(callee, verbs.score) and not draft.machine.sides
+            ):
                 self.gain(self.word(amount), node)
             case ast.Expr(ast.Name() as name):
                 self.refuse(f"{self.word(name)} == {UNBOUND}", "a variable has no value", node)

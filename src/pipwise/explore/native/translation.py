@@ -21,10 +21,16 @@ from pipwise.explore.native.statements import Statements
 from pipwise.explore.native.words import NONE, TRUE, UNBOUND
 from pipwise.language.blame import USER_FAULTS
 from pipwise.language.rules import Rule
+from pipwise.machine.machine import Machine
 
 Spreads = Mapping[Program, Mapping[str, Variable]]
 Lister = Callable[[Layout | None, list[Variable] | None], Callable[[Sequence[int]], list[int]]]
 """Makes the operation that lists a site's answers: plainly, or for a policy that reads the given variables."""
+
+
+def no_side(word: str, machine: Machine) -> str:
+    """The test of whether a word is the number of no side."""
+    return f"not __is_number({word}) or __plain({word}) < 0 or __plain({word}) >= {machine.sides or 2}"
 
 
 class Translation:
@@ -60,7 +66,7 @@ class Translation:
         self.stride = self.head + max(1, *widths) + has_policy
 
     def _label(self, program: Program, block: Block) -> str:
-        """Both ways round of a rule have the same blocks."""
+        """A rule has the same blocks for every seat."""
         key = program, block
         return self._labels.get(key) or self._labels.setdefault(key, self.draft.name("block"))
 
@@ -163,9 +169,11 @@ class Translation:
         swap = "0"
         if side:
             swap = writer.word(side)
-            writer.refuse(f"not __is_number({swap}) or __plain({swap}) | 1 != 1", "there is no such side", side)
+            writer.refuse(no_side(swap, machine), "there is no such side", side)
         given = self._arguments(writer, site, call, rule)
-        programs = [machine.program(rule, site.program.swapped ^ rule.swapped ^ at) for at in range(1 + bool(side))]
+        programs = [
+            machine.program(rule, site.program.swapped + at) for at in range((machine.sides or 2) if side else 1)
+        ]
         if machine.waits_for(site, programs[0]):
             waiting = machine.stand_in(site)
             self._store(self._writer(waiting.program), waiting, NONE, [])

@@ -48,15 +48,15 @@ def solve_natively(graph: Graph, open_worth: Exact) -> Solution:
     python = Backward(solution, open_worth)
     for node in (*graph.ends(), *graph.open_nodes()):
         python.component([node])
-    with closing(_arranging(work)) as stages:
+    with closing(arranging(work)) as stages:
         for ordered in stages:
             work.ordered = ordered
             while kernel.call_patiently(passes.backward, work):
-                python.component(_members(work))
+                python.component(members_of(work))
     return python.finish()
 
 
-def _arranging(work: Work) -> Generator[int, None, None]:
+def arranging(work: Work) -> Generator[int, None, None]:
     """Order the nodes on another core, and tell from time to time how many have their places."""
     kernel, ordering = _kernel(), Ordering(work=work, path=zeros("i", 3 * work.size), waiting=zeros("i", work.size))
 
@@ -71,7 +71,7 @@ def _arranging(work: Work) -> Generator[int, None, None]:
 
 def _arranged(graph: Graph) -> Work:
     work = lay_out(graph)
-    work.ordered = max(_arranging(work))
+    work.ordered = max(arranging(work))
     return work
 
 
@@ -88,7 +88,7 @@ def _body(graph: Graph, widest: int) -> Work:
     return work
 
 
-def _members(work: Work) -> list[int]:
+def members_of(work: Work) -> list[int]:
     return [max(node, -1 - node) for node in work.order[work.first : work.last]][::-1]
 
 
@@ -173,6 +173,24 @@ class _Visits(Mapping[int, float]):
         return sum(1 for _ in self)
 
 
+def visits_by(kernel: Kernel, solved: Work, solution: Solution) -> _Visits:
+    work = _like(solved, visits=zeros("d", solved.size), pending=zeros("d", solved.size))
+    if kernel.call_patiently(forward.forward, work):
+        work.visits = zeros("d", solved.size)
+        for node, mass in forward_pass.visits(solution).items():
+            work.visits[node] = mass
+    return _Visits(work.visits)
+
+
+def components_of(work: Work) -> Iterator[list[int]]:
+    members = []
+    for node in work.order[: work.ordered]:
+        members.append(max(node, -1 - node))
+        if node < 0:
+            yield members[::-1]
+            members = []
+
+
 class NativeSolution(Solution):
     def __init__(self, graph: Graph, work: Work) -> None:
         views: Any = _Values(work.values), work.errors, work.picks, _Mixes(graph, work)
@@ -181,24 +199,14 @@ class NativeSolution(Solution):
 
     @cached_property
     def visits(self) -> Mapping[int, float]:
-        work = _like(self.work, visits=zeros("d", self.graph.size), pending=zeros("d", self.graph.size))
-        if _kernel().call_patiently(forward.forward, work):
-            work.visits = zeros("d", self.graph.size)
-            for node, mass in forward_pass.visits(self).items():
-                work.visits[node] = mass
-        return _Visits(work.visits)
+        return visits_by(_kernel(), self.work, self)
 
     def sure_picks(self) -> Sequence[int]:
         _kernel().call(passes.mark_sure, work := _like(self.work, waiting=zeros("i", self.graph.size)))
         return work.waiting
 
     def components(self) -> Iterator[list[int]]:
-        members = []
-        for node in self.work.order[: self.work.ordered]:
-            members.append(max(node, -1 - node))
-            if node < 0:
-                yield members[::-1]
-                members = []
+        return components_of(self.work)
 
     def _find_tie(self, counts: Callable[[int], bool]) -> int | None:
         assert isinstance(self.visits, _Visits)

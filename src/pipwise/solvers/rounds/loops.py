@@ -140,29 +140,21 @@ class SecretLoop:
         graph, place, small = self._graph, self._place, Graph()
         plain: Callable[[Number], Exact] = fraction if self._exact else Fraction
 
-        def add(kind: int, edges: Sequence[tuple[int, Exact, Exact]]) -> None:
-            small.kinds.append(kind)
-            for target, chance, gain in edges:
-                small.targets.append(target)
-                small.labels.append(len(small.meanings))
-                small.meanings.append((chance, gain))
-            small.starts.append(len(small.targets))
-
-        add(CHANCE, [(place[node], Fraction(1, len(self._members)), 0) for node in self._members])
+        small.add(CHANCE, [(place[node], Fraction(1, len(self._members)), 0) for node in self._members])
         ends, lots = self._outside | (ends or {}), list[tuple[int, Flow]]()
         for node, at in place.items():
             if node in ends:
                 small.worths[at] = plain(ends[node])
-                add(END, [])
+                small.add(END, [])
             elif node in flows:
                 first = 1 + len(place) + len(lots)
                 lots += [(node, flow) for flow in flows[node]]
-                add(
+                small.add(
                     CHOICE + side if len(flows[node]) > 1 else CHANCE,
                     [(lot, 1, 0) for lot in range(first, 1 + len(place) + len(lots))],
                 )
             else:
-                add(
+                small.add(
                     graph.kinds[node],
                     [(place[graph.targets[e]], *graph.meanings[graph.labels[e]]) for e in graph.edges(node)],
                 )
@@ -170,8 +162,7 @@ class SecretLoop:
         for node, flow in lots:
             chances, exits = {exit: plain(chance) for exit, chance in flow.chances.items()}, graph.successors(node)
             total, gain = sum(chances.values()), plain(flow.gain) + Fraction(pay)
-            add(CHANCE, [(place[exits[exit]], Fraction(chance, total), gain) for exit, chance in chances.items()])
-        small.size = len(small.kinds)
+            small.add(CHANCE, [(place[exits[exit]], Fraction(chance, total), gain) for exit, chance in chances.items()])
         try:
             return self._solve(small, self._exact)
         except EndlessError as endless:

@@ -1,0 +1,1 @@
+"""Solves a graph in which each side plays for a score of its own."""
