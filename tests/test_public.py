@@ -36,8 +36,8 @@ ADDED = {
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
     "strategy_card": ("seconds", "plays", "seed"),
-    "sweep": ("n", "seed", "seconds", "plays"),
-    "tune": ("n", "seed", "seconds", "plays"),
+    "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
+    "tune": ("n", "seed", "seconds", "plays", "tolerance"),
 }
 """Keywords that a released function has gained. Each has a line of its own, so that the released line stays."""
 

@@ -56,3 +56,27 @@ def game_value(rows):
         bounds=[(0, None)] * height + [(None, None)],
     )
     return -answer.fun
+
+
+def secret_game_value(deals, rows, columns, payoff):
+    """The value of a game in which each side learns only its own hand, and then both pick at once.
+
+    `deals` gives the chance of each pair of hands, and `rows` and `columns` each hand's options. The variables are the
+    first side's mix for each of its hands, and then the least that it gets against each hand of the second side.
+    """
+    mixes = [(hand, row) for hand in rows for row in rows[hand]]
+    limits = [
+        [-float(deals.get((hand, other), 0) * payoff(row, column)) for hand, row in mixes]
+        + [each == other for each in columns]
+        for other in columns
+        for column in columns[other]
+    ]
+    answer = linprog(
+        [0] * len(mixes) + [-1] * len(columns),
+        A_ub=limits,
+        b_ub=[0] * len(limits),
+        A_eq=[[hand == each for hand, _ in mixes] + [0] * len(columns) for each in rows],
+        b_eq=[1] * len(rows),
+        bounds=[(0, None)] * len(mixes) + [(None, None)] * len(columns),
+    )
+    return -answer.fun

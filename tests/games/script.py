@@ -11,6 +11,7 @@ class Script:
         self.steps = list(steps)
         self.said = []
         self.offered = []
+        self.seen_by = []
 
     def run(self, rule, *args, **params):
         with hosted(self):
@@ -21,6 +22,7 @@ class Script:
     def ask(self, pause):
         assert self.steps, f"the script ended before {pause}"
         step = self.steps.pop(0)
+        self.seen_by.append(getattr(pause, "seen_by", None))
         if isinstance(pause, Roll):
             return (pause.die.faces.index(step),)
         if isinstance(pause, Handful):
@@ -36,6 +38,9 @@ class Script:
 
     def score(self, amount):
         raise AssertionError("a built-in game must not call score()")
+
+    def show(self, values, to):
+        self.said.append((values, to))
 
     def say(self, text):
         self.said.append(text)

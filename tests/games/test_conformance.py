@@ -20,9 +20,15 @@ RULES = {
         "wins_ties leader_optional territory troop_value leader_value must_hold",
         "won troops foe_troops leader_lost foe_leader_lost",
     ),
+    "dune.bluff": (
+        "cards foe_cards deck troops leaders foe_troops foe_leaders",
+        "wins_ties leader_optional territory troop_value leader_value must_hold",
+        "won troops foe_troops leader_lost foe_leader_lost",
+    ),
     "energy.clash": (DUEL, "foe_die", "won energy"),
     "energy.fight": (f"{DUEL} foe_wounds", WOUNDS, "won energy wounds_taken"),
     "energy.day": (f"{DUEL} foe_wounds fights foes", WOUNDS, "won energy wounds_taken"),
+    "iron.blind_mission": ("level skills objectives attempts hidden", "medal_ones_bite", "done medals"),
     "iron.check": ("level skills medals", "medal_ones_bite", "success medals"),
     "iron.mission": ("level skills objectives attempts feats", "medal_ones_bite", "done medals"),
     "mythic.attack": ("offence defence", "need spares_carry", ""),
@@ -33,12 +39,13 @@ RULES = {
     "slay.attack": ("foe_defence", SLAY, "hit dodge"),
     "slay.fight": ("health defence damage foe_health foe_defence foe_damage", f"{SLAY} hero_first", "won health"),
 }
+SMALLER = {"dune.bluff": {"troops": 4, "foe_troops": 2, "cards": 1, "foe_cards": 1}}
 every_rule = pytest.mark.parametrize("name", RULES)
 
 
 @cache
 def solved(name):
-    return solve(load(name))
+    return solve(load(name), SMALLER.get(name))
 
 
 @pytest.mark.parametrize("game", sorted({name.split(".")[0] for name in RULES}))
@@ -73,6 +80,7 @@ def test_numbers_have_ranges_that_are_enforced(name):
             continue
         for bad in (each.about.low - 1, each.about.high + 1):
             value = bad if type(each.default) is int else [bad] * (len(items) if "stats" in each.name else 6)
+            value = dict.fromkeys(each.default, bad) if isinstance(each.default, dict) else value
             with pytest.raises(PipwiseError, match=f"(?s){each.name} cannot be.*{each.about.low} to {each.about.high}"):
                 solve(load(name), {each.name: value})
 
@@ -95,7 +103,7 @@ def test_the_outcome_table(name):
 @every_rule
 def test_simulation_agrees_with_the_solver(name):
     result, plays = solved(name), 1000
-    sampled = pipwise.simulate(load(name), n=plays, seed=1)
+    sampled = pipwise.simulate(load(name), SMALLER.get(name), n=plays, seed=1)
     for outcome in {*result.outcomes, *sampled.outcomes}:
         chance = result.outcomes[outcome]
         spread = (abs(chance * (1 - chance)) / plays) ** 0.5
@@ -110,6 +118,8 @@ def test_simulation_agrees_with_the_solver(name):
             "energy.day",
             {"energy": 6, "stats": [6, 5, 4, 3], "foes": [{"foe_stats": [1, 2, 1, 2]}, {"foe_die": [1, 3]}]},
         ),
+        ("dune.bluff", {"troops": 3, "foe_troops": 1, "cards": 1, "deck": {"poison": 2, "snooper": 2}}),
+        ("iron.blind_mission", {"hidden": 2}),
         ("iron.mission", {"feats": [1, 2]}),
         ("mythic.attack", {"offence": 3}),
         ("mythos.scene", {"difficulties": ["difficult", "epic"], "faces": [0, 2], "award": [1, 1, 1, 0, 0, 0]}),

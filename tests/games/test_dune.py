@@ -1,33 +1,72 @@
 import random
+from collections import Counter
+from functools import cache, partial
 from itertools import product
 
 import pytest
-from games.brute import game_value
+from games.brute import game_value, secret_game_value
 from games.script import Script, replay
 
-from pipwise import solve
+from pipwise import PipwiseError, solve
 from pipwise.games import dune
 
 
+def legal(params, side, weapons, defences):
+    dials, leaders = range(params[side + "troops"] + 1), params[side + "leaders"]
+    every = product(dials, [None, *leaders], [None, *weapons], [None, *defences])
+    may_go_unled = params["leader_optional"] or not leaders
+    return [plan for plan in every if plan[1] is not None or (may_go_unled and plan[2:] == (None, None))]
+
+
+def payoff(params, *plans):
+    troops = params["troops"], params["foe_troops"]
+    dead = [plans[1 - side][2] not in (None, plans[side][3]) for side in (0, 1)]
+    leaders = [plan[1] or 0 for plan in plans]
+    totals = [plans[side][0] + (0 if dead[side] else leaders[side]) for side in (0, 1)]
+    winner = 0 if totals[0] + (0.5 if params["wins_ties"] else -0.5) > totals[1] else 1
+    lost = [plans[side][0] if side == winner else troops[side] for side in (0, 1)]
+    ground = 0 if params["must_hold"] and lost[winner] == troops[winner] else params["territory"]
+    costs = [params["troop_value"] * lost[s] + params["leader_value"] * leaders[s] * dead[s] for s in (0, 1)]
+    return (-ground if winner else ground) + costs[1] - costs[0]
+
+
+def open_value(params, rows, columns):
+    return game_value([[payoff(params, ours, theirs) for theirs in columns] for ours in rows])
+
+
 def twin(params):
-    def legal(side):
-        dials, leaders = range(params[side + "troops"] + 1), params[side + "leaders"]
-        every = product(dials, [None, *leaders], [None, *params[side + "weapons"]], [None, *params[side + "defences"]])
-        may_go_unled = params["leader_optional"] or not leaders
-        return [plan for plan in every if plan[1] is not None or (may_go_unled and plan[2:] == (None, None))]
+    plans = (legal(params, side, params[side + "weapons"], params[side + "defences"]) for side in ("", "foe_"))
+    return open_value(params, *plans)
 
-    def payoff(*plans):
-        troops = params["troops"], params["foe_troops"]
-        dead = [plans[1 - side][2] not in (None, plans[side][3]) for side in (0, 1)]
-        leaders = [plan[1] or 0 for plan in plans]
-        totals = [plans[side][0] + (0 if dead[side] else leaders[side]) for side in (0, 1)]
-        winner = 0 if totals[0] + (0.5 if params["wins_ties"] else -0.5) > totals[1] else 1
-        lost = [plans[side][0] if side == winner else troops[side] for side in (0, 1)]
-        ground = 0 if params["must_hold"] and lost[winner] == troops[winner] else params["territory"]
-        costs = [params["troop_value"] * lost[s] + params["leader_value"] * leaders[s] * dead[s] for s in (0, 1)]
-        return (-ground if winner else ground) + costs[1] - costs[0]
 
-    return game_value([[payoff(ours, theirs) for theirs in legal("foe_")] for ours in legal("")])
+def dealt(params):
+    """The chance of each pair of hands, dealt card by card, and each side's plans for each hand. A hand is a set."""
+    deals, count = Counter(), params["cards"]
+    for cards in product(params["deck"], repeat=count + params["foe_cards"]):
+        chance, left = 1, Counter(params["deck"])
+        for card in cards:
+            chance *= left[card] / left.total() if chance else 0
+            left[card] -= 1
+        if chance:
+            deals[frozenset(cards[:count]) - {"other"}, frozenset(cards[count:]) - {"other"}] += chance
+
+    def plans(side, hand):
+        defences = ["poison"] * ("snooper" in hand) + ["projectile"] * ("shield" in hand)
+        return legal(params, side, sorted(hand & {"poison", "projectile"}), defences)
+
+    return deals, *({pair[at]: plans(side, pair[at]) for pair in deals} for at, side in enumerate(("", "foe_")))
+
+
+def twin_bluff(params, dials=range(21)):
+    deals, rows, columns = dealt(params)
+    rows = {hand: [plan for plan in plans if plan[0] in dials] for hand, plans in rows.items()}
+    return secret_game_value(deals, rows, columns, cache(partial(payoff, params)))
+
+
+def twin_shown(params):
+    """The same deal, with both hands face up."""
+    deals, rows, columns = dealt(params)
+    return sum(chance * open_value(params, rows[hand], columns[other]) for (hand, other), chance in deals.items())
 
 
 def random_battle(seed):
@@ -75,3 +114,47 @@ def test_equal_leaders_and_cards_give_one_plan():
     script = Script(("dial 0, leader 3", "dial 0, leader 4"))
     script.run(dune.battle, troops=0, leaders=[3, 3], weapons=["poison", "poison"], leader_optional=False)
     assert script.offered[0] == ["dial 0, leader 3", "dial 0, leader 3, poison weapon"]
+
+
+def random_bluff(seed):
+    rng = random.Random(seed)
+    params = {name: value for name, value in random_battle(seed).items() if name in dune.bluff.parameters}
+    params |= {"cards": rng.randint(0, 2), "foe_cards": rng.randint(1, 2), "foe_leaders": [rng.randint(1, 3)]}
+    return params | {"deck": {card: rng.randint(1, 3) for card in rng.sample(sorted(dune.DECK), 4)}}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_battles_with_secret_cards(seed):
+    params = random_bluff(seed)
+    assert solve(dune.bluff, params).score == pytest.approx(twin_bluff(params), abs=1e-7)
+
+
+def test_a_battle_with_secret_cards_from_start_to_end():
+    plans = "dial 7, leader 2, poison weapon", "dial 6, leader 4, projectile weapon, projectile defence"
+    script = Script(["poison", "other"], ["shield", "projectile"], plans)
+    assert script.run(dune.bluff) == (True, 1, 0, 2, 4)
+    assert script.seen_by == [(0,), (1,), None]
+    assert [len(plans) for plans in script.offered] == [9 * 3, 7 * 5]
+    assert script.said == [
+        "The projectile kills the first side's leader.",
+        "The poison kills the second side's leader.",
+        "7 against 6: the first side wins.",
+    ]
+
+
+def test_a_snooper_stops_poison():
+    plans = "dial 7, leader 2, poison weapon", "dial 5, leader 4, poison defence"
+    assert replay(dune.bluff, ["poison", "poison"], ["snooper", "other"], plans) == (False, 0, 1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("deck", "told"),
+    [
+        ("poison:1,other:2", "hands take 4 of the treachery cards, but the deck has 3"),
+        ({}, "but the deck has 0"),
+        ("poison:4,lasgun:1", "a name is one of poison, projectile, snooper, shield, other"),
+    ],
+)
+def test_a_deck_that_cannot_be_dealt(deck, told):
+    with pytest.raises(PipwiseError, match=told):
+        solve(dune.bluff, {"deck": deck})

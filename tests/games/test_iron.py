@@ -4,9 +4,9 @@ from itertools import combinations, product
 
 import pytest
 from games.brute import D6, best, blend, mean, rolls, sure
-from games.script import replay
+from games.script import Script, replay
 
-from pipwise import solve
+from pipwise import PipwiseError, draw, rule, show, solve
 from pipwise.games import iron
 
 
@@ -120,3 +120,69 @@ def test_check_table(level, medals, bite):
 def test_mission(attempts, feats, bite):
     params = {"level": 1, "skills": 1, "objectives": 3, "attempts": attempts, "feats": feats, "medal_ones_bite": bite}
     assert solve(iron.mission, params, exact=True).score == Fraction(twin_mission(**params))
+
+
+def twin_blind_mission(level, skills, objectives, attempts, hidden, medal_ones_bite):
+    """The player keeps a list of the layouts of Medals that fit what has been found."""
+
+    @cache
+    def value(done, tries, medals, layouts):
+        if done == objectives or not tries:
+            return done == objectives
+
+        def then(success, left):
+            if not success:
+                return value(done, tries - 1, left, layouts)
+            alike = [tuple(each for each in layouts if (done in each) == found) for found in (False, True)]
+            return mean(value(done + 1, attempts, left + (done in each), alike[done in each]) for each in layouts)
+
+        return twin_check(level + skills, medals, medal_ones_bite, then, max, mean)
+
+    return value(0, attempts, level, tuple(combinations(range(objectives), hidden)))
+
+
+@rule
+def first_draft(level, skills, objectives, attempts, hidden, medal_ones_bite):
+    places, medals = draw(hidden, range(objectives), seen_by=[]), level
+    for objective in range(objectives):
+        for _ in range(attempts):
+            success, medals = iron.check(level, skills, medals, medal_ones_bite)
+            if success:
+                break
+        else:
+            return False
+        show(objective in places)
+        medals += objective in places
+    return True
+
+
+@pytest.mark.parametrize("values", [(1, 0, 3, 2, 1, False), (1, 1, 3, 1, 2, True), (1, 0, 2, 3, 0, False), (2, 0, 2, 2, 2, True)])
+def test_blind_mission(values):
+    params = dict(zip(iron.blind_mission.parameters, values, strict=True))
+    scores = [solve(each, params, exact=True).score for each in (iron.blind_mission, first_draft)]
+    assert scores == [twin_blind_mission(*values)] * 2
+
+
+def test_a_blind_mission_from_start_to_end():
+    script = Script(["a Medal"], [3], "spend", 2, ["nothing"], [5], "keep", [3], "spend", 5)
+    assert script.run(iron.blind_mission, objectives=2) == (1, 0)
+    assert [at for at, sides in enumerate(script.seen_by) if sides == ()] == [0, 4]
+    assert script.said == [
+        "Objective 1 of 2, attempt 1 of 2.",
+        "The roll is failing: 0 even, 1 odd. Medals: 1.",
+        "Success: 1 even, 1 odd.",
+        (("a Medal",), None),
+        "The objective hid a Medal.",
+        "Objective 2 of 2, attempt 1 of 2.",
+        "The roll is failing: 0 even, 1 odd. Medals: 1.",
+        "Failure: 0 even, 1 odd.",
+        "Objective 2 of 2, attempt 2 of 2.",
+        "The roll is failing: 0 even, 1 odd. Medals: 1.",
+        "Failure: 0 even, 2 odd.",
+        "The mission fails.",
+    ]
+
+
+def test_more_medals_than_hiding_places():
+    with pytest.raises(PipwiseError, match=r"(?s)4 Medals are too many to hide.*set hidden to 3 or less"):
+        solve(iron.blind_mission, {"hidden": 4})

@@ -139,7 +139,7 @@ class Knowledge:
                     self._known[name] = self._variable(node)
                 return self._known[name]
             case ast.Attribute():
-                return _of_value(self._global(node))
+                return _of_value(self.named(node))
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 is_tuple = isinstance(node, ast.Tuple)
                 in_order = is_tuple and not any(isinstance(item, ast.Starred) for item in items)
@@ -177,7 +177,7 @@ class Knowledge:
             named = (each.value for each in call.keywords if each.arg == name)
             return self.of(call.args[at] if at < len(call.args) else next(named, None))
 
-        function = self._global(call.func)
+        function = self.named(call.func)
         if any(isinstance(each, ast.Starred) for each in call.args):
             return None
         if function is verbs.choose:
@@ -193,8 +193,9 @@ class Knowledge:
             return Several(whole.items, False, function not in (tuple, frozenset))
         return None
 
-    def _global(self, node: ast.expr) -> Any:
-        if isinstance(node, ast.Attribute) and isinstance(home := self._global(node.value), ModuleType | EnumMeta):
+    def named(self, node: ast.expr) -> Any:
+        """What a global name, or a name in a module or an enum, stands for."""
+        if isinstance(node, ast.Attribute) and isinstance(home := self.named(node.value), ModuleType | EnumMeta):
             return (home.__members__ if isinstance(home, EnumMeta) else vars(home)).get(node.attr, _MISSING)
         is_global = isinstance(node, ast.Name) and node.id not in self._locals
         return self._globals.get(node.id, _MISSING) if isinstance(node, ast.Name) and is_global else _MISSING
@@ -204,7 +205,7 @@ class Knowledge:
         if name.id in self._locals:
             known = either(self._stored(use) for use in uses if _is_stored(use))
         else:
-            known = _of_value(self._global(name))
+            known = _of_value(self.named(name))
         if isinstance(known, Several) and known.changeable:
             is_safe = self._is_only_read if name.id in self._locals else self._is_left_alone
             return known if all(map(is_safe, uses)) else None
@@ -235,7 +236,7 @@ class Knowledge:
         """Whether a collection neither grows here, nor gets another name by which it could."""
         parent = self._parents.get(use)
         if isinstance(parent, ast.Call):
-            return any(self._global(parent.func) is each for each in _READERS)
+            return any(self.named(parent.func) is each for each in _READERS)
         readers = (ast.Compare, ast.For, ast.comprehension, ast.Attribute, ast.Subscript, ast.Return, ast.If, ast.While)
         return _is_stored(use) or (isinstance(parent, (*readers, ast.FormattedValue)) and self._is_left_alone(use))
 

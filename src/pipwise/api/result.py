@@ -25,6 +25,9 @@ from pipwise.solvers.precision import is_tight
 class Result(FramedOutcomes):
     """The answer to `solve`. The outcome table and the notes are worked out when they are first asked for."""
 
+    is_near_best: bool = False
+    """Whether a rule with secrets was solved only roughly. `error` then bounds the score, and not the outcome table."""
+
     def __init__(self, solver: Solver, analysis: Analysis) -> None:
         self._solver = solver
         self._explorer, self._solved = explorer, solved = analysis.explorer, analysis.solved
@@ -44,6 +47,8 @@ class Result(FramedOutcomes):
         """Whether the score is the chance of something."""
         self.has_choices: bool = bool(explorer.graph.sides)
         """Whether any choice was left to best play."""
+        if self.has_choices and solved.solution.rounds:
+            self.is_near_best = not is_tight(self.error or 0, self.score)
         self.strategy = Strategy(solver)
         if self.is_chance and not self.exact:
             self.score = min(1.0, max(0.0, self.score))

@@ -1,4 +1,4 @@
-"""Finds text that a rule compares with an option or a face, and that can never be one."""
+"""Finds likely slips in a rule: text that is never an option or a face, and True or False as a side."""
 
 import ast
 from collections.abc import Iterator
@@ -17,26 +17,29 @@ from pipwise.language.rules import AnyRule, Rule
 _MOST_NAMED = 8
 _NOUNS = {"choose": "option", "reveal": "option", "roll": "face", "pool": "face", "draw": "card"}
 
-Slip = tuple[ast.expr, str, One]
-"""Where some text stands, the text, and what it is compared with."""
+_VERBS = [getattr(verbs, verb) for verb in (*_NOUNS, "show")]
+_UNMEANT = "so the figures may not be those of the rule that you meant."
+
+Slip = tuple[ast.expr, str]
+"""Where it stands, and what is wrong."""
 
 
 def mistyped(top: AnyRule) -> list[str]:
-    """A note for each such text, in this rule and in those that it names."""
+    """A note for each slip, in this rule and in those that it names."""
     notes: list[str] = []
-    for rule in _rules_from(top):
+    for rule in rules_from(top):
         with suppress(PipwiseError, RecursionError):  # A rule can be played without its source.
             if _is_suspect(rule):
                 source = Source(rule)
                 slips = _slips_in(rule.function, source.tree)
-                notes += [f"{source.place(node)}: {_in_words(text, given)}" for node, text, given in slips]
+                notes += [f"{source.place(node)}: {words}" for node, words in slips]
     return list(dict.fromkeys(notes))
 
 
 def _is_suspect(rule: AnyRule) -> bool:
     """A first look, which spares most rules the cost of checking their source against their code."""
     code = rule.function.__code__
-    if not any(value is getattr(verbs, verb) for value in _named_by(rule.function) for verb in _NOUNS):
+    if not any(value is verb for value in _named_by(rule.function) for verb in _VERBS):
         return False
     last = max(end or 0 for _, end, _, _ in code.co_positions())
     try:
@@ -52,7 +55,8 @@ def _slips_in(function: FunctionType, tree: ast.FunctionDef) -> list[Slip]:
     return sorted(slips, key=lambda slip: (slip[0].lineno, slip[0].col_offset))
 
 
-def _rules_from(top: AnyRule) -> list[AnyRule]:
+def rules_from(top: AnyRule) -> list[AnyRule]:
+    """This rule, and those that it names."""
     rules, seen = [top], {top.function}
     for rule in rules:
         for value in _named_by(rule.function):
@@ -89,9 +93,20 @@ def _slips_at(node: ast.AST, known: Knowledge) -> Iterator[Slip]:
                     yield from _not_among(known.of(left), right, known)
         case ast.Call(ast.Attribute(whole, "count" | "index"), [sought]):
             yield from _not_within(known.of(whole), sought, known)
+        case ast.Call(function, _, keywords) if any(known.named(function) is verb for verb in _VERBS):
+            yield from _truths_as_sides(keywords)
         case ast.Match(subject, cases):
             for case in cases:
                 yield from _unmatched(known.of(subject), case.pattern, known)
+
+
+def _truths_as_sides(keywords: list[ast.keyword]) -> Iterator[Slip]:
+    for each in keywords:
+        match each:
+            case ast.keyword("seen_by" | "to" as name, ast.Constant(bool(truth))):
+                way = f"For everyone, leave {name} out" if truth else f"For nobody, write {name}=[]"
+                hint = f"{way}; for that side alone, write {name}={truth:d}."
+                yield each.value, f"{name}={truth} means side {truth:d}, {_UNMEANT} {hint}"
 
 
 def _text(node: ast.expr, known: Knowledge) -> str | None:
@@ -106,7 +121,7 @@ def _unequal(given: Known, node: ast.expr, known: Knowledge) -> Iterator[Slip]:
         if given.verb and isinstance(node, ast.Constant | ast.Name | ast.Attribute):
             text = _text(node, known)
             if text is not None and text not in given.values:
-                yield node, text, given
+                yield node, _in_words(text, given)
     elif isinstance(node, ast.Tuple | ast.List | ast.Set):
         is_starred = any(isinstance(item, ast.Starred) for item in node.elts)
         for at, item in enumerate(node.elts):
@@ -120,7 +135,7 @@ def _not_within(whole: Known, node: ast.expr, known: Knowledge) -> Iterator[Slip
     elif whole and whole.verb and (text := _text(node, known)) is not None:
         words = [each for each in whole.values if isinstance(each, str)]
         if words and not any(text in each for each in words):
-            yield node, text, whole
+            yield node, _in_words(text, whole)
 
 
 def _not_among(given: Known, node: ast.expr, known: Knowledge) -> Iterator[Slip]:
@@ -131,7 +146,7 @@ def _not_among(given: Known, node: ast.expr, known: Knowledge) -> Iterator[Slip]
     elif isinstance(given, One) and given.verb and isinstance(items := item_of(known.of(node)), One):
         is_text = not items.verb and all(type(each) is str for each in items.values)
         if is_text and not any(each in given.values for each in items.values):
-            yield node, min(items.values), given
+            yield node, _in_words(min(items.values), given)
 
 
 def _unmatched(given: Known, pattern: ast.pattern | None, known: Knowledge) -> Iterator[Slip]:
@@ -164,7 +179,7 @@ def _in_words(text: str, given: One) -> str:
         hint = f"The {noun}s in words are {listed}."
     else:
         hint = f"The {noun}s are not text, so leave out the quotes."
-    return f"{lead}, so the figures may not be those of the rule that you meant. {hint}"
+    return f"{lead}, {_UNMEANT} {hint}"
 
 
 def _quoted(text: str) -> str:

@@ -30,7 +30,7 @@ def odds_command(console: Console, asked: Asked, shown: Shown, exact: bool, stat
       pipwise odds 2d6 1d12 3d4 --plot dice.png
     """
     from pipwise.api.reports.data import odds_data
-    from pipwise.api.reports.odds import odds_text
+    from pipwise.api.reports.odds import near_best_words, odds_text
     from pipwise.api.reports.rivals import solve_rivals
     from pipwise.api.solutions import solve_question
     from pipwise.cli.readings import reading_keys, reading_notes
@@ -48,6 +48,7 @@ def odds_command(console: Console, asked: Asked, shown: Shown, exact: bool, stat
         console.show_json(odds_data(result, table, shown.view) | reading_keys(question) | work)
     elif shown.as_csv:
         console.show_file(table_csv(table, shown.view, result.exact))
+        console.note(*near_best_words(result))
     else:
         rivals = solve_rivals(question, result, limits, console.progress)
         console.show(odds_text(question, result, table, shown.view, console.page, rivals), titled=True)

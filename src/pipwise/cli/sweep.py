@@ -23,6 +23,7 @@ from pipwise.cli.options import (
     read_ends,
     read_setting,
     seed_flag,
+    tolerance_flag,
     worker_flags,
 )
 from pipwise.cli.plot import plot_flag, save_plot
@@ -58,7 +59,7 @@ def sweep_arguments(command: Callback) -> Callback:
         as_json, as_csv, plot = (rest.pop(name) for name in ("as_json", "as_csv", "plot"))
         form_of(json=as_json, csv=as_csv)
         asked = {name: rest.pop(name) for name in ("goal", "policy", "rows", "versus", "exact", "dialect")}
-        asked |= {name: rest.pop(name) for name in ("n", "seed", "schooling")}
+        asked |= {name: rest.pop(name) for name in ("n", "seed", "schooling", "tolerance")}
         part = _part(*(rest.pop(name) for name in ("field", "at_least", "at_most")))
         most = rest.pop("max_cells") or MOST_CELLS
         paths = {side: asked[side] for side in ("rows", "versus")}
@@ -104,6 +105,7 @@ def sweep_arguments(command: Callback) -> Callback:
             click.option("--at-least", metavar="N", help="Give the chance of an outcome of N or more."),
             click.option("--at-most", metavar="N", help="Give the chance of an outcome of N or less."),
             click.option("--exact", is_flag=True, help="Give fractions."),
+            tolerance_flag,
             click.option("-n", type=AMOUNT, help="Play each cell so many times, instead of solving it."),
             seed_flag,
             learning_flags,

@@ -9,7 +9,7 @@ and living leader wins. The loser loses all its troops, and the winner those tha
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, NamedTuple
 
-from pipwise import Param, draw, reveal, rule, say
+from pipwise import Param, PipwiseError, draw, reveal, rule, say
 
 __all__ = ["Battle", "battle", "bluff"]
 
@@ -162,7 +162,7 @@ def battle(
 def bluff(
     cards: Annotated[int, Param(0, 4, help="The treachery cards dealt to the first side")] = 2,
     foe_cards: Annotated[int, Param(0, 4, help="The treachery cards dealt to the second side")] = 2,
-    deck: Annotated[Mapping[Treachery, int], Param(0, 40, help="The copies of each card")] = DECK,
+    deck: Annotated[Mapping[Treachery, int], Param(0, 40, help="The copies of each card in the deck")] = DECK,
     troops: Troops = 8,
     leaders: Leaders = (2,),
     foe_troops: FoeTroops = 6,
@@ -177,8 +177,12 @@ def bluff(
     """The battle with secret cards. Each side is dealt a hand from one deck, and sees only its own.
 
     A snooper stops poison, a shield stops a projectile, and the other cards are of no use here.
-    Outcome and score: as for the battle.
+    Outcome: won, the troops and foe_troops left, and leader_lost and foe_leader_lost (the dead leader's strength).
+    Score: the territory won or lost, plus the worth of the other side's dead, less that of the first side's own.
     """
+    if (dealt := cards + foe_cards) > (size := sum(deck.values())):
+        hint = "Put more cards in the deck, or deal fewer with cards and foe_cards."
+        raise PipwiseError(f"the hands take {dealt} of the treachery cards, but the deck has {size}", hint)
     hand = draw(cards, deck, seen_by=0)
     foe_hand = draw(foe_cards, {card: copies - hand.count(card) for card, copies in deck.items()}, seen_by=1)
     plan, foe_plan = reveal(

@@ -178,7 +178,8 @@ def blind_mission(
     Outcome: the objectives done, and the medals left. Score: 1 if every objective is done.
     """
     if hidden > objectives:
-        raise PipwiseError(f"{objectives} objectives cannot hide {hidden} Medals", "Each hides one at most.")
+        hint = f"An objective hides one Medal at most, so set hidden to {objectives} or less, or add objectives."
+        raise PipwiseError(f"{hidden} Medals are too many to hide", hint)
     medals, unfound = level, hidden
     for objective in range(1, objectives + 1):
         tokens = {"a Medal": unfound, "nothing": objectives - objective + 1 - unfound}

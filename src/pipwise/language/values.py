@@ -335,7 +335,8 @@ def describe_kind(kind: Any, about: Param = Param()) -> str:  # noqa: B008 (froz
             size = f" of {len(parts)}"
         return f"a list{size}" + f", each {' or '.join(each)}" * bool(each)
     if origin in (dict, Mapping) and parts:
-        return f"names with values, each {describe_kind(parts[1], about)}"
+        names = f"; a name is {describe_kind(parts[0])}" if get_origin(parts[0]) is Literal else ""
+        return f"names with values, each {describe_kind(parts[1], about)}{names}"
     words = {bool: "true or false", str: "text", NoneType: "none", dict: "a mapping", Mapping: "a mapping"}
     return words.get(origin, "any value")
 

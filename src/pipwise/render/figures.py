@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
+from typing import TypeGuard
 
 Figure = float | Fraction
 
@@ -92,6 +93,40 @@ def within(error: Figure | None) -> str:
         return "no bound is known"
     power = math.ceil(math.log10(max(error, _PROMISED_ERROR)) - 1e-12)
     return f"within 1e{power}" if power < -3 else f"within {number(Fraction(10) ** power)}"
+
+
+def is_wide(error: Figure | None) -> TypeGuard[Figure]:
+    """Whether a bound leaves in doubt some of the digits that are usually shown."""
+    return error is not None and _SHOWN_AS_NOTHING < error < math.inf
+
+
+def _places(error: Figure) -> int:
+    """The decimal place of a wide bound's first digit."""
+    return -math.floor(math.log10(error))
+
+
+def rounded(figure: Figure, error: Figure) -> Fraction:
+    """A figure with a wide bound, which ends at the bound's first digit."""
+    return round(Fraction(figure), _places(error))
+
+
+def rough(figure: Figure, error: Figure, is_chance: bool) -> str:
+    """The `rounded` figure in words. It is never certain, so it is never just 0% or 100%."""
+    shown, places = rounded(figure, error), _places(error)
+    if is_chance:
+        return f"{'about ' * (shown in (0, 1))}{float(shown):.{max(places - 2, 0)}%}"
+    return f"{float(shown):,.{places}f}" if places > 0 else number(shown)
+
+
+def rough_reach(figure: Figure, error: Figure) -> Fraction:
+    """How far the `rounded` figure may be from the truth, rounded up to one digit."""
+    unit = Fraction(10) ** -_places(error)
+    return math.ceil((Fraction(error) + abs(rounded(figure, error) - Fraction(figure))) / unit) * unit
+
+
+def within_reach(reach: Figure, is_chance: bool) -> str:
+    """For a chance it is in points, since a bare 0.01 after a percentage would be read as 0.01%."""
+    return f"within {number(reach * 100)} point{'s' * (reach * 100 != 1)}" if is_chance else f"within {number(reach)}"
 
 
 def score_words(measure: str, figure: str, is_chance: bool) -> str:

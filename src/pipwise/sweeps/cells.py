@@ -16,9 +16,11 @@ from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.solvers.arithmetic import ROUNDING, TOLERANCE
 from pipwise.solvers.drift import drift
+from pipwise.solvers.precision import is_tight
 from pipwise.sweeps.plan import At, Part, Plan
 
 _NEAR_AN_END = 1e-6
+_NEAR_BEST = "Play is only near best. The figure is for that play, and best play may give another."
 
 
 class Figures(NamedTuple):
@@ -32,10 +34,10 @@ class Figures(NamedTuple):
     has_choices: bool
     notes: tuple[str, ...]
 
-    @property
-    def is_final(self) -> bool:
-        """Whether higher limits could not improve it."""
-        return self.unresolved <= TOLERANCE and _is_tight(self.score, self.error or 0)
+    def will_do(self, tolerance: float | None) -> bool:
+        """Whether it is as good as was asked for, so that higher limits need not be tried."""
+        is_whole = self.unresolved <= TOLERANCE or (tolerance is not None and self.error is not None)
+        return is_whole and is_tight(self.error or 0, self.score, tolerance)
 
 
 def solve_cell(plan: Plan, at: At) -> Figures:
@@ -46,19 +48,15 @@ def solve_cell(plan: Plan, at: At) -> Figures:
     if not result.score and question.aim.all_worthless and not _scores(result):
         raise no_score(question)
     score, error = result.score, result.error and float(result.error)
-    is_plain = error is not None and _is_tight(score, error) and result.exact == plan.exact
+    is_plain = error is not None and is_tight(error, score, plan.tolerance) and result.exact == plan.exact
     notes = () if is_plain else tuple(note for note in result.notes if not isinstance(note, TieNote))
-    is_settled = result.is_chance and _is_settled(result, question.aim.worth)
+    is_settled = result.is_chance and not result.is_near_best and _is_settled(result, question.aim.worth)
     return Figures(score, error, float(result.unresolved), result.is_chance, is_settled, result.has_choices, notes)
 
 
 def no_score(question: Question) -> PipwiseError:
     message = f"{question.rule.__name__} has no score to compare: its outcome is not a number"
     return PipwiseError(Unanswerable(message), Remedy.GOAL_OR_FIELD())
-
-
-def _is_tight(score: float | Fraction, error: float) -> bool:
-    return error <= TOLERANCE * max(1, min(max(score, -score), 1e300))
 
 
 def _scores(result: Result) -> bool:
@@ -80,7 +78,9 @@ def _is_settled(result: Result, worth: Callable[[Any], Exact]) -> bool:
 def _bounded_part(question: Question, result: Result, part: Part) -> Figures:
     """Where floats give too wide a bound, it is the exact figure, rounded."""
     found = _part_of(question, result, part)
-    if found.error is None or found.unresolved or _is_tight(found.score, found.error):
+    if result.is_near_best:
+        return found._replace(error=None, is_settled=False, notes=(_NEAR_BEST, *found.notes))
+    if found.error is None or found.unresolved or is_tight(found.error, found.score, question.tolerance):
         return found
     exact = _part_of(question, solve_question(question, exact=True), part)
     if not isinstance(exact.score, Fraction):

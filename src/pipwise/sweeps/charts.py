@@ -19,8 +19,8 @@ from pipwise.render.charts.parts import (
     ticks_at,
     whisker_layers,
 )
-from pipwise.render.figures import size, tiny
-from pipwise.sweeps.ranking import slack
+from pipwise.render.figures import is_wide, rough_reach, rounded, size, tiny
+from pipwise.sweeps.ranking import ends_of, slack
 from pipwise.sweeps.results import Axis, Cell, Sweep
 from pipwise.sweeps.text import heading_lines
 from pipwise.sweeps.tunings import Tuning, tuning_answer
@@ -65,7 +65,8 @@ def sweep_chart(sweep: Sweep, tuning: Tuning | None = None) -> Chart:
     answer = tuning_answer(tuning) if tuning else [answer_text(sweep), *sampling_lines(sweep), *standings_lines(sweep)]
     lines = [*heading_lines(sweep)[1:], *_single(sweep), *answer, *_gaps(sweep, drawing.readings)]
     lines[:0] = ["Warning: a roster has columns that give no parameter, so defaults stand in."] * bool(sweep.warnings)
-    whiskers = ["The whiskers show the 95% intervals."] * bool(sweep.n)
+    has_whiskers = any(reading.interval for reading in drawing.readings)
+    whiskers = [f"The whiskers show the {'95% intervals' if sweep.n else 'bounds'}."] * has_whiskers
     if len(varied) == len(along) == 1:
         return Chart(sweep.title, lines + whiskers, partial(drawing.lines, along[0], None))
     if len(varied) < 2:
@@ -121,6 +122,11 @@ def _read(cell: Cell, is_chance: bool) -> Reading:
     if cell.interval:
         told = f"{text} ({interval_text(cell, is_chance)})"
         return Reading(cell.at, figure, told, cell.interval, margin_text(slack(cell), is_chance))
+    if is_wide(cell.error):
+        low, high = (min(max(end, 0.0), 1.0) if is_chance else end for end in map(float, ends_of(cell)))
+        figure = float(rounded(figure, cell.error))
+        figure = min(max(figure, 1e-15), 1 - 1e-15) if is_chance else figure
+        return Reading(cell.at, figure, text, (low, high), margin_text(rough_reach(cell.score, cell.error), is_chance))
     if is_at_an_end(cell, is_chance):
         return Reading(cell.at, float(is_chance and figure > 0.5), text)
     return Reading(cell.at, min(max(figure, 1e-15), 1 - 1e-15) if is_chance else figure, text)

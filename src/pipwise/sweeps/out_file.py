@@ -14,6 +14,7 @@ from pipwise.files import LockedFileError, check_writable, write_whole
 from pipwise.language.values import show_value
 from pipwise.limits import Progress
 from pipwise.render.figures import counted
+from pipwise.solvers.precision import is_tight
 from pipwise.sweeps.cells import Figures
 from pipwise.sweeps.formats import FIRST_MARK, SAMPLED_MARK, Lines, NotOursError, format_for
 from pipwise.sweeps.plan import At, Plan
@@ -60,12 +61,15 @@ class SweepFile:
             self.plan = plan = replace(plan, sampling=plan.sampling._replace(seed=seeds[0]))
         keys = Keys(plan)
         self._keys = {at: keys(at) for at in plan.positions()}
+        looser = 0
         for at, key in self._keys.items():
             if isinstance(figures := stored.get(key), Sampled):
                 self.cells[at] = sampled_cell(plan, at, figures.samples, len(figures.samples))
-            elif isinstance(figures, Figures) and figures.is_final:
+            elif isinstance(figures, Figures) and figures.will_do(plan.tolerance):
                 self.cells[at] = solved_cell(plan, at, figures)
-        self._left_out = sum(stored[key] is not None for key in stored.keys() - set(self._keys.values()))
+            elif isinstance(figures, Figures):  # A wide bound that has no note was asked for.
+                looser += not figures.notes and not is_tight(figures.error or 0, figures.score)
+        self._left_out = looser + sum(stored[key] is not None for key in stored.keys() - set(self._keys.values()))
         """How many scores in the file belong to another rule, or to other settings."""
 
     def _row(self, cell: Cell) -> dict[str, Any]:

@@ -58,6 +58,8 @@ class Plan:
     """None if the cells are solved."""
     arguments: frozenset[str] = frozenset()
     """The names that set a policy's own arguments. A cell whose policies take none of them goes without."""
+    tolerance: float | None = None
+    """If given, the widest bound on a cell's score that will do."""
 
     @property
     def size(self) -> int:
@@ -103,8 +105,9 @@ class Plan:
     def question(self, at: At) -> Question:
         values, policies, goal = self.choices(at)
         if isinstance(self.target, Template):
-            return pose(self.target.rule(values), None, filled_goal(goal, values), policies)
+            return pose(self.target.rule(values), None, filled_goal(goal, values), policies, tolerance=self.tolerance)
         variables = {name: value for name, value in values.items() if name not in self.target.parameters}
         own = {name: value for name, value in values.items() if name not in variables or name in self.arguments}
         schooling = self.sampling.schooling if self.sampling and self.learns(at) else None
-        return pose(self.target, own, filled_goal(goal, variables), policies, schooling, spare=self.arguments)
+        goal = filled_goal(goal, variables)
+        return pose(self.target, own, goal, policies, schooling, spare=self.arguments, tolerance=self.tolerance)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pipwise.api.good_play import GOOD, Schooling, names_good_play, nothing_to_learn
 from pipwise.api.loader import as_rule
 from pipwise.api.policy_arguments import arguments_of, unknown_name
+from pipwise.api.question import checked_tolerance
 from pipwise.api.simulations import PLAYS
 from pipwise.dice.exact import exact_number
 from pipwise.errors import LimitError, PipwiseError, Remedy
@@ -52,6 +53,7 @@ class Request(NamedTuple):
     n: int | None = None
     seed: int | None = None
     schooling: Schooling | None = None
+    tolerance: float | None = None
 
 
 def make_plan(request: Request) -> Plan:
@@ -99,9 +101,8 @@ def make_plan(request: Request) -> Plan:
     axes, effects = tuple(axis for axis, _ in varied), tuple(each for _, each in varied)
     notes = tuple(note for roster in read.values() for note in roster.notes)
     strays, sampling = _strays(read.values()), _sampling(request, target, [way for _, way in policies])
-    plan = Plan(
-        target, axes, effects, fixed, request.exact, request.part, notes, strays, sampling, frozenset(arguments)
-    )
+    names, tolerance = frozenset(arguments), checked_tolerance(request.tolerance)
+    plan = Plan(target, axes, effects, fixed, request.exact, request.part, notes, strays, sampling, names, tolerance)
     _try_out(plan)
     return plan
 

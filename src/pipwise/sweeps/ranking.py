@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from pipwise.dice.exact import exact_number
 from pipwise.errors import PipwiseError
+from pipwise.render.figures import is_wide
 from pipwise.sweeps.results import Cell, Sweep
 
 T = TypeVar("T")
 
 _ROUNDING = Fraction(1, 10**14)
 _DECIMALS = 9
-"""Cells that tie only by a wide bound are still put in order, by so many decimals."""
+"""Cells that tie only by their bounds are still put in order, by so many decimals."""
 _TARGET = re.compile(r"([-+]?(?:\d{1,99}/0*[1-9]\d{0,99}|(?:\d{1,99}\.?\d{0,99}|\.\d{1,99})(?:e[-+]?\d\d?)?)) *(%?)")
 
 
@@ -48,6 +49,18 @@ def slack(cell: Cell) -> Fraction:
     return Fraction(cell.error or 0) + rounding
 
 
+def are_rough(cells: Iterable[Cell]) -> bool:
+    """Whether some are sampled or have wide bounds, so that those which cannot be told apart need not be equal."""
+    return any(cell.interval or is_wide(cell.error) for cell in cells)
+
+
+def ends_of(cell: Cell) -> tuple[Fraction, Fraction]:
+    """Between which a cell's true score lies."""
+    if cell.interval:
+        return Fraction(cell.interval[0]), Fraction(cell.interval[1])
+    return Fraction(cell.score or 0) - slack(cell), Fraction(cell.score or 0) + slack(cell)
+
+
 def tied(items: Iterable[tuple[Fraction, Fraction, T]]) -> list[list[T]]:
     """Items with a figure and its slack, lowest first, in groups that tie. A group keeps the order given."""
     groups: list[tuple[Fraction, list[tuple[int, T]]]] = []
@@ -73,7 +86,7 @@ def standings(sweep: Sweep, place: int) -> Standings:
         slacks = [slack(cells[rest]) for rest in shared]
         reach = sum(slacks, Fraction(0)) / len(shared) if sweep.n else max(slacks)
         items.append((sign * mean, reach, Standing(at, axis.values[at], mean, reach)))
-    return Standings(tied(sorted(items, key=lambda item: item[0]) if sweep.n else items), len(shared))
+    return Standings(tied(sorted(items, key=lambda item: item[0]) if are_rough(sweep.cells) else items), len(shared))
 
 
 def rivals(entries: Sequence[Standing]) -> list[Standing]:
@@ -82,8 +95,9 @@ def rivals(entries: Sequence[Standing]) -> list[Standing]:
 
 
 def in_doubt(cells: Sequence[Cell], target: Fraction) -> list[Cell]:
-    """The sampled cells that may be the nearest to the target, for all that the intervals can tell."""
-    gaps = [(cell, Fraction(ends[0]) - target, Fraction(ends[1]) - target) for cell in cells if (ends := cell.interval)]
+    """The cells that may be the nearest to the target, for all that their intervals or bounds can tell."""
+    ends = [(cell, *ends_of(cell)) for cell in cells if cell.score is not None]
+    gaps = [(cell, low - target, high - target) for cell, low, high in ends]
     surely_within = min((max(-low, high) for _, low, high in gaps), default=0)
     return [cell for cell, low, high in gaps if max(low, -high) <= surely_within]
 
@@ -106,8 +120,9 @@ def nearest_first(cells: Sequence[Cell], target: Fraction) -> list[list[Cell]]:
     def distance(cell: Cell) -> Fraction:
         return abs(Fraction(cell.score or 0) - target)
 
-    if near := {cell.at for cell in in_doubt(cells, target)}:
-        ordered = sorted((cell for cell in cells if cell.interval), key=distance)
+    if are_rough(cells):
+        near = {cell.at for cell in in_doubt(cells, target)}
+        ordered = sorted((cell for cell in cells if cell.score is not None), key=distance)
         return [[cell for cell in ordered if cell.at in near], *([cell] for cell in ordered if cell.at not in near)]
     groups = tied((distance(cell), slack(cell), cell) for cell in cells if cell.score is not None)
     return [sorted(group, key=lambda cell: round(distance(cell), _DECIMALS)) for group in groups]

@@ -34,6 +34,10 @@ class Keys:
         self._common = fingerprint(rule, plan.exact, plan.part and tuple(plan.part))
         if plan.sampling:
             self._common += f" {plan.sampling.seed:x} {plan.sampling.stages}"
+        if plan.tolerance and (
+            plan.sampling or plan.part
+        ):  # Only a solved score has a bound that tells how good it is.
+            self._common += f" within {plan.tolerance!r}"
         self._defaults = {} if isinstance(target, Template) else target.parameters
         self._prints: dict[int, str] = {}
         self._policies: dict[object, str] = {}

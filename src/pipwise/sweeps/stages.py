@@ -29,6 +29,10 @@ def sampled_cell(plan: Plan, at: At, samples: Samples, stage: int) -> Cell:
     assert plan.sampling
     sample = samples[stage := min(stage, len(samples) - 1)]
     doubt = _ROUGH if sample.n < _FEW_PLAYS else _FLAT * (not sample.squares)
+    low, high = interval_at(samples, stage, plan.sampling.n)
+    if plan.tolerance and sample.has_choices and not plan.part and not plan.learns(at):
+        low, high = low - plan.tolerance, high + plan.tolerance  # The play that was sampled may be only near best.
+        low, high = (max(low, 0.0), min(high, 1.0)) if sample.is_chance else (low, high)
     return Cell(
         at,
         plan.settings(at),
@@ -36,7 +40,7 @@ def sampled_cell(plan: Plan, at: At, samples: Samples, stage: int) -> Cell:
         is_chance=sample.is_chance,
         has_choices=sample.has_choices,
         notes=(doubt,) if doubt and not sample.is_chance else (),
-        interval=interval_at(samples, stage, plan.sampling.n),
+        interval=(low, high),
         n=sample.n,
         _samples=samples,
     )

@@ -93,6 +93,7 @@ def sweep(
     exact: bool = False,
     goal: Any = None,
     policy: Any = None,
+    tolerance: float | None = None,
     n: int | None = None,
     seed: int | None = None,
     seconds: float | None = None,
@@ -109,12 +110,12 @@ def sweep(
     Alternatives are a range, a list, or text such as "1..10:3". A list of goals or of policies is an axis too, and so
     are the rosters `rows` and `versus`. `out` is a file that keeps each cell as it is solved, and that a later sweep
     resumes from. `executor` is any `concurrent.futures` executor, a Dask client or a scheduler's address. `limits`
-    hold for each cell. The rest is as for `solve`.
+    and `tolerance` hold for each cell. The rest is as for `solve`.
 
     With `n`, each cell is played so many times instead of solved, with the same dice from `seed` in all. The policy
     "good" is always sampled, and is learnt in each cell for so many `seconds` or from so many `plays`.
     """
-    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells)
+    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells, tolerance=tolerance)
     with limited(limits):
         plan = make_plan(request._replace(n=n, seed=seed, schooling=Schooling(seconds, plays)))
     return run_plan(plan, out=out, workers=workers, executor=executor, limits=limits, progress=progress)
@@ -130,6 +131,7 @@ def tune(
     exact: bool = False,
     goal: Any = None,
     policy: Any = None,
+    tolerance: float | None = None,
     n: int | None = None,
     seed: int | None = None,
     seconds: float | None = None,
@@ -146,7 +148,7 @@ def tune(
     With `n`, only the cells that may still be the nearest get all `n` plays.
     """
     wanted = read_target(target)
-    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells)
+    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells, tolerance=tolerance)
     with limited(limits):
         plan = make_plan(request._replace(n=n, seed=seed, schooling=Schooling(seconds, plays)))
     running: dict[str, Any] = {"workers": workers, "executor": executor, "limits": limits, "progress": progress}

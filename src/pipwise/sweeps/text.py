@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import compress
 
 from pipwise.language.values import show_value
-from pipwise.render.figures import fraction
+from pipwise.render.figures import fraction, is_wide
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs, width_of
 from pipwise.sweeps.ranking import slack
 from pipwise.sweeps.results import Axis, Cell, Sweep
@@ -61,12 +61,17 @@ def _is_exact(cells: Sequence[Cell]) -> bool:
 
 
 def score_texts(cells: Sequence[Cell], is_chance: bool, most: int = 4) -> list[str]:
-    """Numbers get the same decimals, as few as will do, but for those too small or too large to be written out."""
+    """Numbers get the same decimals, as few as will do, but for those too small or too large to be written out.
+
+    One with a wide bound gets spaces in place of more digits.
+    """
     texts = [score_text(cell, is_chance) for cell in cells]
     plain = [not is_chance and bool(_WRITTEN_OUT.fullmatch(text)) for text in texts]
     decimals = min(most, max((len(text.partition(".")[2]) for text in compress(texts, plain)), default=0))
     for at, cell in compress(enumerate(cells), plain):
-        if texts[at] == "0" or abs(float(cell.score or 0)) >= 10**-decimals:
+        if is_wide(cell.error):
+            texts[at] += " " * (decimals - len(texts[at].partition(".")[2]) + (decimals and "." not in texts[at]))
+        elif texts[at] == "0" or abs(float(cell.score or 0)) >= 10**-decimals:
             texts[at] = f"{0 if texts[at] == '0' else float(cell.score or 0):,.{decimals}f}"
     return texts
 

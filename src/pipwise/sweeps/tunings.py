@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pipwise.api.reports.odds import decimals_for
-from pipwise.render.figures import number, score_words
+from pipwise.render.figures import is_wide, number, rough, score_words
 from pipwise.render.layout import INDENT, Page, paragraphs
-from pipwise.sweeps.ranking import Percentage, nearest_first, slack
+from pipwise.sweeps.ranking import Percentage, are_rough, nearest_first, slack
 from pipwise.sweeps.results import Cell, Sweep
 from pipwise.sweeps.text import heading_lines, score_table, with_warnings
 from pipwise.sweeps.words import (
@@ -63,31 +63,38 @@ def tuning_answer(tuning: Tuning) -> list[str]:
     swept, nearest = tuning.sweep, tuning.nearest
     if not nearest:
         return ["No cell was solved."]
-    if swept.n:
-        return _sampled_answer(tuning)
+    if are_rough(nearest):
+        return _rough_answer(tuning)
     where = listed([settings_text(swept, cell.at) or "the one setting given" for cell in nearest])
     tie = f" ({len(nearest):,} settings tie)" * (len(nearest) > 1)
     scores = " or ".join(dict.fromkeys(score_text(cell, swept.is_chance) for cell in nearest))
     told = score_words(swept.measure, scores, swept.is_chance)
-    return [f"Nearest to {_target_text(tuning)}: {where}{tie}", f"{told}{swept.manner} ({kind_text(nearest)})."]
+    return [
+        f"Nearest to {_target_text(tuning)}: {where}{tie}",
+        f"{told}{swept.manner} ({kind_text(nearest, swept.is_chance)}).",
+    ]
 
 
-def _sampled_answer(tuning: Tuning) -> list[str]:
+def _rough_answer(tuning: Tuning) -> list[str]:
     swept, (best, *others) = tuning.sweep, tuning.nearest
     where = settings_text(swept, best.at) or "the one setting given"
     told = score_words(swept.measure, score_text(best, swept.is_chance), swept.is_chance)
+    doubt = f", as far as {'these plays' if swept.n else 'the bounds'} can tell" * bool(others)
+    interval = f"; the 95% interval is {interval_text(best, swept.is_chance)}" * bool(swept.n)
     lines = [
-        f"Nearest to {_target_text(tuning)}: {where}" + ", as far as these plays can tell" * bool(others),
-        f"{told}{swept.manner} (sampled; the 95% interval is {interval_text(best, swept.is_chance)}).",
+        f"Nearest to {_target_text(tuning)}: {where}{doubt}",
+        f"{told}{swept.manner} ({kind_text([best], swept.is_chance)}{interval}).",
     ]
     return lines + doubt_lines(tuning) + sampling_lines(swept)
 
 
 def doubt_lines(tuning: Tuning) -> list[str]:
-    """The sampled cells that the plays cannot tell apart."""
-    if not tuning.sweep.n or len(tuning.nearest) < 2:
+    """The cells that the plays or the bounds cannot tell apart."""
+    if not are_rough(tuning.nearest) or len(tuning.nearest) < 2:
         return []
     close = listed([settings_text(tuning.sweep, cell.at) for cell in tuning.nearest], 5)
+    if not tuning.sweep.n:
+        return [f"The bounds cannot tell apart {close}: any may be the nearest."]
     return [f"These plays cannot tell apart {close}: any may be the nearest. More plays would narrow the intervals."]
 
 
@@ -101,7 +108,7 @@ def tuning_warnings(tuning: Tuning) -> list[str]:
         best = tuning.nearest[0]
         side = "more" if (best.score or 0) < tuning.target else "less"
         lines.append(f"The target is out of reach: none of these settings gives {side} than ")
-        lines[-1] += f"{'about ' * bool(swept.n)}{score_text(best, swept.is_chance)}."
+        lines[-1] += f"{'about ' * are_rough([best])}{score_text(best, swept.is_chance).removeprefix('about ')}."
         if swept.is_chance and 1 < tuning.target <= 100:
             lines.append(f"The score is a chance, from 0 to 1. For a percentage, write {number(tuning.target)}%.")
     if tuning.nearest and tuning.cells[-1].score is None:
@@ -112,6 +119,10 @@ def tuning_warnings(tuning: Tuning) -> list[str]:
 def off_by(tuning: Tuning, cell: Cell) -> str:
     """How far a cell's score is from the target."""
     miss = Fraction(cell.score or 0) - tuning.target
+    if is_wide(cell.error):
+        scale = 100 if tuning.sweep.is_chance else 1
+        told = rough(miss * scale, cell.error * scale, False)
+        return "+" * (miss > 0 and bool(told.strip("0."))) + told + " points" * tuning.sweep.is_chance
     if abs(miss) <= (0 if cell.interval else slack(cell)):
         return "0"
     if not tuning.sweep.is_chance:

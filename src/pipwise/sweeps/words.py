@@ -16,12 +16,23 @@ from pipwise.dice.notation.remarks import remarks
 from pipwise.dice.notation.words import reading_in_words
 from pipwise.errors import PipwiseError, Remedy, in_a_row
 from pipwise.language.values import show_value
-from pipwise.render.figures import Figure, counted, number, percent, score_words, within
+from pipwise.render.figures import (
+    Figure,
+    counted,
+    is_wide,
+    number,
+    percent,
+    rough,
+    rough_reach,
+    score_words,
+    within,
+    within_reach,
+)
 from pipwise.render.layout import one_line
 from pipwise.render.table import Table, View
 from pipwise.rosters import Strays
 from pipwise.sweeps.plan import At, Part, Plan
-from pipwise.sweeps.ranking import Standing, rivals, slack, standings
+from pipwise.sweeps.ranking import Standing, are_rough, rivals, slack, standings
 from pipwise.sweeps.results import Cell, Sweep
 from pipwise.sweeps.templates import Template
 
@@ -61,6 +72,9 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
         notes.append(f"The choices are made for {aim}, and not for this figure. To play for it, use {own}.")
     if any(question.good for question in questions.values()):
         notes.append(_GOOD_PLAY)
+    elif plan.sampling and plan.tolerance and has_choices:
+        allowed = "The intervals are for that play." if plan.part else "The intervals are wider by that much."
+        notes.append(f"Best play is found only to within {number(plan.tolerance, 9)} of its score. {allowed}")
     counts = Counter(note for cell in cells for note in cell.notes if note not in notes)
     notes += [
         note if count == len(cells) else f"In {counted(count, 'cell')}: " + note for note, count in counts.items()
@@ -193,6 +207,8 @@ def score_text(cell: Cell, is_chance: bool) -> str:
         return percent(score) if is_chance else number(score, decimals_for(cell.interval))
     if isinstance(score, Fraction):
         return figure_text(score, is_chance)
+    if is_wide(cell.error):
+        return rough(score, cell.error, is_chance)
     if not is_chance:
         return number(0 if is_at_an_end(cell, is_chance) else score)
     return percent(round(score)) if cell.is_settled else _uncertain(score)
@@ -210,10 +226,10 @@ def interval_text(cell: Cell, is_chance: bool) -> str:
 
 def margin_text(reach: Figure, is_chance: bool) -> str:
     """The longer arm of an interval, rounded up to two digits. For a chance it is in points."""
-    if not (arm := float(reach) * (100 if is_chance else 1)):
+    if not (arm := Fraction(reach) * (100 if is_chance else 1)):
         return "\xb10"
     decimals = 1 - math.floor(math.log10(arm))
-    rounded = math.ceil(arm * 10.0**decimals) / 10.0**decimals
+    rounded = math.ceil(arm * Fraction(10) ** decimals) / 10.0**decimals
     return "\xb1" + (f"{rounded:,.{max(decimals, 0)}f}" if -9 < decimals < 7 else f"{rounded:.1e}")
 
 
@@ -238,7 +254,7 @@ def _uncertain(chance: Figure) -> str:
     return percent(max(chance, math.ulp(0)), max(1 - chance, math.ulp(0)))
 
 
-def kind_text(cells: Iterable[Cell]) -> str:
+def kind_text(cells: Iterable[Cell], is_chance: bool) -> str:
     """What kind of figure the scores are."""
     rounded = [cell for cell in cells if isinstance(cell.score, float)]
     if any(cell.interval for cell in rounded):
@@ -248,7 +264,8 @@ def kind_text(cells: Iterable[Cell]) -> str:
     errors = [cell.error for cell in rounded if cell.error is not None]
     if unbounded := len(rounded) - len(errors):
         return f"no bound is known for {counted(unbounded, 'cell')}" if errors else within(None)
-    return within(max(errors))
+    reaches = [rough_reach(cell.score or 0, cell.error) for cell in rounded if is_wide(cell.error)]
+    return within_reach(max(reaches), is_chance) if reaches else within(max(errors))
 
 
 def answer_text(sweep: Sweep) -> str:
@@ -259,7 +276,7 @@ def answer_text(sweep: Sweep) -> str:
     ends = [pick(solved, key=lambda cell: cell.score or 0) for pick in (min, max)]
     span = " to ".join(dict.fromkeys(score_text(cell, sweep.is_chance) for cell in ends))
     told = score_words(sweep.measure, span, sweep.is_chance)
-    return f"{told}{sweep.manner} ({kind_text(solved)})." + " Lower is better." * sweep.minimize
+    return f"{told}{sweep.manner} ({kind_text(solved, sweep.is_chance)})." + " Lower is better." * sweep.minimize
 
 
 def standings_lines(sweep: Sweep) -> list[str]:
@@ -283,8 +300,8 @@ def standings_lines(sweep: Sweep) -> list[str]:
             names = one_line(listed([each.name for each in rank]))
             return f"{names} ({figure}{' against it' * is_foe}{' on average' * is_mean}{', a tie' * (len(rank) > 1)})"
 
-        if sweep.n:
-            lines += _sampled_standings(sweep, who, [each for rank in ranks for each in rank], shared > 1)
+        if are_rough(sweep.cells):
+            lines += _rough_standings(sweep, who, [each for rank in ranks for each in rank], shared > 1)
         elif len(ranks) == 1:
             lines.append(f"Every {who} is equally strong: {told(ranks[0])}.")
         else:
@@ -296,15 +313,16 @@ def standings_lines(sweep: Sweep) -> list[str]:
     return lines
 
 
-def _sampled_standings(sweep: Sweep, who: str, entries: list[Standing], is_mean: bool) -> list[str]:
+def _rough_standings(sweep: Sweep, who: str, entries: list[Standing], is_mean: bool) -> list[str]:
     lines = []
     for word, rank in (("Strongest", rivals(entries)), ("Weakest", rivals(entries[::-1]))):
         mean, reach = rank[0].mean, rank[0].reach
         ends = float(mean - reach), float(mean + reach)
-        figure = percent(mean) if sweep.is_chance else number(mean, decimals_for(ends))
-        figure += (
-            f" {margin_text(reach, sweep.is_chance)}{' against it' * (who == 'opponent')}{' on average' * is_mean}"
-        )
+        figure = percent(mean) if sweep.is_chance else number(mean, decimals_for(ends) if sweep.n else 4)
+        if not sweep.n and is_wide(reach):
+            figure, reach = rough(mean, reach, sweep.is_chance), rough_reach(mean, reach)
+        margin = f" {margin_text(reach, sweep.is_chance)}" * bool(sweep.n or is_wide(reach))
+        figure += f"{margin}{' against it' * (who == 'opponent')}{' on average' * is_mean}"
         close = f", but too close to tell from {listed([each.name for each in rank[1:]])}" * (len(rank) > 1)
         lines.append(one_line(f"{word} {who}: {rank[0].name} ({figure}){close}"))
     return lines

@@ -7,7 +7,7 @@ from pipwise.api.loader import file_and_name
 from pipwise.workbench.folder import EXAMPLE
 
 _SETTING = "p."
-_WORDS = ("goal", "policy", "foe_policy", "seconds")
+_WORDS = ("goal", "policy", "foe_policy", "seconds", "tolerance")
 
 
 class Topic(NamedTuple):
@@ -22,6 +22,8 @@ class Topic(NamedTuple):
     """Text to run in place of the rule's file. It is never in an address."""
     seconds: str = ""
     """How long good play may learn, if it has to."""
+    tolerance: str = ""
+    """The widest bound on the score that will do, if any was chosen."""
 
     @classmethod
     def of_query(cls, query: Mapping[str, str]) -> Self:

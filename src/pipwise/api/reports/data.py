@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from pipwise.api.intervals import CONFIDENCE
+from pipwise.api.reports.odds import near_best_words
 from pipwise.api.result import Result
 from pipwise.api.simulations import Simulation
 from pipwise.render.data import as_float, table_data
@@ -20,7 +21,8 @@ def odds_data(result: Result, table: Table, view: View) -> dict[str, Any]:
         "unresolved": float(result.unresolved) or 0,
         "states": result.states,
         **table_data(table, view, result.exact),
-        "notes": list(result.notes),
+        **({"near_best": True} if result.is_near_best else {}),
+        "notes": [*near_best_words(result), *result.notes],
         **({"audit": result.audit._asdict()} if result.audit else {}),
     }
 

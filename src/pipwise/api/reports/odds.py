@@ -16,13 +16,17 @@ from pipwise.render.figures import (
     counted,
     fine_percent,
     fraction,
+    is_wide,
     number,
     percent,
+    rough,
+    rough_reach,
     score_words,
     size,
     tiny,
     total,
     within,
+    within_reach,
 )
 from pipwise.render.layout import Page, columns, paragraphs
 from pipwise.render.table import Table, View
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
     from pipwise.api.result import Result
 
 _SHORT_FRACTION = 40
+_NEAR_BEST = "The outcomes are those of play that is only near best. The bound is on the score, and not on them."
 
 
 @dataclass(frozen=True)
@@ -92,11 +97,18 @@ def _odds_answer(question: Question, result: "Result", table: Table, view: View,
         chance, against = table.chance_of(table.between(view.least, view.most))
         shown = chance or min(result.unresolved, math.ulp(0))  # What was cut off may lie in the range.
         told = score_words(range_words(table, view), fine_percent(shown, against), True)
-        answer.append(told + played + kind(chance, result.unresolved))
-    if result.is_chance:
+        if result.is_near_best:
+            answer.append(f"{told}{manner(question, True, 'near-best play')} ({within(None)}).")
+        else:
+            answer.append(told + played + kind(chance, result.unresolved))
+    has_score = bool(result.score) or not question.aim.all_worthless
+    if has_score and is_wide(result.error):
+        told = score_words(measure(question, goal, result.is_chance), short_score(question, result), result.is_chance)
+        answer.append(f"{told}{played} ({within_reach(rough_reach(result.score, result.error), result.is_chance)}).")
+    elif result.is_chance:
         told = score_words(measure(question, goal, True), fine_percent(*_for_and_against(question, result)), True)
         answer.append(told + played + kind(result.score, result.error))
-    elif result.score or not question.aim.all_worthless:
+    elif has_score:
         told = score_words(measure(question, goal, False), number(_denoised(result)), False)
         answer.append(told + played + kind(result.score, result.error))
     elif not answer:
@@ -105,7 +117,11 @@ def _odds_answer(question: Question, result: "Result", table: Table, view: View,
     if view.has_range and result.has_choices and goal is None and table.name == "outcome" and not result.is_chance:
         wanted = range_goal(view.least, view.most)
         answer.append(f'Play is for the average. To play for this chance instead, add --goal "{wanted}".')
-    return answer
+    return answer + near_best_words(result)
+
+
+def near_best_words(result: "Result") -> list[str]:
+    return [_NEAR_BEST] * result.is_near_best
 
 
 def simulation_text(question: Question, simulation: Sample, table: Table, view: View, page: Page) -> str:
@@ -169,6 +185,8 @@ def _for_and_against(question: Question, result: "Result") -> tuple[Figure, Figu
 
 def short_score(question: Question, result: "Result") -> str:
     """The score alone, as a percentage or a number."""
+    if is_wide(result.error):
+        return rough(result.score, result.error, result.is_chance)
     return percent(*_for_and_against(question, result)) if result.is_chance else number(_denoised(result))
 
 

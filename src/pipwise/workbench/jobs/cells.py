@@ -131,7 +131,7 @@ class Reporter:
         except PipwiseError:
             rule = self._topic.rule
         policy, foe_policy = (str(policies.get(side) or "") for side in (0, 1))
-        return Topic(rule, settings, goal or "", policy, foe_policy, seconds=self._topic.seconds)
+        return self._topic._replace(rule=rule, settings=settings, goal=goal or "", policy=policy, foe_policy=foe_policy)
 
     def _matrix(self, links: dict[At, Link]) -> CellTable:
         (down, across), (names, heads) = self._plan.axes, self._labels

@@ -10,8 +10,10 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pipwise.api.catalogue import summary
 from pipwise.api.loader import NotationRule
 from pipwise.api.policy_arguments import arguments_of
+from pipwise.api.typos import rules_from
 from pipwise.dice.exact import exact_number
 from pipwise.errors import PipwiseError
+from pipwise.language.bytecode import nested_code
 from pipwise.language.params import REQUIRED, Param, Parameter, options_of
 from pipwise.language.policies import Policy, named_policies, own_policies
 from pipwise.language.rules import AnyRule
@@ -28,7 +30,7 @@ class Control(NamedTuple):
     """How one value is set. Values are text, as they would be typed."""
 
     name: str
-    kind: Literal["number", "switch", "choice", "choices", "text"]
+    kind: Literal["number", "switch", "choice", "choices", "counts", "text"]
     default: str | None
     """None where a value must be given."""
     help: str = ""
@@ -41,6 +43,8 @@ class Control(NamedTuple):
     is_dice: bool = False
     is_list: bool = False
     """Whether one value may have commas in it."""
+    names: tuple[str, ...] = ()
+    """For counts: the keys of a mapping, each of which takes a number."""
 
 
 class About(NamedTuple):
@@ -53,6 +57,7 @@ class About(NamedTuple):
     is_notation: bool
     arguments: Mapping[str, list[Control]] = {}
     """Each policy's own."""
+    has_secrets: bool = False
 
     def arguments_for(self, *policies: str) -> list[Control]:
         """Two policies that have an argument of the same name share its value."""
@@ -67,7 +72,14 @@ def about_rule(work: Work, topic: Topic) -> About:
     policies = {name: summary(function) for name, function in functions.items()}
     arguments = {name: _arguments(rule, name, function) for name, function in functions.items()}
     text = inspect.cleandoc(rule.function.__doc__ or "")
-    return About(rule.__name__, text, list(map(control_for, rule.parameters.values())), policies, False, arguments)
+    controls = list(map(control_for, rule.parameters.values()))
+    return About(rule.__name__, text, controls, policies, False, arguments, has_secrets(rule))
+
+
+def has_secrets(rule: AnyRule) -> bool:
+    """Whether the rule, or one that it names, says who sees something. Code lists the keywords of each call."""
+    codes = (code for each in rules_from(rule) for code in nested_code(each.function.__code__))
+    return any(type(names) is tuple and "seen_by" in names for code in codes for names in code.co_consts)
 
 
 def _arguments(rule: AnyRule, name: str, function: Callable[..., Any]) -> list[Control]:
@@ -95,6 +107,10 @@ def control_for(parameter: Parameter) -> Control:
         return control._replace(kind="choice", choices=names) if default in (None, *names) else control
     if kind in (int, float, Fraction):
         return control._replace(kind="number", slider=_slider(parameter, ends, kind is int))
+    if get_origin(kind) in (dict, Mapping) and isinstance(parameter.default, Mapping) and len(get_args(kind)) == 2:
+        keys, items = get_args(kind)
+        if get_origin(keys) is Literal and unwrap(items, ends)[0] in (int, float):
+            return control._replace(kind="counts", names=tuple(map(show_value, get_args(keys))))
     return control
 
 
@@ -103,7 +119,7 @@ def has_names(kind: object) -> bool:
 
 
 def _is_list(kind: object) -> bool:
-    return (get_origin(kind) or kind) in (list, tuple, set, frozenset, Sequence, Collection, Iterable)
+    return (get_origin(kind) or kind) in (list, tuple, set, frozenset, Sequence, Collection, Iterable, dict, Mapping)
 
 
 def _slider(parameter: Parameter, ends: Param, whole: bool) -> tuple[float, float, float] | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pipwise.api.loader import pick_rule, rules_in
 from pipwise.language.params import REQUIRED
 from pipwise.language.rules import AnyRule
-from pipwise.workbench.jobs.controls import Control, control_for
+from pipwise.workbench.jobs.controls import Control, control_for, has_secrets
 from pipwise.workbench.jobs.odds import Odds, Showing, odds
 from pipwise.workbench.jobs.questions import run_file
 from pipwise.workbench.topic import Topic
@@ -21,6 +21,8 @@ class Outline(NamedTuple):
     controls: Sequence[Control] = ()
     settings: Mapping[str, str] = {}
     goal: str = ""
+    tolerance: str | None = None
+    """None if the rule has no secrets."""
 
 
 def try_draft(work: Work, name: str, draft: str, before: Outline) -> Outline | Odds:
@@ -34,8 +36,10 @@ def try_draft(work: Work, name: str, draft: str, before: Outline) -> Outline | O
     controls = list(map(control_for, own[picked].parameters.values()))
     alike = {(each.name, each.default) for each in controls} & {(each.name, each.default) for each in before.controls}
     settings = {each: value for each, value in before.settings.items() if each in dict(alike)}
-    work.partial(Outline(list(own), picked, controls, settings, before.goal))
-    return odds(work, Topic(f"{name}:{picked}", settings, before.goal, draft=draft), Showing(), [])
+    tolerance = (before.tolerance or "") if has_secrets(own[picked]) else None
+    work.partial(Outline(list(own), picked, controls, settings, before.goal, tolerance))
+    topic = Topic(f"{name}:{picked}", settings, before.goal, draft=draft, tolerance=tolerance or "")
+    return odds(work, topic, Showing(), [])
 
 
 def _is_ready(rule: AnyRule) -> bool:

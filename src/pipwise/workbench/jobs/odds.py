@@ -158,7 +158,7 @@ def _in_order(rows: list[tuple[Any, float]], name: str) -> Table:
 
 def _variant(topic: Topic) -> str:
     settings = [f"{name}={text}" for name, text in topic.settings.items()]
-    ways = {"goal": topic.goal, "policy": topic.policy, "against policy": topic.foe_policy}
+    ways = {"goal": topic.goal, "policy": topic.policy, "against policy": topic.foe_policy, "within": topic.tolerance}
     return " ".join([topic.rule, *settings, *(f"({word} {text})" for word, text in ways.items() if text)])
 
 

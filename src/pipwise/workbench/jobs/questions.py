@@ -54,6 +54,13 @@ def schooling_of(topic: Topic) -> Schooling:
         raise PipwiseError(f"the seconds to learn for must be a number above 0, not {topic.seconds}") from None
 
 
+def tolerance_of(topic: Topic) -> float | None:
+    try:
+        return float(topic.tolerance) if topic.tolerance else None
+    except ValueError:
+        raise PipwiseError(f"the tolerance must be a number above 0, not {topic.tolerance}") from None
+
+
 def check_way(way: str) -> None:
     """Python would open a player's file wherever it lies, so the page takes none as a policy."""
     if PLAYER_SUFFIX in way.lower():
@@ -66,8 +73,10 @@ def questions_of(work: Work, topic: Topic, is_good: bool = False) -> list[Questi
     policies = {side: name for side, name in enumerate((topic.policy, topic.foe_policy)) if name}
     for way in policies.values():
         check_way(way)
-    goal = topic.goal.strip() or None
-    posed = [pose(rule, settings, goal, policies, is_good=is_good) for rule in rules_of(work, topic)]
+    goal, tolerance = topic.goal.strip() or None, tolerance_of(topic)
+    posed = [
+        pose(rule, settings, goal, policies, is_good=is_good, tolerance=tolerance) for rule in rules_of(work, topic)
+    ]
     return [replace(q, good=replace(q.good, schooling=schooling_of(topic))) if q.good else q for q in posed]
 
 

@@ -27,7 +27,7 @@ from pipwise.workbench.folder import EXAMPLE, examples
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.cells import Reporter, Swept
 from pipwise.workbench.jobs.controls import About, Control, about_rule
-from pipwise.workbench.jobs.questions import check_way, rules_of, schooling_of
+from pipwise.workbench.jobs.questions import check_way, rules_of, schooling_of, tolerance_of
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -172,7 +172,7 @@ def _plan(work: Work, order: Order) -> Plan:
         request = request._replace(n=_whole(order.plays or str(PLAYS), "the number of plays"), seed=seed)
     if GOOD in order.ways and not isinstance(target, str) and GOOD not in own_policies(target, GOOD):
         request = request._replace(schooling=schooling_of(topic))
-    return make_plan(request)
+    return make_plan(request._replace(tolerance=tolerance_of(topic)))
 
 
 def _whole(typed: str, what: str) -> int:

@@ -4,12 +4,16 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from json import dumps
+from typing import Any
 
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
+from pipwise.errors import PipwiseError
+from pipwise.language.params import REQUIRED, Param, Parameter
+from pipwise.language.values import Typed, read_value, show_value
 from pipwise.workbench.jobs.controls import Control
-from pipwise.workbench.parts.basics import box, text
+from pipwise.workbench.parts.basics import box, field, text
 
 Change = Callable[[str, str], None]
 """Is given a control's name and its new text."""
@@ -69,6 +73,8 @@ def _draw(control: Control, value: str | None, change: Change, pause: int) -> No
             made.on_value_change(
                 lambda event: change(name, dumps(event.value) if event.value else control.default or "")
             )
+        elif control.kind == "counts" and (counts := _counts_in(control, value or "")) is not None:
+            made = _count_boxes(control, counts, change, pause)
         else:
             made = typed = ui.input(value=value or "", on_change=lambda event: change(name, event.value.strip()))
             typed.props(f"outlined dense spellcheck=false debounce={pause}")
@@ -77,6 +83,30 @@ def _draw(control: Control, value: str | None, change: Change, pause: int) -> No
         made.props["aria-label"] = name.replace("_", " ")
         if about := control.help or control.takes.capitalize() * (control.kind == "text"):
             text(about, "help").props["title"] = f"It takes {control.takes}."
+
+
+def _counts_in(control: Control, value: str) -> dict[str, Any] | None:
+    """None if the boxes could not show all of it."""
+    with suppress(PipwiseError):
+        counts: dict[str, Any] = read_value(Parameter(control.name, REQUIRED, dict[str, Any], Param()), Typed(value))
+        return counts if counts.keys() <= set(control.names) else None
+    return None
+
+
+def _count_boxes(control: Control, counts: Mapping[str, Any], change: Change, pause: int) -> ui.element:
+    """A box for each name. One that is empty is left out of the mapping."""
+    boxes: dict[str, ui.input] = {}
+
+    def changed() -> None:
+        typed = {name: text for name, each in boxes.items() if (text := (each.value or "").strip())}
+        whole = {name: int(text) for name, text in typed.items() if text.isdecimal() and len(text) < 16}
+        change(control.name, show_value(typed | whole))
+
+    with box("boxes", role="group") as made:
+        for name in control.names:
+            boxes[name] = field(name, show_value(counts.get(name, ""))).props(f"inputmode=decimal debounce={pause}")
+            boxes[name].on_value_change(changed)
+    return made
 
 
 def _slider(name: str, ends: tuple[float, float, float], typed: ui.input) -> None:

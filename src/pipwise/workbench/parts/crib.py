@@ -8,12 +8,27 @@ CRIB = {
     "hand = draw(2, [1, 2, 3, 4])": "Draw cards from a deck, without putting them back.",
     'move = choose("Go on?", ["yes", "no"])': "Let the player choose. Add by=1 for a choice of the other side's.",
     'a, b = reveal("Bid", [1, 2], [1, 2])': "Both sides pick at once, in secret.",
+    "card = draw(1, [1, 2, 3], seen_by=0)": "Only side 0 sees it; seen_by=[] is face down. "
+    "It works on roll, pool and choose too.",
+    "show(card)": "Turn a secret face up. Add to=1 to show it to side 1 alone.",
     'if move == "yes":\n    total += 1': "Do the indented lines only if this holds. Compare by ==, !=, <, <=, > or >=.",
     'while total < 20:\n    total += roll("d6")': "Repeat the indented lines for as long as this holds.",
     "score(1)": "Add to the score as play goes on.",
     'say("A hit!")': "Tell the players something, in Play.",
     "return total >= 22": "End the rule with its outcome: a yes or no, or a number. Best play makes it high.",
 }
+COMPLETIONS = {
+    "roll": "One result of some dice.",
+    "pool": "Several dice, kept apart.",
+    "draw": "Cards from a deck.",
+    "choose": "A player's choice.",
+    "reveal": "Both sides pick at once.",
+    "show": "Turn a secret face up, for everyone or with to= for one side.",
+    "score": "Add to the score.",
+    "say": "Tell the players something.",
+    "seen_by=": "Who sees the result: a side, a list of sides, or [] for face down.",
+}
+"""What the editor offers as a word is typed."""
 
 
 def crib() -> None:
@@ -24,7 +39,7 @@ def crib() -> None:
             "Each name in the def line's brackets becomes a setting. Put the verbs that you use in the import line:",
             "soft",
         )
-        text("from pipwise import choose, draw, pool, reveal, roll, rule, say, score", "", "code")
+        text("from pipwise import choose, draw, pool, reveal, roll, rule, say, score, show", "", "code")
         with box("", "dl"):
             for code, meaning in CRIB.items():
                 with box():

@@ -10,6 +10,12 @@ const parsed = (text) => {
     return null;
   }
 };
+// Offers the words while a name is typed, but not in text or a comment, or after a dot.
+const complete = (context, options) => {
+  const word = context.matchBefore(/[\w.]+/);
+  if (!word || word.text.includes(".") || context.tokenBefore(["String", "FormatString", "Comment"])) return null;
+  return { from: word.from, options, validFor: /^\w*$/ };
+};
 // A browser may refuse all storage.
 const read = (store, key) => {
   try {
@@ -33,7 +39,7 @@ export default {
       <p v-if="warning" class="note" role="alert">{{ warning }}</p>
       <div ref="holder" class="code"></div>
     </div>`,
-  props: { folder: String, longest: Number, follows: Boolean },
+  props: { folder: String, longest: Number, follows: Boolean, words: Object },
   data: () => ({ warning: "" }),
   watch: {
     "$q.dark.isActive"() {
@@ -222,6 +228,8 @@ export default {
         update: (marks, { effects, changes }) => effects.find((each) => each.is(this.marking))?.value ?? marks.map(changes),
         provide: (field) => CM.EditorView.decorations.from(field),
       });
+      const words = Object.entries(this.words).map(([label, info]) => ({ label, info, type: "function" }));
+      const completions = [{ autocomplete: (context) => complete(context, words) }];
       const extensions = [
         CM.basicSetup,
         CM.keymap.of([CM.indentWithTab]),
@@ -231,6 +239,7 @@ export default {
         CM.EditorState.transactionFilter.of(this.fits),
         CM.EditorView.updateListener.of((update) => update.docChanged && this.changed()),
         this.python,
+        CM.EditorState.languageData.of(() => completions),
         this.theme.of(this.colours()),
         this.marks,
       ];

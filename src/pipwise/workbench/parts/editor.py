@@ -7,6 +7,7 @@ from nicegui import ui
 from nicegui.events import GenericEventArguments
 
 from pipwise.workbench.folder import Folder
+from pipwise.workbench.parts.crib import COMPLETIONS
 from pipwise.workbench.sources import LONGEST, Source
 
 _BUNDLE = ui.codemirror
@@ -30,6 +31,7 @@ class Editor(ui.element, component="editor.js"):
     def __init__(self, folder: Folder, on_text: Callable[[Sent], Any]) -> None:
         super().__init__()
         self.props.update({"folder": ascii(str(folder.root)), "longest": LONGEST, "follows": False})
+        self.props["words"] = COMPLETIONS
         self._on_text = on_text
         self._parts: list[str] = []
         self.on("part", self._gather)

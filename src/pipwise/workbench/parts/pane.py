@@ -24,6 +24,8 @@ class Pane:
         """Called inside the box of a problem, to add a way out."""
         self.on_estimate: Callable[[], Any] | None = None
         """If set, a button calls it while the rule seems too large to solve."""
+        self.on_slow: Callable[[], Any] = lambda: None
+        """Called in the line of progress once a job has taken a while, to add a way to speed it up."""
         self.on_stop: Callable[[], Any] = self._offer_again
         self._is_learning = False
         self._lane = visit.lane(lane)
@@ -33,6 +35,7 @@ class Pane:
             with box("working", role="status"):
                 ui.spinner(size="1.2em")
                 self._status = text("", "", "span")
+                self._shortcut = box("shortcut")
                 self._estimate = button("Estimate", lambda: self.on_estimate and self.on_estimate(), primary=True)
                 self._estimate.visible = False
                 button("Stop", self.stop)
@@ -63,6 +66,7 @@ class Pane:
 
         self._again = lambda: self.ask(show, job, *arguments, **named)
         self._tell("Working")
+        self._shortcut.clear()
         self._trouble.clear()
         self.root.props["aria-busy"] = "true"
         self.root.classes("stale")
@@ -76,6 +80,9 @@ class Pane:
     def _hear(self, note: Note, show: Callable[[Any], Any]) -> None:
         if note.kind in ("progress", "vast", "learning"):
             self._tell(note.content, note.kind)
+            if note.kind != "learning" and not self._shortcut.default_slot.children:
+                with self._shortcut:
+                    self.on_slow()
         elif note.kind == "failed":
             self.fail(note.content)
         else:

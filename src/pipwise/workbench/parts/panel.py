@@ -11,6 +11,7 @@ from pipwise.workbench.jobs.controls import About, Control, about_rule
 from pipwise.workbench.parts.basics import box, button, field, link, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
+from pipwise.workbench.parts.tolerances import tolerance_menu, wider
 from pipwise.workbench.parts.ways import WayMenu, policy_ways
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
@@ -63,6 +64,7 @@ class RulePanel:
     ) -> None:
         self._with_policies, self._with_seconds, self._solves = with_policies, with_seconds, solves
         self.ways: list[WayMenu] = []
+        self._tolerance: ui.select | None = None
         self.about: About | None = None
         self._visit, self._on_change, self._extra = visit, on_change, extra
         self._stamps = visit.folder.stamps(visit.topic.program)
@@ -85,9 +87,19 @@ class RulePanel:
     def pane(self, *, keeps_body: bool = False) -> Pane:
         """A pane whose problems lead to the editor, where they have a line, or to an estimate."""
         made = Pane(self._visit, keeps_body=keeps_body)
-        made.on_problem = self._way_out
+        made.on_problem, made.on_slow = self._way_out, self.offer_tolerance
         made.on_estimate = self._estimate if self._solves else None
         return made
+
+    def offer_tolerance(self, then: Callable[[], None] = lambda: None) -> None:
+        """A button that accepts a wider bound, if the rule has secrets."""
+        if (menu := self._tolerance) and (step := wider(self._visit.topic.tolerance)):
+
+            def accept() -> None:
+                menu.value = step
+                then()
+
+            button(f"Accept within {step}", accept)
 
     def seconds_field(self) -> ui.input:
         """A box for how long good play may learn."""
@@ -129,9 +141,10 @@ class RulePanel:
         topic = self._visit.topic
         if problem.may_be_estimated and self._solves and self.about and not self.about.is_notation:
             button("Estimate", self._estimate, primary=True)
+            self.offer_tolerance()
         if (file := topic.program) and problem.line:
             link(self._visit, f"Open {file} in the editor", "write", lambda: {"file": file})
-        elif topic.settings or topic.goal or topic.policy or topic.foe_policy:
+        elif topic.settings or topic.goal or topic.policy or topic.foe_policy or topic.tolerance:
             button("Go back to the defaults", self._reset)
 
     def _reset(self) -> None:
@@ -193,6 +206,8 @@ class RulePanel:
                 goal.on_value_change(lambda event: self._change(goal=event.value.strip()))
                 if about.policies and self._with_policies:
                     self._way_menus(about)
+                if self._solves and (about.has_secrets or topic.tolerance):
+                    self._tolerance = tolerance_menu(topic.tolerance, lambda step: self._change(tolerance=step))
             self._of_ways = box("stack")
             self._show_ways()
             if not about.is_notation:

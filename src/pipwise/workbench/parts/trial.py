@@ -10,6 +10,7 @@ from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.editor import Editor, Sent
 from pipwise.workbench.parts.odds import OddsBox
 from pipwise.workbench.parts.pane import Pane
+from pipwise.workbench.parts.tolerances import tolerance_menu
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem
 
@@ -80,20 +81,23 @@ class Trial:
             return self._odds.show(found)
         self._pane.root.classes("stale")
         self.offer(found.rules, found.rule)
-        if found.controls != self.outline.controls or not self._settings.default_slot.children:
+        has_other_menus = (found.tolerance is None) != (self.outline.tolerance is None)
+        if found.controls != self.outline.controls or has_other_menus or not self._settings.default_slot.children:
             self.outline = found
             self._show_settings()
 
     def _show_settings(self) -> None:
-        controls, settings, goal = self.outline[2:]
+        controls, settings, goal, tolerance = self.outline[2:]
         with self._settings.clear(), box("settings", "details") as details:
             text("Settings", "", "summary")
             form: Form = Form(controls, settings, lambda: self._change(settings=dict(form.values)))
             aim = field("Goal", goal, placeholder="such as outcome >= 3").props("debounce=500")
             aim.on_value_change(lambda event: self._change(goal=event.value.strip()))
+            if tolerance is not None:
+                tolerance_menu(tolerance, lambda step: self._change(tolerance=step))
         if any(each.default is None for each in controls):
             details.props["data-opens"] = "always"
-        elif settings or goal or 0 < len(controls) <= _FEW_CONTROLS:
+        elif settings or goal or tolerance or 0 < len(controls) <= _FEW_CONTROLS:
             details.props["data-opens"] = "wide"
 
     def _blame(self, problem: Problem) -> None:

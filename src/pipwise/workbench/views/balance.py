@@ -330,6 +330,7 @@ class Balance:
     def _offer_sampling(self, order: Order) -> None:
         with box("note line"):
             text("Some cells are too large to solve.", "", "span")
+            self._panel.offer_tolerance(self._start)
             if order.plays is None:
                 button("Sample instead", partial(self._sample_instead, False))
             if not self._learns(order) and not all(each.way for each in self._panel.ways):
