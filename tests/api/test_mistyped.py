@@ -124,3 +124,17 @@ def test_the_games_and_the_examples_are_silent():
     rules = [rule for module in modules for rule in rules_in(module).values()]
     assert len(rules) > 25
     assert [note for rule in rules for note in mistyped(rule)] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ('return roll("d6", seen_by=False)', "seen_by=False means side 0, so the figures"),
+        ('return choose("Way", [1, 2], seen_by=True)', "For everyone, leave seen_by out; for that side alone"),
+        ("pipwise.show(n, to=False)", "For nobody, write to=[]"),
+        ('return roll("d6", seen_by=0) + roll("d6", seen_by=n == 1) + len(dict(to=True))', None),
+    ],
+)
+def test_true_or_false_as_a_side(tmp_path, body, told):
+    notes = mistyped(load(write(tmp_path, body)))
+    assert [told in note and note.startswith("my.py:") for note in notes] == [True] * bool(told)

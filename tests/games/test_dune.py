@@ -1,7 +1,9 @@
 import random
+import re
 from collections import Counter
 from functools import cache, partial
 from itertools import product
+from pathlib import Path
 
 import pytest
 from games.brute import game_value, secret_game_value
@@ -39,8 +41,11 @@ def twin(params):
     return open_value(params, *plans)
 
 
-def dealt(params):
-    """The chance of each pair of hands, dealt card by card, and each side's plans for each hand. A hand is a set."""
+def dealt(params, dials):
+    """The chance of each pair of hands, dealt card by card, and each side's plans for each hand.
+
+    The first side keeps to `dials`.
+    """
     deals, count = Counter(), params["cards"]
     for cards in product(params["deck"], repeat=count + params["foe_cards"]):
         chance, left = 1, Counter(params["deck"])
@@ -48,25 +53,25 @@ def dealt(params):
             chance *= left[card] / left.total() if chance else 0
             left[card] -= 1
         if chance:
-            deals[frozenset(cards[:count]) - {"other"}, frozenset(cards[count:]) - {"other"}] += chance
+            deals[tuple(sorted(cards[:count])), tuple(sorted(cards[count:]))] += chance
 
     def plans(side, hand):
         defences = ["poison"] * ("snooper" in hand) + ["projectile"] * ("shield" in hand)
-        return legal(params, side, sorted(hand & {"poison", "projectile"}), defences)
+        every = legal(params, side, sorted({*hand} & {"poison", "projectile"}), defences)
+        return tuple(plan for plan in every if side or plan[0] in dials)
 
     return deals, *({pair[at]: plans(side, pair[at]) for pair in deals} for at, side in enumerate(("", "foe_")))
 
 
 def twin_bluff(params, dials=range(21)):
-    deals, rows, columns = dealt(params)
-    rows = {hand: [plan for plan in plans if plan[0] in dials] for hand, plans in rows.items()}
-    return secret_game_value(deals, rows, columns, cache(partial(payoff, params)))
+    return secret_game_value(*dealt(params, dials), cache(partial(payoff, params)))
 
 
-def twin_shown(params):
+def twin_shown(params, dials=range(21)):
     """The same deal, with both hands face up."""
-    deals, rows, columns = dealt(params)
-    return sum(chance * open_value(params, rows[hand], columns[other]) for (hand, other), chance in deals.items())
+    deals, rows, columns = dealt(params, dials)
+    value = cache(partial(open_value, params))
+    return sum(chance * value(rows[hand], columns[other]) for (hand, other), chance in deals.items())
 
 
 def random_battle(seed):
@@ -158,3 +163,17 @@ def test_a_snooper_stops_poison():
 def test_a_deck_that_cannot_be_dealt(deck, told):
     with pytest.raises(PipwiseError, match=told):
         solve(dune.bluff, {"deck": deck})
+
+
+def test_the_figures_on_the_page():
+    page = (Path(__file__).parents[2] / "docs/games/dune.md").read_text()
+    usual = {name: each.default for name, each in dune.bluff.parameters.items()}
+    rows = re.findall(r"^\| (\d) \| (\d) \| (\S+) \| (\S+) \|$", page, re.MULTILINE)
+    assert rows
+    for cards, foe_cards, *figures in rows:
+        params = usual | {"cards": int(cards), "foe_cards": int(foe_cards)}
+        assert [f"{each(params):.2f}" for each in (twin_bluff, twin_shown)] == figures
+    best = twin_bluff(usual)
+    assert twin_bluff(usual, [7, 8]) == pytest.approx(best)
+    assert [round(best - twin_bluff(usual, [dial]), 2) for dial in (7, 8, 5)] == [0.66, 0.34, 3.76]
+    assert round(twin_shown(usual) - twin_shown(usual, [7, 8]), 2) == 0.43

@@ -186,3 +186,11 @@ def test_a_blind_mission_from_start_to_end():
 def test_more_medals_than_hiding_places():
     with pytest.raises(PipwiseError, match=r"(?s)4 Medals are too many to hide.*set hidden to 3 or less"):
         solve(iron.blind_mission, {"hidden": 4})
+
+
+def test_what_it_costs_not_to_know_the_places():
+    """The figures on the game's page."""
+    assert mean(twin_mission(1, 0, 3, 2, [feat], False) for feat in (1, 2, 3)) == twin_blind_mission(1, 0, 3, 2, 1, False)
+    longer = {"level": 2, "objectives": 5}
+    told = mean(solve(iron.mission, longer | {"feats": feats}).score for feats in combinations(range(1, 6), 2))
+    assert f"{solve(iron.blind_mission, longer | {'hidden': 2}).score:.3%} {told:.3%}" == "74.539% 74.544%"

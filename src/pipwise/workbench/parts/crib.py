@@ -8,9 +8,9 @@ CRIB = {
     "hand = draw(2, [1, 2, 3, 4])": "Draw cards from a deck, without putting them back.",
     'move = choose("Go on?", ["yes", "no"])': "Let the player choose. Add by=1 for a choice of the other side's.",
     'a, b = reveal("Bid", [1, 2], [1, 2])': "Both sides pick at once, in secret.",
-    "card = draw(1, [1, 2, 3], seen_by=0)": "Only side 0 sees it; seen_by=[] is face down. "
-    "It works on roll, pool and choose too.",
-    "show(card)": "Turn a secret face up. Add to=1 to show it to side 1 alone.",
+    'secret = roll("d6", seen_by=0)': "Only side 0 sees it; seen_by=[] is face down. "
+    "It works on pool, draw and choose too.",
+    "show(secret)": "Turn a secret face up. Add to=1 to show it to side 1 alone.",
     'if move == "yes":\n    total += 1': "Do the indented lines only if this holds. Compare by ==, !=, <, <=, > or >=.",
     'while total < 20:\n    total += roll("d6")': "Repeat the indented lines for as long as this holds.",
     "score(1)": "Add to the score as play goes on.",

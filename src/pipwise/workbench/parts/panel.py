@@ -87,7 +87,7 @@ class RulePanel:
     def pane(self, *, keeps_body: bool = False) -> Pane:
         """A pane whose problems lead to the editor, where they have a line, or to an estimate."""
         made = Pane(self._visit, keeps_body=keeps_body)
-        made.on_problem, made.on_slow = self._way_out, self.offer_tolerance
+        made.on_problem = self._way_out
         made.on_estimate = self._estimate if self._solves else None
         return made
 

@@ -32,6 +32,7 @@ class Explore:
                 exact.on_value_change(lambda event: self._change(exact=event.value))
             self._pane = self._panel.pane()
             self._way_out, self._pane.on_problem = self._pane.on_problem, self._failed
+            self._pane.on_slow = self._panel.offer_tolerance
             with self._pane.body:
                 self._box = OddsBox()
                 with self._box.under_chart:
