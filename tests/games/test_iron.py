@@ -156,7 +156,9 @@ def first_draft(level, skills, objectives, attempts, hidden, medal_ones_bite):
     return True
 
 
-@pytest.mark.parametrize("values", [(1, 0, 3, 2, 1, False), (1, 1, 3, 1, 2, True), (1, 0, 2, 3, 0, False), (2, 0, 2, 2, 2, True)])
+@pytest.mark.parametrize(
+    "values", [(1, 0, 3, 2, 1, False), (1, 1, 3, 1, 2, True), (1, 0, 2, 3, 0, False), (2, 0, 2, 2, 2, True)]
+)
 def test_blind_mission(values):
     params = dict(zip(iron.blind_mission.parameters, values, strict=True))
     scores = [solve(each, params, exact=True).score for each in (iron.blind_mission, first_draft)]
@@ -190,7 +192,9 @@ def test_more_medals_than_hiding_places():
 
 def test_what_it_costs_not_to_know_the_places():
     """The figures on the game's page."""
-    assert mean(twin_mission(1, 0, 3, 2, [feat], False) for feat in (1, 2, 3)) == twin_blind_mission(1, 0, 3, 2, 1, False)
+    assert mean(twin_mission(1, 0, 3, 2, [feat], False) for feat in (1, 2, 3)) == twin_blind_mission(
+        1, 0, 3, 2, 1, False
+    )
     longer = {"level": 2, "objectives": 5}
     told = mean(solve(iron.mission, longer | {"feats": feats}).score for feats in combinations(range(1, 6), 2))
     assert f"{solve(iron.blind_mission, longer | {'hidden': 2}).score:.3%} {told:.3%}" == "74.539% 74.544%"

@@ -15,9 +15,9 @@ def test_a_deck_has_a_box_for_each_card(tab):
     """With no weapon the leader worth 2 loses the territory, and with one it wins and kills a leader worth 4."""
     page = tab.open("/explore?rule=dune.bluff&p.troops=0&p.foe_troops=0&p.cards=1&p.foe_cards=0&p.deck=other:1")
     expect(page.locator(".score")).to_have_text("-10")
-    page.get_by_label("poison").fill("1")
+    page.get_by_role("textbox", name="poison").fill("1")
     expect(page.locator(".score")).to_have_text("2")
-    page.get_by_label("other").fill("many")
+    page.get_by_role("textbox", name="other").fill("many")
     expect(page.locator(".problem")).to_contain_text("Deck cannot be")
 
 

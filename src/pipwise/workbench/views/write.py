@@ -264,6 +264,8 @@ class Write:
     def _lead_on(self, view: str) -> None:
         """The settings go along, so that the figures there are those that were seen here."""
         _, rule, _, settings, goal, tolerance = self._trial.outline
-        topic = Topic(f"{self._source.name}:{rule}", settings if self._was_run() else {}, goal, tolerance=tolerance or "")
+        topic = Topic(
+            f"{self._source.name}:{rule}", settings if self._was_run() else {}, goal, tolerance=tolerance or ""
+        )
         self._visit.trusted.add(self._source.name)
         self._visit.go(view, topic.query())
