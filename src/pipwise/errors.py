@@ -44,6 +44,7 @@ class Remedy(Enum):
     GOAL = '--goal "{goal}"'
     GOAL_OR_FIELD = 'Give a goal, as in --goal "won", or name a field of the outcome with --field.'
     EXACT = "Ask for a fraction with --exact."
+    WIDER_BOUND = "With secrets, a wider bound may be quicker: add --tolerance 0.01, or in Python tolerance=0.01."
     TRY_POLICY = "try --policy {name}"
     GOOD = 'Add --policy good, or in Python policy="good".'
     ESTIMATE = "For its score with an interval, use estimate or simulate."

@@ -48,6 +48,10 @@ def test_odds_claim_no_more_than_the_bound(run):
     assert "near_best" not in run(f"odds {DUDO} faces=2 --tolerance 0.05 --json").out
 
 
+def test_a_rule_past_its_time_is_offered_a_tolerance(run):
+    assert "--tolerance 0.01" in run(f"odds {DUDO} mine=3 --max-seconds 0.3", status=3).err
+
+
 def test_the_rivals_share_their_time(run, monkeypatch):
     monkeypatch.setattr(rivals, "monotonic", iter([0, 1, 60]).__next__)
     assert run(f"odds {DUDO} faces=2").out.count("Not solved here") == 1

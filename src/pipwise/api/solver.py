@@ -101,6 +101,8 @@ class Solver:
                 error.place = error.place or users_place(error.__cause__.__traceback__)
             if error.limit in ("seconds", "memory"):
                 error.hint = joined(" ", [*watch.causes.values(), error.hint])
+            if error.limit == "seconds" and self._lessons.hides and not (self.exact or self.question.tolerance):
+                error.hint = joined("\n", [error.hint, Remedy.WIDER_BOUND()])
             if error.limit in ("seconds", "memory", "states") and not isinstance(self.question.rule, NotationRule):
                 error.hint = joined("\n", [error.hint, ESTIMATE_INSTEAD])
             raise

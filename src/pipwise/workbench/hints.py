@@ -17,6 +17,7 @@ WORDING = {
     Remedy.GOAL: '"{goal}"',
     Remedy.GOAL_OR_FIELD: "Type a goal under Settings: a field of the outcome, or a test of it.",
     Remedy.EXACT: "Ask for a fraction with Exact fractions, under Explore.",
+    Remedy.WIDER_BOUND: "With secrets, a wider Tolerance under Settings may be quicker.",
     Remedy.TRY_POLICY: "pick {name} under Settings",
     Remedy.TRY_VALUE: "try one under Explore",
     Remedy.GIVE_VALUE: "Fill it in under Settings, or give it a default in the rule.",
