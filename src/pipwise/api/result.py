@@ -32,6 +32,11 @@ class Result(FramedOutcomes):
     is_near_best: bool = False
     """Whether a rule with secrets was solved only roughly. `error` then bounds the score, and not the outcome table."""
 
+    scores: tuple[float | Fraction, ...] | None = None
+    """Where each side has a score of its own: the average of each. `score` is then side 0's."""
+    gain: float | None = None
+    """For such a rule: a true bound on what any one side could get by playing otherwise."""
+
     def __init__(self, solver: Solver, analysis: Analysis) -> None:
         self._solver = solver
         self._explorer, self._solved = explorer, solved = analysis.explorer, analysis.solved
@@ -54,10 +59,6 @@ class Result(FramedOutcomes):
         if self.has_choices and solved.solution.rounds:
             self.is_near_best = not is_tight(self.error or 0, self.score)
         self.strategy = Strategy(solver)
-        self.scores: tuple[float | Fraction, ...] | None = None
-        """Where each side has a score of its own: the average of each. `score` is then side 0's."""
-        self.gain: float | None = None
-        """For such a rule: a true bound on what any one side could get by playing otherwise."""
         if explorer.aim.sides:
             own = cast("SeatedSolution", solved.solution).vectors[0]
             self.scores = tuple(self._plain(explorer.sign * (fraction(each) if self.exact else each)) for each in own)

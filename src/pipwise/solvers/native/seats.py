@@ -1,8 +1,8 @@
 """A kernel: choices and chances where each side has a score, by the rules of `solvers/seats`.
 
-A loop is swept with every side picking its best. If every way round passes through the loop's last node, that node's values
-are found by Newton's method. The last sweep gives the bound: what is amiss in one step, times the most steps that play can
-take by options that are nearly best. Any other option loses more than that could win.
+A loop is swept with every side picking its best. If every way round passes through the loop's last node, that node's
+values are found by Newton's method. The last sweep gives the bound: what is amiss in one step, times the most steps
+that play can take by options that are nearly best. Any other option loses more than that could win.
 
 A pick below 0 is the place in `mixes` of the chance of each of the node's edges, counted back from -1.
 """
@@ -18,7 +18,7 @@ SEATS = 0
 
 MOST_TRIES, STRICT_TRIES = 14, 7
 SCALE, LARGEST_GAIN, SIZE, REGRET, CHANGE, MORE_STEPS, UNSETTLED, FIGURES = range(8)
-"""`SIZE` is the largest value so far with the largest gain. After it come the most of each thing in the sweep in hand."""
+"""`SIZE` is the largest value so far with the largest gain. Those after it are the most of each in one sweep."""
 
 
 class Seats(Struct):

@@ -1,8 +1,8 @@
 """Finds mixes with which no picker would rather do otherwise, whatever the worths of the options depend on.
 
 It follows the logit equilibria (McKelvey and Palfrey, 1995) from even mixes towards ever sharper ones, by arc length as
-Turocy (2005) does, and then finishes by Newton's method on the options that are left. Pickers who are alike get the same mix.
-Gambit does this too, but its licence does not fit ours.
+Turocy (2005) does, and then finishes by Newton's method on the options that are left. Pickers who are alike get the
+same mix. Gambit does this too, but its licence does not fit ours.
 """
 
 from collections.abc import Callable, Sequence
@@ -77,7 +77,7 @@ class Pickers:
         return None
 
     def _finished(self, chances: Floats, least: float) -> Floats | None:
-        """Make the options in use worth the same, dropping one that falls below 0 and taking up one that does better."""
+        """Make the options in use worth the same, dropping one that falls below 0 and adding one that does better."""
         used = chances > least * self._each(np.maximum, chances)
         for _ in range(2 + len(chances)):
             chances = self._levelled(self._normal(np.where(used, np.maximum(chances, 1e-3), 0)), used)

@@ -1,8 +1,8 @@
 """A loop in which each side plays for a score of its own.
 
-All the sides improve their picks at once, again and again. With three sides that can circle for ever, since there may be no
-equilibrium without mixing. The picks that keep changing are then found together, by `logit`. However they were found, the
-bound comes from each side's best reply.
+All the sides improve their picks at once, again and again. With three sides that can circle for ever, since there may
+be no equilibrium without mixing. The picks that keep changing are then found together, by `logit`. However they were
+found, the bound comes from each side's best reply.
 """
 
 from collections.abc import Sequence
@@ -215,7 +215,7 @@ class SeatedLoop:
         return float(error + inherited + 2 * ROUNDING * size + UNDERFLOW)
 
     def _replier(self, play: Play, side: int) -> Graph:
-        """The loop as one side has it, with the others' picks as chances. All ways out lead to the last member's next."""
+        """The loop as one side has it, with the others' picks as chances. All ways out lead to one end."""
         small, end, lots = Graph(), len(self._members) + 1, list[tuple[int, Mix]]()
 
         def edges(at: int, shares: Mix) -> list[tuple[int, Any, Any]]:

@@ -1,7 +1,7 @@
 """An equilibrium of one reveal.
 
-Options that are always worse are struck out, and a side that does not care picks evenly. That may leave one way to play.
-Otherwise it is the only equilibrium without mixing, if there is just one, and else the one that `logit` leads to.
+Options that are always worse are struck out, and a side that does not care picks evenly. That may leave one way to
+play. Otherwise it is the only equilibrium without mixing, if there is just one, and else the one that `logit` leads to.
 """
 
 from collections.abc import Sequence
