@@ -46,6 +46,8 @@ class Estimate(Simulation):
     """Random play and the rule's policies. Each has a `name`, and a `simulation` or else the `trouble` with it."""
     best_score: float | None = None
     """The score under best play, if the rule proved small enough to solve."""
+    best_error: float | None = None
+    """With it, the most by which it may be out. None also if no bound is known."""
 
     def __str__(self) -> str:
         from pipwise.api.reports.estimates import estimate_text
@@ -128,16 +130,17 @@ def estimate_question(
     names = [*own_policies(question.rule), "random"] if fresh.has_choices and 0 not in question.policies else []
     names = list(dict.fromkeys(names))[-_MOST_RIVALS:]
     rivals = tuple(trial.rival(question, name, n or PLAYS, seconds and seconds / len(names)) for name in names)
-    notes += [] if player.is_best else _cautions(question, fresh, rivals)
+    notes += [] if player.is_best else _cautions(question, player, fresh, rivals)
     solver = question.good.solver
-    best = float(solver.whole.explorer.sign * solver.whole.solved.score) if solver else None
-    made = Estimate(
-        **{**fresh.__getstate__(), "notes": notes + fresh.notes}, player=player, rivals=rivals, best_score=best
-    )
+    best, error = None, None
+    if solver:
+        best, error = float(solver.whole.explorer.sign * solver.whole.solved.score), solver.whole.solved.error
+    state = fresh.__getstate__() | {"notes": notes + fresh.notes}
+    made = Estimate(**state, player=player, rivals=rivals, best_score=best, best_error=error)
     return made._from(question)
 
 
-def _cautions(question: Question, fresh: Simulation, rivals: Sequence[Rival]) -> list[str]:
+def _cautions(question: Question, player: "GoodPlayer", fresh: Simulation, rivals: Sequence[Rival]) -> list[str]:
     """For a player that was learnt."""
     sign, (low, high) = question.aim.sign, fresh.interval or (-inf, inf)
     better = [
@@ -147,7 +150,12 @@ def _cautions(question: Question, fresh: Simulation, rivals: Sequence[Rival]) ->
     ]
     beaten = f"The player has not learnt this rule well: {in_a_row(better)} did better. It may need more time."
     alone = "The player learnt with no policy in play, so it makes no allowance for one. Nor does the learning curve."
-    return [beaten] * bool(better) + [alone] * bool(question.policies)
+    readable = (
+        "With secrets, this is the score of a learnt player against itself, and no bound on best play. "
+        "A side that studied its habits could do better against it."
+    )
+    is_self_play = player._goes_by_sights and player.has_two_sides and not question.policies
+    return [beaten] * bool(better) + [alone] * bool(question.policies) + [readable] * is_self_play
 
 
 class _Trial(NamedTuple):

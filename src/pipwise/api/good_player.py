@@ -13,11 +13,13 @@ from pipwise.api.stamps import Stamp
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.files import PLAYER_SUFFIX, AnyPath, write_whole
 from pipwise.learn.banks import Bank
+from pipwise.learn.hidden.instincts import WIDTH, Instinct, Layers
 from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
 from pipwise.learn.network import Network
 
-_MARK, FORMAT = "pipwise_player", 1
+_MARK, FORMAT = "pipwise_player", 2
+"""Only a player with secrets needs format 2, so any other is still saved in format 1."""
 _LARGEST = 20 << 20
 
 
@@ -39,7 +41,7 @@ class GoodPlayer:
     """How many plays it learnt from. None were needed, and this is 0, if it `is_best`."""
     seconds: float
     _stamp: Stamp = field(repr=False)
-    _brain: Brain | None = field(default=None, repr=False)
+    _brain: Brain | Instinct | None = field(default=None, repr=False)
     curve: tuple[CurvePoint, ...] = field(default=(), repr=False)
     is_improving: bool | None = None
     """Whether it plays better than it did halfway, beyond doubt. None if that is not known."""
@@ -50,20 +52,19 @@ class GoodPlayer:
         """Whether the rule proved small enough to solve, so that its play is best play."""
         return self._brain is None
 
+    @property
+    def _goes_by_sights(self) -> bool:
+        return isinstance(self._brain, Instinct)
+
     def save(self, path: AnyPath) -> None:
         """Write it to a file whose name ends in `.player`."""
-        brain = self._brain and {
-            "inputs": [self._brain.inputs.keys.tolist(), self._brain.inputs.places.tolist()],
-            "ramps": list(map(_written, self._brain.inputs[2:])),
-            "bank": self._brain.bank,
-            "sizes": [len(biases) for biases in self._brain.network.layers[1::2]],
-            "layers": list(map(_written, self._brain.network.layers)),
-            "output": [self._brain.network.offset, self._brain.network.scale, self._brain.network.is_chance],
-            "patience": self._brain.patience,
-        }
+        if isinstance(self._brain, Instinct):
+            version, brain = FORMAT, {"brain": None, "instinct": _instinct_data(self._brain)}
+        else:
+            version, brain = 1, {"brain": self._brain and _brain_data(self._brain)}
         learnt = {"plays": self.plays, "seconds": self.seconds, "curve": self.curve, "is_improving": self.is_improving}
         learnt["has_two_sides"] = self.has_two_sides
-        data = {_MARK: FORMAT, **self._stamp._asdict(), **learnt, "brain": brain}
+        data = {_MARK: version, **self._stamp._asdict(), **learnt, **brain}
         write_whole(player_path(path), json.dumps(data, indent=1).encode() + b"\n")
 
     @staticmethod
@@ -101,6 +102,25 @@ def _numbers(text: str, *shape: int) -> Any:
     return numbers
 
 
+def _brain_data(brain: Brain) -> Any:
+    return {
+        "inputs": [brain.inputs.keys.tolist(), brain.inputs.places.tolist()],
+        "ramps": list(map(_written, brain.inputs[2:])),
+        "bank": brain.bank,
+        "sizes": [len(biases) for biases in brain.network.layers[1::2]],
+        "layers": list(map(_written, brain.network.layers)),
+        "output": [brain.network.offset, brain.network.scale, brain.network.is_chance],
+        "patience": brain.patience,
+    }
+
+
+def _instinct_data(instinct: Instinct) -> Any:
+    """Rows of nothing but zeros are left out."""
+    used = [np.flatnonzero(layer.any(axis=1)) for layer in instinct.layers]
+    layers = [[_written(rows), _written(layer[rows])] for layer, rows in zip(instinct.layers, used, strict=True)]
+    return instinct._asdict() | {"layers": layers}
+
+
 def _read(data: Any) -> GoodPlayer:
     settings = {str(name): [str(shown), str(digest)] for name, (shown, digest) in data["settings"].items()}
     parts = {str(name): str(digest) for name, digest in data["parts"].items()}
@@ -110,7 +130,7 @@ def _read(data: Any) -> GoodPlayer:
     ]
     stamp, brain = Stamp(str(data["rule"]), str(data["goal"]), settings, parts), data["brain"]
     is_improving = None if data["is_improving"] is None else bool(data["is_improving"])
-    brain = None if brain is None else _brain(brain)
+    brain = _instinct(data["instinct"]) if data[_MARK] == FORMAT else None if brain is None else _brain(brain)
     return GoodPlayer(
         int(data["plays"]),
         float(data["seconds"]),
@@ -120,6 +140,16 @@ def _read(data: Any) -> GoodPlayer:
         is_improving,
         bool(data["has_two_sides"]),
     )
+
+
+def _instinct(data: Any) -> Instinct:
+    layers, offset, scale, patience = Layers.blank(), float(data["offset"]), float(data["scale"]), int(data["patience"])
+    for layer, (rows, numbers) in zip(layers, data["layers"], strict=True):
+        used = [int(row) for row in _numbers(rows, -1).tolist()]
+        layer[used] = _numbers(numbers, len(used), WIDTH)
+    if not (np.isfinite([offset, scale]).all() and patience > 0 and all(abs(each).max() < _LARGEST for each in layers)):
+        raise ValueError
+    return Instinct(layers, offset, scale, bool(data["mixes"]), bool(data["is_chance"]), patience)
 
 
 def _brain(data: Any) -> Brain:

@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,23 +14,37 @@ from pipwise.api.good_player import CurvePoint, GoodPlayer
 from pipwise.api.intervals import interval_for
 from pipwise.api.question import Question
 from pipwise.api.solver import Solver
-from pipwise.api.stamps import stamp_of
+from pipwise.api.stamps import Stamp, stamp_of
 from pipwise.api.strategy import StrategyCursor
-from pipwise.errors import LimitError
+from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
+from pipwise.language.pauses import SecretMet
 from pipwise.learn.batches import MOST_AT_REVEAL, MOST_OPTIONS
+from pipwise.learn.courses import Budget, Course
 from pipwise.learn.cursor import LearntCursor
-from pipwise.learn.learner import Budget, Learner
+from pipwise.learn.hidden.cursor import SecretCursor
+from pipwise.learn.hidden.instincts import Instinct
+from pipwise.learn.hidden.learner import SecretLearner
+from pipwise.learn.hidden.rehearsals import Rehearsal
+from pipwise.learn.hidden.signs import may_hide
+from pipwise.learn.learner import Learner
 from pipwise.learn.supplies import Supply
-from pipwise.learn.trials import Trials
 from pipwise.limits import Limits, Progress, Watch, current_limits, watched
 from pipwise.machine.hidden_chance import refuse_chance_in
+from pipwise.machine.machine import Machine
+from pipwise.plays.runner import Terms
 
 _SOLVING_SHARE, _MOST_STATES = 0.3, 4_000_000
 _STEPS_FOR_A_PLAY, _LEAST_STEPS = 4, 20_000
 """With a budget of plays, exploring may take so many steps."""
 _PLAYS_FOR_A_TRIAL, _FEWEST_TRIALS, _MOST_TRIALS = 60, 40, 20_000
+_TOLERANCE, _PILOTS, _PILOT_PAUSES = 0.001, 100, 5000
+"""With secrets, a bound will do that is this share of the spread of the score, in a few plays by lot."""
+_NO_SECRET = (
+    "The rule uses seen_by, so the player goes only by what its side has seen, though no play had a secret. "
+    "It may learn better from a rule without that word."
+)
 
 
 def taught(
@@ -46,25 +62,62 @@ def taught(
     if not good or good.player:
         return question
     limits, began = limits or current_limits(), time.monotonic()
+    if solved := with_best_player(question, limits, progress):
+        return solved
     schooling = good.schooling or Schooling(SECONDS)
-    stamp = stamp_of(question.rule, question.values, question.aim.goal)
-    if solver := _solved(question, schooling, limits, progress):
-        player = GoodPlayer(0, time.monotonic() - began, stamp, has_two_sides=1 in solver.whole.explorer.graph.sides)
-        return replace(question, good=replace(good, player=player, solver=solver))
-    with watched(replace(limits, seconds=limits.seconds + (schooling.seconds or 0)), progress) as watch:
-        learner = _learnt(question, Budget(schooling.seconds, schooling.plays, began), seed, watch, notes)
-        plays, seconds, brain = learner.milestones[-1]
-        player = GoodPlayer(plays, seconds, stamp, brain, has_two_sides=learner.has_two_sides)
-        if notes is not None:
-            watch.status = lambda: Stoppable("Measuring the learning curve")
-            with suppress(KeyboardInterrupt):
-                player = _with_curve(player, learner, seed, question.aim.sign)
-    return replace(question, good=replace(good, player=player))
+    budget = Budget(schooling.seconds, schooling.plays, began)
+    limits = replace(limits, seconds=limits.seconds + (schooling.seconds or 0))
+    refuse_chance_in(question.aim, ())
+    if not may_hide(question.rule, question.values):
+        with suppress(SecretMet), watched(limits, progress) as watch:
+            watch.status, watch.in_rule = lambda: "Getting ready to learn", True
+            learner = Learner(lambda: _supply(question, watch), budget, seed)
+            return _learnt(question, learner, learner.first.supply, seed, notes)
+    rehearsal = _rehearsal(question, limits, progress)
+    with rehearsal.running() as watch:
+        watch.status = lambda: "Getting ready to learn"
+        question = _learnt(question, SecretLearner(rehearsal, budget, seed), _supply(question, watch), seed, notes)
+    if notes is not None and rehearsal.sides and not rehearsal.has_secrets:
+        notes.append(_NO_SECRET)
+    return question
+
+
+def with_best_player(question: Question, limits: Limits | None, progress: Progress | None) -> Question | None:
+    """The question with the solver as its good player, if that takes only a part of the budget."""
+    assert question.good
+    began, schooling = time.monotonic(), question.good.schooling or Schooling(SECONDS)
+    if not (solver := _solved(question, schooling, limits or current_limits(), progress)):
+        return None
+    has_two_sides = 1 in solver.whole.explorer.graph.sides
+    player = GoodPlayer(0, time.monotonic() - began, _stamp(question), has_two_sides=has_two_sides)
+    return replace(question, good=replace(question.good, player=player, solver=solver))
+
+
+def for_best_play(question: Question, limits: Limits | None) -> Question:
+    """What is solved in the place of good play. It is the same in every process."""
+    assert question.good
+    tolerance = question.tolerance or (
+        _tolerance(question, limits) if may_hide(question.rule, question.values) else None
+    )
+    return replace(question, policies=question.good.beside, good=None, tolerance=tolerance)
+
+
+def _tolerance(question: Question, limits: Limits | None) -> float | None:
+    limits = limits or current_limits()
+    rehearsal, scores = _rehearsal(question, replace(limits, pauses=min(limits.pauses, _PILOT_PAUSES)), None), []
+    rehearsal.seed("tolerance")
+    with suppress(PipwiseError), rehearsal.running() as watch:  # The solver has its own words for a fault.
+        while len(scores) < _PILOTS and watch.steps < _PILOT_PAUSES:
+            scores.append(rehearsal.played(*[lambda outlook: np.ones(len(outlook.menu.places))] * 2).score)
+    return float(f"{_TOLERANCE * np.std(scores or [0]):.0e}") or None
+
+
+def _stamp(question: Question) -> Stamp:
+    return stamp_of(question.rule, question.values, question.aim.goal)
 
 
 def _solver_for(question: Question, limits: Limits | None, progress: Progress | None) -> Solver:
-    assert question.good
-    return Solver(replace(question, policies=question.good.beside, good=None), False, limits, progress, abridging=True)
+    return Solver(for_best_play(question, limits), False, limits, progress, abridging=True)
 
 
 def _solved(question: Question, schooling: Schooling, limits: Limits, progress: Progress | None) -> Solver | None:
@@ -80,6 +133,10 @@ def _solved(question: Question, schooling: Schooling, limits: Limits, progress: 
         if error.limit == "step_seconds":
             raise
         return None
+    except PipwiseError:  # Not every rule with secrets can be solved, and a fault of its own will come up in play.
+        if not may_hide(question.rule, question.values):
+            raise
+        return None
     solver.limits, solver.progress, solver.most_steps = limits, progress, None
     return solver
 
@@ -88,17 +145,19 @@ def _supply(question: Question, watch: Watch) -> Supply:
     return Supply(question.rule, question.values, question.aim, watch)
 
 
-def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: list[str] | None) -> Learner:
-    refuse_chance_in(question.aim, ())
-    watch.status, watch.in_rule = lambda: "Getting ready to learn", True
-    learner = Learner(lambda: _supply(question, watch), budget, seed)
-    supply = learner.first.supply
+def _rehearsal(question: Question, limits: Limits, progress: Progress | None) -> Rehearsal:
+    return Rehearsal(Terms(question.rule, question.values, question.aim, {}, cast(Cursor, None), limits, progress))
+
+
+def _learnt(question: Question, learner: Course[Any], supply: Supply, seed: int, notes: list[str] | None) -> Question:
+    assert question.good
+    watch, told = supply.watch, list[str]()
 
     def status() -> str:
         slow = f"\nIt learns in Python, which is slower ({supply.why_slow})." * bool(supply.why_slow)
         return Stoppable(f"Learning: {learner.share_done:.0%} done, {learner.plays:,} plays" + slow)
 
-    if learner.first.records.kinds and question.aim.kinds and question.aim.all_worthless and not supply.has_scores:
+    if learner.has_choices and question.aim.kinds and question.aim.all_worthless and not supply.has_scores:
         raise nothing_to_play_for(question.rule)
     watch.status = status
     try:
@@ -106,29 +165,37 @@ def _learnt(question: Question, budget: Budget, seed: int, watch: Watch, notes: 
     except KeyboardInterrupt:
         if notes is None:
             raise
-        notes.append(f"Learning was stopped after {learner.seconds:.0f} seconds. What was learnt by then is kept.")
-    if notes is not None and supply.why_slow:
-        notes.append(f"The rule was learnt in Python, which is far slower ({supply.why_slow}).")
-    if notes is not None and learner.first.records.has_skipped:
-        most = f"{MOST_OPTIONS} options of a choice, or {MOST_AT_REVEAL} for each side of a reveal"
-        notes.append(f"The player looks at no more than {most}, so here it may miss the best one.")
-    return learner
+        told.append(f"Learning was stopped after {learner.seconds:.0f} seconds. What was learnt by then is kept.")
+    if supply.why_slow:
+        told.append(f"The rule was learnt in Python, which is far slower ({supply.why_slow}).")
+    plays, seconds, brain = learner.milestones[-1]
+    if learner.has_skipped:
+        at_reveal = f", or {MOST_AT_REVEAL} for each side of a reveal" * (not isinstance(brain, Instinct))
+        most = f"{MOST_OPTIONS} options of a choice{at_reveal}"
+        told.append(f"The player looks at no more than {most}, so here it may miss the best one.")
+    player = GoodPlayer(plays, seconds, _stamp(question), brain, has_two_sides=learner.has_two_sides)
+    if notes is not None:
+        watch.status = lambda: Stoppable("Measuring the learning curve")
+        with suppress(KeyboardInterrupt):
+            player = _with_curve(player, learner, seed, question.aim.sign)
+        notes += told
+    return replace(question, good=replace(question.good, player=player))
 
 
-def _with_curve(player: GoodPlayer, learner: Learner, seed: int, sign: int) -> GoodPlayer:
+def _with_curve(player: GoodPlayer, learner: Course[Any], seed: int, sign: int) -> GoodPlayer:
     """Side 1 is always the finished player."""
     count = min(max(player.plays // _PLAYS_FOR_A_TRIAL, _FEWEST_TRIALS), _MOST_TRIALS)
     milestones = [*learner.milestones[:-1], last := learner.milestones[-1]._replace(seconds=player.seconds)]
-    trials = Trials(learner.first, seed, count)
+    trial = learner.trial(seed, count)
     with threadpool_limits(1):
-        found = [trials.scores(each.brain, last.brain) for each in milestones]
+        found = [trial(each.brain, last.brain) for each in milestones]
     curve = []
     for (plays, seconds, _), scores in zip(milestones, found, strict=True):
         if scores is None:
             curve.append(CurvePoint(plays, seconds, None, None))
             continue
         mean, spread = sign * float(scores.mean()) + 0, float(scores.std(ddof=1))
-        ends = interval_for(mean, spread, len(scores), last.brain.network.is_chance)
+        ends = interval_for(mean, spread, len(scores), last.brain.is_chance)
         curve.append(CurvePoint(plays, seconds, mean, ends))
     halfway = min(range(len(milestones)), key=lambda at: abs(milestones[at].plays - last.plays / 2))
     before, after, is_improving = found[halfway], found[-1], None
@@ -144,7 +211,9 @@ def good_cursor(question: Question, limits: Limits | None, progress: Progress | 
     assert question.good.player
     if not (brain := question.good.player._brain):
         return StrategyCursor(question.good.solver or _solver_for(question, limits, progress))
+    question.aim.kinds |= {bool} if brain.is_chance else set()
+    if isinstance(brain, Instinct):
+        return SecretCursor(partial(Machine, question.rule, question.values, ()), brain, question.aim.sign, for_show)
     supply = _supply(question, Watch())
     supply.why_slow = "advice is to be shown" * for_show
-    question.aim.kinds |= {bool} if brain.network.is_chance else set()
     return LearntCursor(supply, brain)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.advice import Advice, lost
-from pipwise.language.pauses import Pause, Picks, Reveal
+from pipwise.language.pauses import Pause, Picks, Reveal, SecretMet
 from pipwise.learn.batches import Batch, Look
 from pipwise.learn.judgements import Brain, judged, weighed
 from pipwise.learn.supplies import SETBACKS, Supply
@@ -31,7 +32,13 @@ class LearntCursor:
 
     def advice(self, side: int) -> list[Advice]:
         if self._done != len(self._log):
-            self._found = self._follow()
+            try:
+                self._found = self._follow()
+            except SecretMet:
+                self._batch = self._done = None
+                message = "this player cannot be used: it learnt with everything in view, and the rule has a secret"
+                hint = "Write seen_by= in the rule's own code, so that it is known before play. " + Remedy.LEARN_AGAIN()
+                raise PipwiseError(message, hint) from None
         pause, look, firsts = self._found
         if not (own := [choice for choice in choices_in(pause) if choice.side == side]):
             raise lost()

@@ -22,6 +22,10 @@ class Brain(NamedTuple):
     patience: int
     """In a play that has gone on for more pauses than this, it may be stalling, and so picks more and more by lot."""
 
+    @property
+    def is_chance(self) -> bool:
+        return self.network.is_chance
+
     def restlessness(self, pauses: Ints) -> Floats:
         """The share of picks that are made by lot."""
         return np.clip((pauses / self.patience - 1) / 10, 0, 0.5)

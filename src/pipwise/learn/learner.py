@@ -4,23 +4,24 @@ Lanes play a round while the samples of the round before are learnt from. None o
 a seed and a budget of plays give the same player every time.
 """
 
-import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pipwise.graph import CHOICE
 from pipwise.learn.banks import Bank, bank_for
+from pipwise.learn.batches import Floats
+from pipwise.learn.courses import Budget, Course
 from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
 from pipwise.learn.lanes import Lane, Samples
 from pipwise.learn.network import Network
 from pipwise.learn.supplies import Supply
 from pipwise.learn.teacher import Teacher
+from pipwise.learn.trials import Trials
 
 _LOOKS, _FIRST_PLAYS, _ROUND_COST = 12, 16, 0.1
 """A round has so many looks. More plays are kept going while it costs less than this, in nominal seconds."""
@@ -33,31 +34,14 @@ _TRACES, _TRACES_BY_DRIFT = ((0, 0.3), (0.9, 0.4)), ((0.05, 0.4), (0.4, 0.95))
 _HEED, _FIRST_SCALE = 0.2, 0.3
 _LEAST_ROUNDS, _LEAST_STEPS = 200, 1500
 """A budget of plays is spread over so many rounds, and steps of training."""
-_MILESTONES, _EARLY_SURVEYS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4), (2, 6, 16)
-_LEAST_PATIENCE, _PLAYS_WITH_NO_CHOICE = 200, 20_000
+_EARLY_SURVEYS, _LEAST_PATIENCE = (2, 6, 16), 200
 
 
-class Budget(NamedTuple):
-    """Learning stops at the first of these that is given."""
-
-    seconds: float | None
-    plays: int | None
-    began: float
-    """When the clock started."""
-
-
-class Milestone(NamedTuple):
-    plays: int
-    seconds: float
-    brain: Brain
-
-
-class Learner:
-    """`milestones` has the player as it was along the way, and last as it is now, also if learning is broken off."""
+class Learner(Course[Brain]):
+    """It goes by all the variables, and so is only for rules with nothing hidden. A hidden pause raises `SecretMet`."""
 
     def __init__(self, supply: Callable[[], Supply], budget: Budget, seed: int) -> None:
-        self._supply, self._budget, self._lot = supply, budget, np.random.default_rng(seed % (1 << 64))
-        self._passed: list[Milestone] = []
+        self._supply, self._lot = supply, np.random.default_rng(seed % (1 << 64))
         self.first = first = Lane(supply(), *self._lot.spawn(1))
         self._lanes = [first]
         first.scout(Inputs.none())
@@ -72,8 +56,7 @@ class Learner:
         self._brain = Brain(inputs, bank, self._teacher.network, self._patience())
         self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1
         self._drift, first.wanted = 0.0, _FIRST_PLAYS
-        self._start = self.seconds
-        """However long it took to get ready, half of the seconds are left for learning."""
+        super().__init__(budget)
 
     def _new_teacher(self, inputs: Inputs, offset: float, scale: float, is_chance: bool) -> Teacher:
         return Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
@@ -83,30 +66,30 @@ class Learner:
         return sum(lane.records.plays for lane in self._lanes)
 
     @property
-    def seconds(self) -> float:
-        return time.monotonic() - self._budget.began
+    def brain(self) -> Brain:
+        return self._brain
 
     @property
-    def milestones(self) -> list[Milestone]:
-        return [*self._passed, Milestone(self.plays, self.seconds, self._brain)]
+    def has_choices(self) -> bool:
+        return bool(self.first.records.kinds)
 
     @property
     def has_two_sides(self) -> bool:
         return any(lane.records.kinds - {CHOICE} for lane in self._lanes)
 
     @property
-    def share_done(self) -> float:
-        seconds, plays, _ = self._budget
-        timed = (self.seconds - self._start) / max(seconds - self._start, seconds / 2) if seconds else 0
-        return min(1, max(timed, self.plays / plays if plays else 0))
+    def has_skipped(self) -> bool:
+        return self.first.records.has_skipped
+
+    def trial(self, seed: int, count: int) -> Callable[[Brain, Brain], Floats | None]:
+        return Trials(self.first, seed, count).scores
 
     def learn(self) -> None:
         with threadpool_limits(1), ThreadPoolExecutor(3) as pool:
             rounds = 0
-            while (done := self.share_done) < 1 and (self.first.records.kinds or self.plays < _PLAYS_WITH_NO_CHOICE):
+            while self._goes_on(done := self.share_done):
                 rounds += 1
-                if is_milestone := len(self._passed) < sum(done >= each for each in _MILESTONES) and rounds > 2:
-                    self._passed.append(self.milestones[-1])
+                is_milestone = rounds > 2 and self._passes_milestone(done)
                 self._round(pool, done, is_milestone or rounds in _EARLY_SURVEYS)
             self._teacher.teach(self._samples, 1, self._work, self._least_steps)
             self._brain = self._brain._replace(network=self._teacher.network, patience=self._patience())

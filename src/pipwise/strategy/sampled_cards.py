@@ -48,13 +48,29 @@ def any_card_for(
         return card_for(question, most, side, limits, progress)
     side = min(question.good.sides, default=0) if side is None else side
     check_request(question, most, side)
+    from pipwise.api.schools import for_best_play, with_best_player
+    from pipwise.learn.hidden.signs import may_hide
+
+    if not question.good.player and may_hide(question.rule, question.values):
+        if not (solved := with_best_player(question, limits, progress)):
+            raise _has_secrets()
+        question = solved
     question = with_player(question, seed := as_seed(seed), limits, progress)
     assert question.good
     assert question.good.player
     if question.good.player.is_best:
-        exact = replace(question, good=None)
+        exact = for_best_play(question, limits)
         return replace(card_for(exact, most, side, limits, progress), _proved_small=True)._from(exact)
+    if question.good.player._goes_by_sights:
+        raise _has_secrets()
     return _sampled_card(question, most, int(side), seed, limits, progress)
+
+
+def _has_secrets() -> PipwiseError:
+    return PipwiseError(
+        "a learnt player of a rule with secrets has no card, since the lines could name what its side cannot know",
+        "Make the rule small enough to solve, or play it with good play's advice, which gives the mix at each choice.",
+    )
 
 
 def _sampled_card(

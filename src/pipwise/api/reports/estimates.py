@@ -9,7 +9,7 @@ from pipwise.api.reports.odds import decimals_for, sampled_answer
 from pipwise.errors import capitalised
 from pipwise.render.bars import statistics_lines, table_lines
 from pipwise.render.display import chart_of
-from pipwise.render.figures import counted, number, percent
+from pipwise.render.figures import counted, number, percent, within
 from pipwise.render.layout import Page, columns, paragraphs
 from pipwise.render.table import Table, View
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from pipwise.render.charts.chart import Chart, Look, Spec
 
 _BAR = 24
+_UNSEEN = 1e-6
+"""A bound below this would change no digit that is shown."""
 
 
 def estimate_text(question: Question, found: "Estimate", table: Table, view: View, page: Page) -> str:
@@ -40,6 +42,9 @@ def kind_of_play(found: "Estimate") -> str:
         return "No choice was left to good play, so there was nothing to learn."
     if player.is_best:
         exactly = "" if found.best_score is None else f" Its true score is {_figure(found, found.best_score, None)}."
+        if found.best_score is not None and (found.best_error or 0) > _UNSEEN * max(1, abs(found.best_score)):
+            best = f"{_figure(found, found.best_score, None)} ({within(found.best_error)})"
+            exactly = f" That is close to best play, whose score is {best}."
         return f"The rule proved small enough to solve, so good play uses the solver's own strategy.{exactly}"
     learnt = (
         f"It was learnt from {counted(player.plays, 'play')} in {counted(max(1, round(player.seconds)), 'second')}."
@@ -106,6 +111,7 @@ def estimate_data(found: "Estimate", table: Table, view: View) -> dict[str, Any]
         "play": "good",
         "solved": player.is_best,
         "best_score": found.best_score,
+        "best_error": found.best_error,
         "learnt": {"plays": player.plays, "seconds": player.seconds, "improving": player.is_improving},
         "curve": [point._asdict() for point in player.curve],
         "policies": [

@@ -1,0 +1,1 @@
+"""Learns a rule with secrets, from nothing but what each side sees."""
