@@ -141,9 +141,9 @@ def rare() -> bool:
 
 @rule
 def spelt_out(odds: int = 1) -> bool:
-    if roll({"plain": odds, "secret": 1}) == "plain":
+    if (keyword := roll({"plain": odds, "seen_": 1})) == "plain":
         return choose("Win?", [False, True])
-    coin = roll([0, 1], **{"_".join(["seen", "by"]): []})
+    coin = roll([0, 1], **{keyword + "by": []})
     return choose("Call", [0, 1]) == coin
 
 
@@ -156,7 +156,7 @@ def test_a_secret_that_is_rare_or_that_only_play_shows_is_kept(target, unsolved)
 def test_a_player_that_learnt_in_the_open_is_refused_at_a_secret(unsolved):
     player = estimate(spelt_out, {"odds": 10**9}, plays=50, n=1, seed=1).player
     with pytest.raises(PipwiseError, match="it learnt with everything in view"):
-        play(spelt_out, {"odds": 10**9}, dice=["secret", 0], policy=player)
+        play(spelt_out, {"odds": 10**9}, dice=["seen_", 0], policy=player)
 
 
 @rule

@@ -135,7 +135,7 @@ def estimate_question(
     best, error = None, None
     if solver:
         best, error = float(solver.whole.explorer.sign * solver.whole.solved.score), solver.whole.solved.error
-    state = fresh.__getstate__() | {"notes": notes + fresh.notes}
+    state: dict[str, Any] = fresh.__getstate__() | {"notes": notes + fresh.notes}
     made = Estimate(**state, player=player, rivals=rivals, best_score=best, best_error=error)
     return made._from(question)
 

@@ -104,7 +104,8 @@ def for_best_play(question: Question, limits: Limits | None) -> Question:
 
 def _tolerance(question: Question, limits: Limits | None) -> float | None:
     limits = limits or current_limits()
-    rehearsal, scores = _rehearsal(question, replace(limits, pauses=min(limits.pauses, _PILOT_PAUSES)), None), []
+    rehearsal = _rehearsal(question, replace(limits, pauses=min(limits.pauses, _PILOT_PAUSES)), None)
+    scores = list[float]()
     rehearsal.seed("tolerance")
     with suppress(PipwiseError), rehearsal.running() as watch:  # The solver has its own words for a fault.
         while len(scores) < _PILOTS and watch.steps < _PILOT_PAUSES:

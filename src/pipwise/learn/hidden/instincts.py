@@ -67,6 +67,6 @@ class Instinct(NamedTuple):
 
     def worths(self, outlook: Outlook, side: int) -> Floats:
         """Side 0's score still to come after each option of `side`, where more is better for side 0."""
-        return self.offset + (1 - 2 * side) * self.scale * self.layers.outputs(self.layers.worths, outlook).astype(
-            float
-        )
+        own = self.layers.outputs(self.layers.worths, outlook).astype(float)
+        worths: Floats = self.offset + (1 - 2 * side) * self.scale * own
+        return worths

@@ -38,7 +38,7 @@ class Lesson:
 
     def at_next(self, values: Floats) -> Floats:
         """For each move, the value of the side's next, or 0."""
-        return np.roll(values, -1) * self.goes_on
+        return np.where(self.goes_on, np.roll(values, -1), 0)
 
     def summed(self, values: Floats) -> Floats:
         """From options to moves."""

@@ -189,7 +189,7 @@ class Memory:
         for sight in sights:
             if sight.side == self.side:
                 assert self._menu
-                self._see(f"own {self._menu.name}", self._menu.looks[sight.look])  # type: ignore[call-overload]
+                self._see(f"own {self._menu.name}", self._menu.looks[sight.look])
             else:
                 self._see(sight.kind, sight.look)
 

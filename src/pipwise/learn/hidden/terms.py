@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import lru_cache
 from typing import Any
@@ -17,7 +17,7 @@ _TOKENS = re.compile(r"-?\d{1,9}|[^\W\d]+|\S").findall
 
 
 @lru_cache(maxsize=1 << 14)
-def gist_of(look: Hashable) -> Gist:
+def gist_of(look: Any) -> Gist:
     match look:
         case int():
             return look
@@ -26,11 +26,11 @@ def gist_of(look: Hashable) -> Gist:
         case (head, *items) if head is tuple:
             return _joined(map(gist_of, items))
         case (head, held, frozenset() as named):
-            gists = [tuple(map(gist_of, each)) if head is dict else gist_of(each) for each in held]
+            gists = [tuple(map(gist_of, each)) if head is dict else gist_of(each) for each in list[Any](held)]
             fields = [gist_of(each) for _, each in sorted(named, key=lambda field: field[0])]
             return _joined([*(gists if type(held) is tuple else sorted(gists, key=repr)), *fields])
         case (type() as kind, words) if issubclass(kind, Enum):
-            return gist_of(re.sub(r"^<\w+\.|\W", " ", words))
+            return gist_of(re.sub(r"^<\w+\.|\W", " ", str(words)))
         case (_, value):
             return gist_of(str(value).partition(" at 0x")[0])
     return ""
