@@ -92,10 +92,9 @@ def test_turned_seats_reveals_and_objects_leak_nothing_and_the_lowest_score_is_s
     assert verdict.score == pytest.approx(float(sequence_form_value(Game(toll))), abs=0.2)
 
 
-def test_five_dice_each_beat_written_policies_and_the_other_cup_changes_no_advice():
+def test_five_dice_each_beat_random_play_and_the_other_cup_changes_no_advice(unsolved):
     dudo, params = load(f"{EXAMPLES / 'dudo.py'}:bidding"), {"mine": 5, "theirs": 5}
     found = estimate(dudo, params, plays=2000, n=100, seed=1)
-    assert not found.player.is_best
     assert simulate(dudo, params, n=200, seed=1, policy={0: found.player, 1: "random"}).interval[0] > 0.5
     ask, cups = asker(dudo, found.player, params), [(0, 0, 1, 1, 2), (3, 3, 3, 3, 5)]
     first, second = ([ask([own, other, (3,), (5,)], 0) for other in cups] for own in cups)

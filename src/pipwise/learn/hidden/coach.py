@@ -12,10 +12,10 @@ from pipwise.learn.hidden.instincts import WIDTH, Layers
 from pipwise.learn.hidden.lessons import Lesson
 from pipwise.learn.inputs import Singles
 
-_TRACE, _MAGNET, _FURTHEST = 0.3, 0.3, 5
+_TRACE, _MAGNET, _FURTHEST = 0.3, 0.35, 5
 _PAST = 0.15
 """The settled layers are a mean over about this share of the learning so far."""
-_RATES = 1.0, 0.2, 0.3, 0.3
+_SHARES = 1.0, 0.2, 0.3, 0.3
 """For each of the layers, as a share of the rate."""
 _FIRST_SIZE, _MEMORY, _HEED, _LEAST_SLOPE = 0.03, 0.99, 0.02, 1e-5
 
@@ -50,7 +50,7 @@ class Coach:
         of_first = (of_thoughts + of_second @ layers.middle.T) * (first > 0)
         slopes = lesson.inputs.T @ of_first, first.T @ of_second, of_leanings.T @ thoughts, of_worths.T @ thoughts
         for at, moved in enumerate((rows, np.arange(WIDTH), outputs, outputs)):
-            self._move(at, moved, slopes[at], rate * _RATES[at])
+            self._move(at, moved, slopes[at], rate * _SHARES[at])
 
     def _blames(self, lesson: Lesson, leanings: Floats, past: Floats, worths: Floats, pull: float) -> list[Floats]:
         """The slope of the loss, for the leaning and for the worth of each option."""
@@ -63,6 +63,7 @@ class Coach:
         stake = max(self._stake, _HEED)
         pulls = lesson.spread(pull / np.log2(lesson.sizes)) * leanings
         pulls += _MAGNET * np.clip(leanings - past, -_FURTHEST, _FURTHEST)
+        pulls *= float(1 - lesson.goes_on.mean()) ** 0.5  # Or they would cost a long play more than a short one.
         gains, of_worths = chances * (worths / stake - pulls), np.zeros(len(worths))
         gains[taken] += ratios * errors / stake
         of_worths[taken] = -errors / stake
