@@ -1,0 +1,53 @@
+"""No scene has what its side has not seen."""
+
+import shutil
+
+import leaky
+import pytest
+
+from pipwise import Campaign
+from pipwise import play as play_rule
+from pipwise.limits import Limits
+from pipwise.workbench.folder import Folder
+from pipwise.workbench.jobs.play import Game, play
+from pipwise.workbench.jobs.scenes import Seats
+from pipwise.workbench.jobs.table.actions import Doing, Reply, act
+from pipwise.workbench.jobs.table.campaign_file import Place
+from pipwise.workbench.topic import Topic
+from pipwise.workbench.worker import Work
+
+
+@pytest.fixture
+def worker(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(leaky.__file__, "mine.py")
+    return lambda: Work(Folder(tmp_path), Limits(), lambda note: None)
+
+
+def sent(scene):
+    return scene._replace(ask=scene.ask and scene.ask._replace(spot=None))
+
+
+def test_scenes_that_differ_in_a_secret_are_the_same(worker):
+    work, seen = worker(), set()
+    for seed in leaky.seeds(lambda seed: play_rule(leaky.gossip, seed=seed, policy=["first"] * 2).steps[1].value, 3):
+        game, scenes = Game(Topic("mine.py:gossip", foe_policy="first"), seed), []
+        while not scenes or scenes[-1].ask:
+            game, scene = play(work, game, Seats(real_dice=True, advise=True))
+            game = game._replace(answers={**game.answers, scene.ask.spot: "1"}) if scene.ask else game
+            scenes.append(sent(scene))
+        seen.add(repr(scenes))
+    assert len(seen) == 1 and "They frown." in seen.pop() and scene.seed is None
+
+
+def test_the_table_sends_a_hand_only_once_its_side_has_the_screen(worker):
+    Campaign("camp.pip").add("Ada", "mine.py")
+    work, place, both = worker(), Place("camp.pip", ("mine.py",)), Seats(frozenset({0, 1}))
+    doing, scene = act(work, place, Doing("one", "Ada", "deal", {}, 7, 1), both, None)
+    for own in ({"raven", "otter"}, {"amber", "jade"}):
+        assert scene.ask.calls and not leaky.CARDS.search(repr(scene))
+        doing, scene = act(work, place, doing, both, Reply(scene.ask.key, ""))
+        assert set() < set(leaky.CARDS.findall(repr(scene))) < own
+        doing, scene = act(work, place, doing, both, Reply(scene.ask.key, "1"))
+    assert not scene.ask and scene.seed is None and not leaky.CARDS.search(repr(scene))
+    assert act(worker(), place, doing, both, None)[1].ending == scene.ending and len(Campaign("camp.pip").log()) == 2
