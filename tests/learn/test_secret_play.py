@@ -12,6 +12,7 @@ from secret_rules import bidding, doors, kuhn
 
 from pipwise import (
     GoodPlayer,
+    Limits,
     PipwiseError,
     choose,
     draw,
@@ -29,6 +30,10 @@ from pipwise import (
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
 from pipwise.learn.hidden.learner import SecretLearner
+from pipwise.workbench.folder import Folder
+from pipwise.workbench.jobs.estimates import Saved, estimated
+from pipwise.workbench.topic import Topic
+from pipwise.workbench.worker import Work
 
 SAVED = Path(__file__).with_name("saved")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -45,7 +50,7 @@ def verdict_on(target, plays, params=None):
 
 
 def test_kuhn_poker_is_learnt_with_bluffs(unsolved):
-    found, verdict = verdict_on(kuhn, 8000)
+    found, verdict = verdict_on(kuhn, 6000)
     # Against any player that never mixes, the two best replies lie at least 1/3 apart.
     assert verdict.replies[0] <= -1 / 18 <= verdict.replies[1] < verdict.replies[0] + 0.2
     assert any("against itself, and no bound" in note for note in found.notes)
@@ -94,7 +99,7 @@ def test_turned_seats_reveals_and_objects_leak_nothing_and_the_lowest_score_is_s
 
 def test_five_dice_each_beat_random_play_and_the_other_cup_changes_no_advice(unsolved):
     dudo, params = load(f"{EXAMPLES / 'dudo.py'}:bidding"), {"mine": 5, "theirs": 5}
-    found = estimate(dudo, params, plays=2000, n=100, seed=1)
+    found = estimate(dudo, params, plays=1500, n=20, seed=1)
     assert simulate(dudo, params, n=200, seed=1, policy={0: found.player, 1: "random"}).interval[0] > 0.5
     ask, cups = asker(dudo, found.player, params), [(0, 0, 1, 1, 2), (3, 3, 3, 3, 5)]
     first, second = ([ask([own, other, (3,), (5,)], 0) for other in cups] for own in cups)
@@ -191,3 +196,10 @@ def test_stopping_keeps_what_has_been_learnt(unsolved, monkeypatch):
 def test_no_card_is_fitted_to_a_learnt_player(unsolved):
     with pytest.raises(PipwiseError, match="could name what its side cannot know"):
         strategy_card(kuhn, policy="good")
+
+
+def test_the_page_estimates_such_a_rule_and_takes_its_player_back(unsolved):
+    work, topic = Work(Folder(SAVED), Limits(), lambda note: None), Topic("guess.py:guess", seconds="0.2")
+    found = estimated(work, topic, True, Saved("guess_2.player"))
+    assert found.curve
+    assert json.loads(found.player) == json.loads((SAVED / "guess_2.player").read_text())

@@ -20,6 +20,7 @@ from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
 from pipwise.language.pauses import SecretMet
+from pipwise.language.reach import Reach
 from pipwise.learn.batches import MOST_AT_REVEAL, MOST_OPTIONS
 from pipwise.learn.courses import Budget, Course
 from pipwise.learn.cursor import LearntCursor
@@ -27,13 +28,13 @@ from pipwise.learn.hidden.cursor import SecretCursor
 from pipwise.learn.hidden.instincts import Instinct
 from pipwise.learn.hidden.learner import SecretLearner
 from pipwise.learn.hidden.rehearsals import Rehearsal
-from pipwise.learn.hidden.signs import may_hide
 from pipwise.learn.learner import Learner
 from pipwise.learn.supplies import Supply
 from pipwise.limits import Limits, Progress, Watch, current_limits, watched
 from pipwise.machine.hidden_chance import refuse_chance_in
 from pipwise.machine.machine import Machine
 from pipwise.plays.runner import Terms
+from pipwise.plays.veils import may_hide
 
 _SOLVING_SHARE, _MOST_STATES = 0.3, 4_000_000
 _STEPS_FOR_A_PLAY, _LEAST_STEPS = 4, 20_000
@@ -68,7 +69,7 @@ def taught(
     budget = Budget(schooling.seconds, schooling.plays, began)
     limits = replace(limits, seconds=limits.seconds + (schooling.seconds or 0))
     refuse_chance_in(question.aim, ())
-    if not may_hide(question.rule, question.values):
+    if not may_have_secrets(question):
         with suppress(SecretMet), watched(limits, progress) as watch:
             watch.status, watch.in_rule = lambda: "Getting ready to learn", True
             learner = Learner(lambda: _supply(question, watch), budget, seed)
@@ -80,6 +81,11 @@ def taught(
     if notes is not None and rehearsal.sides and not rehearsal.has_secrets:
         notes.append(_NO_SECRET)
     return question
+
+
+def may_have_secrets(question: Question) -> bool:
+    """It goes by the code, since the first hidden pause may be rare or come late."""
+    return may_hide(Reach(question.rule, question.rule.__name__, question.values))
 
 
 def with_best_player(question: Question, limits: Limits | None, progress: Progress | None) -> Question | None:
@@ -97,7 +103,7 @@ def for_best_play(question: Question, limits: Limits | None) -> Question:
     """What is solved in the place of good play. It is the same in every process."""
     assert question.good
     tolerance = question.tolerance or (
-        _tolerance(question, limits) if may_hide(question.rule, question.values) else None
+        _tolerance(question, limits) if may_have_secrets(question) else None
     )
     return replace(question, policies=question.good.beside, good=None, tolerance=tolerance)
 
@@ -135,7 +141,7 @@ def _solved(question: Question, schooling: Schooling, limits: Limits, progress: 
             raise
         return None
     except PipwiseError:  # Not every rule with secrets can be solved, and a fault of its own will come up in play.
-        if not may_hide(question.rule, question.values):
+        if not may_have_secrets(question):
             raise
         return None
     solver.limits, solver.progress, solver.most_steps = limits, progress, None

@@ -48,10 +48,9 @@ def any_card_for(
         return card_for(question, most, side, limits, progress)
     side = min(question.good.sides, default=0) if side is None else side
     check_request(question, most, side)
-    from pipwise.api.schools import for_best_play, with_best_player
-    from pipwise.learn.hidden.signs import may_hide
+    from pipwise.api.schools import for_best_play, may_have_secrets, with_best_player
 
-    if not question.good.player and may_hide(question.rule, question.values):
+    if not question.good.player and may_have_secrets(question):
         if not (solved := with_best_player(question, limits, progress)):
             raise _has_secrets()
         question = solved

@@ -105,8 +105,8 @@ class SecretLearner(Course[Instinct]):
         rate, pull = float(np.interp(done, (0, 1), _RATES)), _at(done, _PULLS if self.has_two_sides else _PULLS_FOR_ONE)
         for at in (int(self._lot.integers(len(self._lessons))), -1):
             self._coach.teach(self._lessons[at], rate, pull)
-        if self._rounds % _SETTLING == 1:
-            self._coach.settle(_SETTLING / self._rounds)
+        if self._rounds % (span := _SETTLING if self._rounds > _SETTLING**2 else 1) == 0:
+            self._coach.settle(span / self._rounds)
             self._patience = _LEAST_PATIENCE + 3 * int(np.median(self._rehearsal.lengths))
 
 
