@@ -12,7 +12,7 @@ from pipwise.learn.hidden.instincts import WIDTH, Layers
 from pipwise.learn.hidden.lessons import Lesson
 from pipwise.learn.inputs import Singles
 
-_TRACE, _MAGNET, _FURTHEST = 0.3, 0.35, 5
+_TRACE, _MAGNET, _FURTHEST = 0.3, 0.45, 5
 _PAST = 0.15
 """The settled layers are a mean over about this share of the learning so far."""
 _SHARES = 1.0, 0.2, 0.3, 0.3

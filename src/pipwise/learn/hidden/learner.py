@@ -16,7 +16,7 @@ from pipwise.learn.hidden.rehearsals import Move, Rehearsal
 
 _MOVES, _KEPT = 128, 30
 """A round has so many moves, or plays. It is learnt from at once, and so is one of the last few rounds."""
-_RATES, _PULLS, _PULLS_FOR_ONE, _BY_LOT = (2e-3, 1e-4), (0.55, 0.15), (0.25, 0.02), (0.12, 0.03)
+_RATES, _PULLS, _PULLS_FOR_ONE, _BY_LOT = (2e-3, 1e-4), (0.6, 0.19), (0.25, 0.02), (0.12, 0.03)
 """At the start of the learning, and at its end."""
 _SETTLING, _LEAST_PACE, _LEAST_PATIENCE = 8, 0.003, 200
 
