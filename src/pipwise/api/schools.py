@@ -102,9 +102,7 @@ def with_best_player(question: Question, limits: Limits | None, progress: Progre
 def for_best_play(question: Question, limits: Limits | None) -> Question:
     """What is solved in the place of good play. It is the same in every process."""
     assert question.good
-    tolerance = question.tolerance or (
-        _tolerance(question, limits) if may_have_secrets(question) else None
-    )
+    tolerance = question.tolerance or (_tolerance(question, limits) if may_have_secrets(question) else None)
     return replace(question, policies=question.good.beside, good=None, tolerance=tolerance)
 
 
