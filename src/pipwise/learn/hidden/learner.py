@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from math import log2
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,8 +17,8 @@ from pipwise.learn.hidden.rehearsals import Move, Rehearsal
 
 _MOVES, _KEPT = 128, 30
 """A round has so many moves, or plays. It is learnt from at once, and so is one of the last few rounds."""
-_RATES, _PULLS, _PULLS_FOR_ONE, _BY_LOT = (2e-3, 1e-4), (0.6, 0.19), (0.25, 0.02), (0.12, 0.03)
-"""At the start of the learning, and at its end."""
+_RATES, _PULLS, _PULLS_FOR_ONE, _BY_LOT = (2e-3, 1e-4), (0.6, 0.19), (0.25, 0.02), (0.35, 0.18)
+"""At the start of the learning, and at its end. Picks by lot teach it to answer what good play would never do."""
 _SETTLING, _LEAST_PACE, _LEAST_PATIENCE = 8, 0.003, 200
 
 
@@ -84,7 +85,8 @@ class SecretLearner(Course[Instinct]):
 
         def odds(outlook: Outlook) -> Floats:
             own = layers.odds(outlook)
-            found: Floats = own + own.sum() * (by_lot + restlessness(outlook, self._patience)) / len(own)
+            share = by_lot / log2(len(own)) + restlessness(outlook, self._patience)  # Of many, most are absurd.
+            found: Floats = own + own.sum() * share / len(own)
             return found
 
         moves, scores, plays = list[Move](), list[float](), self._plays
