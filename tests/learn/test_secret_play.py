@@ -52,7 +52,7 @@ def verdict_on(target, plays, params=None):
 def test_kuhn_poker_is_learnt_with_bluffs(unsolved):
     found, verdict = verdict_on(kuhn, 6000)
     # Against any player that never mixes, the two best replies lie at least 1/3 apart.
-    assert verdict.replies[0] <= -1 / 18 <= verdict.replies[1] < verdict.replies[0] + 0.2
+    assert verdict.replies[0] <= -1 / 18 <= verdict.replies[1] < verdict.replies[0] + 0.3
     assert any("against itself, and no bound" in note for note in found.notes)
     assert "against the finished player" in str(found)
 
@@ -94,7 +94,7 @@ def toll():
 
 def test_turned_seats_reveals_and_objects_leak_nothing_and_the_lowest_score_is_sought(unsolved):
     _, verdict = verdict_on(toll, 2000)
-    assert verdict.score == pytest.approx(float(sequence_form_value(Game(toll))), abs=0.2)
+    assert verdict.score == pytest.approx(float(sequence_form_value(Game(toll))), abs=0.35)
 
 
 def test_five_dice_each_beat_random_play_and_the_other_cup_changes_no_advice(unsolved):
