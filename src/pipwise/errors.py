@@ -179,6 +179,10 @@ class LimitError(PipwiseError):
     """Its name in `Limits`, if it is one of those."""
 
 
+class UnsolvableError(PipwiseError):
+    """The rule can be played, but the solver has no way to its best play."""
+
+
 class EndlessPlayError(PipwiseError):
     """Play can go round a loop that has no value."""
 

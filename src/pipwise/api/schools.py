@@ -16,7 +16,7 @@ from pipwise.api.question import Question
 from pipwise.api.solver import Solver
 from pipwise.api.stamps import Stamp, stamp_of
 from pipwise.api.strategy import StrategyCursor
-from pipwise.errors import LimitError, PipwiseError
+from pipwise.errors import LimitError, PipwiseError, UnsolvableError
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
 from pipwise.language.pauses import SecretMet
@@ -138,9 +138,7 @@ def _solved(question: Question, schooling: Schooling, limits: Limits, progress: 
         if error.limit == "step_seconds":
             raise
         return None
-    except PipwiseError:  # Not every rule with secrets can be solved, and a fault of its own will come up in play.
-        if not may_have_secrets(question):
-            raise
+    except UnsolvableError:
         return None
     solver.limits, solver.progress, solver.most_steps = limits, progress, None
     return solver

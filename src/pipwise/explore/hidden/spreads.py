@@ -19,7 +19,7 @@ from math import gcd, lcm
 from typing import Any, NamedTuple, TypeVar
 
 from pipwise.dice.exact import Exact
-from pipwise.errors import PipwiseError
+from pipwise.errors import LimitError, PipwiseError, UnsolvableError
 from pipwise.explore.hidden.memories import Memories
 from pipwise.explore.hidden.moves import Mover
 from pipwise.explore.hidden.states import BEYOND, States
@@ -158,6 +158,8 @@ class Spreads:
     def _count(self, answers: int) -> None:
         self.answers += answers
         self.states.machine.keys.bulk += _BULK_OF_AN_ANSWER * answers
+        if self.answers > self.states.watch.most_steps:
+            raise LimitError("exploring this is not worth while")
         limit = int(current_limits().states)
         if self.answers > limit or self.answers - self.answers_before_round > limit // _SHARE_OF_A_ROUND:
             most = limit if self.answers > limit else limit // _SHARE_OF_A_ROUND
@@ -251,7 +253,7 @@ def _merged(plays: list[tuple[Play, int]], side: int, memories: Memories) -> tup
 
 
 def hidden_loop(states: States, state: int) -> PipwiseError:
-    return PipwiseError(
+    return UnsolvableError(
         "play can go round this loop without end while something that still matters is hidden",
         "Put a limit on the loop, or show the secret in each round, so that the sides start the next one alike."
         " If it only rolls a hidden die again, roll one without the unwanted faces.",
