@@ -3,7 +3,7 @@
 from contextlib import suppress
 from sys import maxsize
 
-from pipwise.errors import BoundNote, PipwiseError
+from pipwise.errors import BoundNote, PipwiseError, UnsolvableError
 from pipwise.explore.cuts import Solved
 from pipwise.explore.explorer import Explorer
 from pipwise.explore.route import ESTIMATE_INSTEAD, PlainRoute
@@ -48,7 +48,7 @@ def _in_floats(graph: Graph) -> SeatedSolution:
 
 
 def _none_found(explorer: Explorer, node: int) -> PipwiseError:
-    return PipwiseError(
+    return UnsolvableError(
         "no figure can be given: no way of playing here was found that no side would want to change",
         "Put a limit on the rounds, or give some side a policy.\n" + ESTIMATE_INSTEAD,
         explorer.position(node).place,
