@@ -18,8 +18,9 @@ from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
 from pipwise.learn.network import Network
 
-_MARK, FORMAT = "pipwise_player", 2
-"""Only a player with secrets needs format 2, so any other is still saved in format 1."""
+_MARK, FORMAT = "pipwise_player", 3
+_WITH_SECRETS, _WITH_SEVERAL_SCORES = 2, 3
+"""A player is saved in the lowest format that can hold it."""
 _LARGEST = 20 << 20
 
 
@@ -59,9 +60,10 @@ class GoodPlayer:
     def save(self, path: AnyPath) -> None:
         """Write it to a file whose name ends in `.player`."""
         if isinstance(self._brain, Instinct):
-            version, brain = FORMAT, {"brain": None, "instinct": _instinct_data(self._brain)}
+            version, brain = _WITH_SECRETS, {"brain": None, "instinct": _instinct_data(self._brain)}
         else:
-            version, brain = 1, {"brain": self._brain and _brain_data(self._brain)}
+            version = _WITH_SEVERAL_SCORES if self._brain and self._brain.banks[1:] else 1
+            brain = {"brain": self._brain and _brain_data(self._brain)}
         learnt = {"plays": self.plays, "seconds": self.seconds, "curve": self.curve, "is_improving": self.is_improving}
         learnt["has_two_sides"] = self.has_two_sides
         data = {_MARK: version, **self._stamp._asdict(), **learnt, **brain}
@@ -103,13 +105,16 @@ def _numbers(text: str, *shape: int) -> Any:
 
 
 def _brain_data(brain: Brain) -> Any:
+    """With several scores, the bank, the offset and the scale are lists with an entry for each."""
+    by_head = brain.banks, brain.network.offset.tolist(), brain.network.scale.tolist()
+    bank, offset, scale = (each if each[1:] else each[0] for each in by_head)
     return {
         "inputs": [brain.inputs.keys.tolist(), brain.inputs.places.tolist()],
         "ramps": list(map(_written, brain.inputs[2:])),
-        "bank": brain.bank,
+        "bank": bank,
         "sizes": [len(biases) for biases in brain.network.layers[1::2]],
         "layers": list(map(_written, brain.network.layers)),
-        "output": [brain.network.offset, brain.network.scale, brain.network.is_chance],
+        "output": [offset, scale, brain.network.is_chance],
         "patience": brain.patience,
     }
 
@@ -130,7 +135,10 @@ def _read(data: Any) -> GoodPlayer:
     ]
     stamp, brain = Stamp(str(data["rule"]), str(data["goal"]), settings, parts), data["brain"]
     is_improving = None if data["is_improving"] is None else bool(data["is_improving"])
-    brain = _instinct(data["instinct"]) if data[_MARK] == FORMAT else None if brain is None else _brain(brain)
+    if data[_MARK] == _WITH_SECRETS:
+        brain = _instinct(data["instinct"])
+    elif brain is not None:
+        brain = _brain(brain, data[_MARK] == _WITH_SEVERAL_SCORES)
     return GoodPlayer(
         int(data["plays"]),
         float(data["seconds"]),
@@ -152,17 +160,21 @@ def _instinct(data: Any) -> Instinct:
     return Instinct(layers, offset, scale, bool(data["mixes"]), bool(data["is_chance"]), patience)
 
 
-def _brain(data: Any) -> Brain:
+def _brain(data: Any, has_several: bool) -> Brain:
     keys, places = np.array(data["inputs"][0], np.int32), np.array(data["inputs"][1], np.intp)
     inputs = Inputs(keys, places, *(_numbers(each, len(places)) for each in data["ramps"]))
     sizes, patience = [len(places), *data["sizes"]], int(data["patience"])
     shapes = [shape for at in range(1, len(sizes)) for shape in (sizes[at - 1 : at + 1], sizes[at : at + 1])]
     layers = [_numbers(each, *shape) for each, shape in zip(data["layers"], shapes, strict=True)]
-    offset, scale, is_chance = map(float, data["output"])
+    *output, is_chance = data["output"]
+    banks, *output = (each if has_several else [each] for each in (data["bank"], *output))
+    offset, scale = (np.array(list(map(float, each))) for each in output)
     are_sound = (keys >= 0).all() and (places >= 0).all() and (places < len(keys)).all() and (inputs.widths > 0).all()
-    if not (are_sound and keys.ndim == places.ndim == 1 and layers and sizes[-1] == 1 and patience > 0):
+    has_heads = sizes[-1] == len(banks) == len(offset) == len(scale) > 0 and (scale > 0).all()
+    if not (are_sound and keys.ndim == places.ndim == 1 and layers and has_heads and patience > 0):
         raise ValueError
-    bank = Bank(tuple(map(int, data["bank"][0])), tuple(map(float, data["bank"][1])), float(data["bank"][2]))
-    if not np.isfinite([offset, scale, *bank.of(np.ones((1, len(keys))))]).all():
+    banks = tuple(Bank(tuple(map(int, at)), tuple(map(float, rates)), float(base)) for at, rates, base in banks)
+    brain = Brain(inputs, banks, Network(layers, offset, scale, bool(float(is_chance))), patience)
+    if not np.isfinite([offset, scale, *brain.banked(np.ones((1, len(keys))))]).all():
         raise ValueError
-    return Brain(inputs, bank, Network(layers, offset, scale, bool(is_chance)), patience)
+    return brain

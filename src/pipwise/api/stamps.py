@@ -82,7 +82,8 @@ def _parts(reach: Reach, top: AnyRule) -> Iterator[tuple[str, str]]:
     for function in played:
         name, options, outside = function.__qualname__, aims.get(id(function), {}), _outside(function)
         defaults = () if function is top.function else (function.__defaults__, function.__kwdefaults__)
-        yield name, _source(function) + _text([options.get("minimize", False), options.get("score"), defaults])
+        aim = [options.get("minimize", False), options.get("score"), defaults]
+        yield name, _source(function) + _text([*aim, options["sides"]] if options.get("sides") else aim)
         yield from ((each, _text(value)) for each, value in outside.items())
         played += [each for each in outside.values() if id(each) in told and each not in played]
     for kind in reach.classes:

@@ -1,18 +1,21 @@
 """Many plays of one rule that move in step, from one decision to the next.
 
 A *decision* is a choice of one side together with its own choices that straight follow, or a reveal. Each way through
-it ends in a *leaf*: a state that waits for dice or for the other side, or the end of the play.
+it ends in a *leaf*: a state that waits for dice or for another side, or the end of the play.
+
+Every score has a last axis of *heads*: one for each side that has a score of its own, and otherwise just one.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipwise.errors import LimitError
-from pipwise.language.pauses import Pause, Picks
+from pipwise.language.pauses import Choice, Pause, Picks, Reveal
 from pipwise.limits import current_limits, past_limit
 
 Ints = NDArray[Any]
@@ -20,19 +23,21 @@ Floats = NDArray[Any]
 
 MOST_OPTIONS, MOST_AT_REVEAL = 512, 48
 """Of more options than this, only so many are looked at, evenly spread."""
+MOST_CELLS = 3**8
+"""At a reveal, fewer still are looked at if they would make more leaves than this."""
 MOST_WAYS, MOST_PAUSES = 128, 24
 """A decision takes in a further choice only while it has no more ways, and no more pauses, than this."""
 
 
 class Look(NamedTuple):
-    """The decisions that wait. Every score in it is side 0's, and more is better for side 0."""
+    """The decisions that wait. More is better for a head's own side, and the only head is side 0's."""
 
     plays: Ints
     """For each decision, whose it is."""
     kinds: Ints
     """For each decision, a kind of node."""
-    columns: Ints
-    """For each reveal, how many options of side 1 were looked at. Its leaves go row by row."""
+    shapes: Ints
+    """For each reveal, how many options of each side were looked at. Those of side 0 vary slowest."""
     starts: Ints
     """For each decision, its first leaf."""
     gains: Floats
@@ -95,13 +100,32 @@ class Batch(ABC):
 
     @property
     @abstractmethod
+    def has_skipped(self) -> bool:
+        """Whether a pause had too many options to look at them all."""
+
+    @property
+    @abstractmethod
     def is_worn(self) -> bool:
         """Whether it has come to hold so much that a new one should take its place."""
+
+
+def most_options(pause: Choice | Reveal) -> int:
+    """How many of a side's options are looked at."""
+    if isinstance(pause, Choice):
+        return MOST_OPTIONS
+    most = MOST_AT_REVEAL
+    while prod(min(len(choice.options), most) for choice in pause) > MOST_CELLS:
+        most -= 1
+    return most
 
 
 def spread(count: int, most: int) -> Sequence[int]:
     """The positions of the options that are looked at."""
     return range(count) if count <= most else [at * (count - 1) // (most - 1) for at in range(most)]
+
+
+def by_head(score: Any, heads: int) -> list[float]:
+    return list(map(float, score)) if isinstance(score, tuple) else [float(score)] * heads
 
 
 def too_long() -> LimitError:

@@ -5,8 +5,8 @@ import numpy as np
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.advice import Advice, lost
 from pipwise.language.pauses import Pause, Picks, Reveal, SecretMet
-from pipwise.learn.batches import Batch, Look
-from pipwise.learn.judgements import Brain, judged, weighed
+from pipwise.learn.batches import Batch, Floats, Look
+from pipwise.learn.judgements import Brain, Judgement, judged, weighed
 from pipwise.learn.supplies import SETBACKS, Supply
 from pipwise.machine.answers import choices_in
 
@@ -34,6 +34,7 @@ class LearntCursor:
         if self._done != len(self._log):
             try:
                 self._found = self._follow()
+                self._judgement: Judgement | None = None
             except SecretMet:
                 self._batch = self._done = None
                 message = "this player cannot be used: it learnt with everything in view, and the rule has a secret"
@@ -43,7 +44,9 @@ class LearntCursor:
         if not (own := [choice for choice in choices_in(pause) if choice.side == side]):
             raise lost()
         if isinstance(pause, Reveal):
-            worths, chances = self._at_reveal(look, firsts, pause.second.side == side)
+            worths, chances = self._at_reveal(look, firsts, side, (side - pause.first.side) % len(pause))
+        elif self._brain.banks[1:]:
+            worths, chances = self._among(look, firsts, side)
         else:
             worths, chances = self._at_choice(look, firsts, side)
         options, advice, worth = own[0].options, [], 0.0
@@ -59,15 +62,29 @@ class LearntCursor:
 
     def _at_choice(self, look: Look, firsts: list[Picks], side: int) -> tuple[ByOption, ByOption]:
         better, worths = min if side else max, ByOption()
-        for (at,), worth in zip(firsts, weighed(look, self._brain)[2].tolist(), strict=True):
+        for (at,), worth in zip(firsts, weighed(look, self._brain)[2][:, 0].tolist(), strict=True):
             worths[at] = better(worth, worths.get(at, worth))
-        best, blur = better(worths.values()), self._brain.network.blur
+        best, blur = better(worths.values()), float(self._brain.network.blur[0])
         return worths, {next(at for at, worth in worths.items() if abs(worth - best) <= blur): 1.0}
 
-    def _at_reveal(self, look: Look, firsts: list[Picks], is_second: bool) -> tuple[ByOption, ByOption]:
-        _, _, worths, _, shares = judged(look, self._brain)
-        own, other = np.array(firsts).T[:: -1 if is_second else 1]
-        chances, worths = np.bincount(own, shares), np.bincount(own, worths * np.bincount(other, shares)[other])
+    def _judged(self, look: Look, side: int) -> tuple[Floats, Floats]:
+        """The worth and the share of each leaf."""
+        self._judgement = found = self._judgement or judged(look, self._brain)
+        return found.worths[:, side if self._brain.banks[1:] else 0], found.shares
+
+    def _among(self, look: Look, firsts: list[Picks], side: int) -> tuple[ByOption, ByOption]:
+        """At a choice of a side with a score of its own, which may mix."""
+        worths, chances = ByOption(), ByOption()
+        for (at,), worth, share in zip(firsts, *(each.tolist() for each in self._judged(look, side)), strict=True):
+            worths[at], chances[at] = max(worth, worths.get(at, worth)), chances.get(at, 0) + share
+        return worths, chances
+
+    def _at_reveal(self, look: Look, firsts: list[Picks], side: int, part: int) -> tuple[ByOption, ByOption]:
+        """`part` is where the side comes among the reveal's lists."""
+        worths, shares = (each.reshape(look.shapes[0]) for each in self._judged(look, side))
+        own = np.array([picks[part] for picks in firsts])
+        chances = np.bincount(own, shares.ravel())
+        worths = np.bincount(own, (worths * shares.sum(axis=side, keepdims=True)).ravel())
         return {at: float(worths[at]) for at in own.tolist()}, {at: float(chances[at]) for at in own.tolist()}
 
     def _follow(self) -> tuple[Pause, Look, list[Picks]]:

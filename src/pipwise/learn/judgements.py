@@ -9,15 +9,19 @@ from pipwise.graph import CHOICE, REVEAL
 from pipwise.learn.banks import Bank
 from pipwise.learn.batches import Floats, Ints, Look
 from pipwise.learn.inputs import Inputs, Singles
-from pipwise.learn.mixes import mix
-from pipwise.learn.network import Network
+from pipwise.learn.mixes import mix, mix_among
+from pipwise.learn.network import BLUR, Network
+
+_LITTLE = 0.02
+"""A side is taken not to care about a guessed difference that is less than this share of what it makes to another."""
 
 
 class Brain(NamedTuple):
     """All that a player has learnt."""
 
     inputs: Inputs
-    bank: Bank
+    banks: tuple[Bank, ...]
+    """For each head."""
     network: Network
     patience: int
     """In a play that has gone on for more pauses than this, it may be stalling, and so picks more and more by lot."""
@@ -25,6 +29,12 @@ class Brain(NamedTuple):
     @property
     def is_chance(self) -> bool:
         return self.network.is_chance
+
+    def banked(self, amounts: Ints) -> Floats:
+        banked = np.empty((len(amounts), len(self.banks)))
+        for head, bank in enumerate(self.banks):
+            banked[:, head] = bank.of(amounts)
+        return banked
 
     def restlessness(self, pauses: Ints) -> Floats:
         """The share of picks that are made by lot."""
@@ -38,35 +48,54 @@ class Judgement(NamedTuple):
     """For each leaf, the part of its worth that comes from the network."""
     worths: Floats
     """For each leaf: the score on the way there, and all that is still to come."""
-    values: Floats
-    """For each decision."""
     shares: Floats
     """For each leaf, the chance that it is taken."""
 
 
 def weighed(look: Look, brain: Brain) -> tuple[Singles, Floats, Floats]:
     """The first three parts of a judgement."""
-    inputs, is_open = brain.inputs.of(look.amounts), look.finals == 0
+    inputs, is_open = brain.inputs.of(look.amounts), look.finals[:, None] == 0
     hopes = brain.network.worths(inputs) * is_open
-    return inputs, hopes, look.gains + brain.bank.of(look.amounts) * is_open + hopes
+    return inputs, hopes, look.gains + brain.banked(look.amounts) * is_open + hopes
 
 
 def judged(look: Look, brain: Brain) -> Judgement:
     inputs, hopes, worths = weighed(look, brain)
-    shares = np.zeros(len(worths))
     if not len(worths):
-        return Judgement(inputs, hopes, worths, worths, shares)
-    counts = counts_of(look)
-    signs = np.where(look.kinds == CHOICE + 1, -1, 1)
-    own = worths * np.repeat(signs, counts)
-    values = np.maximum.reduceat(own, look.starts)
-    are_best = own >= np.repeat(values, counts) - brain.network.blur
-    shares[np.minimum.reduceat(np.where(are_best, np.arange(len(own)), len(own) - 1), look.starts)] = 1
-    values *= signs
+        return Judgement(inputs, hopes, worths, np.zeros(0))
+    return Judgement(inputs, hopes, worths, (_among if brain.banks[1:] else _opposed)(look, worths, brain.network))
+
+
+def _first_best(look: Look, own: Floats, counts: Ints, blur: Floats | float) -> Ints:
+    are_best = own >= np.repeat(np.maximum.reduceat(own, look.starts), counts) - blur
+    return np.minimum.reduceat(np.where(are_best, np.arange(len(own)), len(own) - 1), look.starts)
+
+
+def _opposed(look: Look, worths: Floats, network: Network) -> Floats:
+    """The shares, where side 1 wants the least of side 0's score."""
+    shares, counts, worths = np.zeros(len(worths)), counts_of(look), worths.ravel()
+    own = worths * np.repeat(np.where(look.kinds == CHOICE + 1, -1, 1), counts)
+    shares[_first_best(look, own, counts, network.blur)] = 1
     if len(reveals := np.flatnonzero(look.kinds == REVEAL)):
-        mix(worths, shares, look.starts[reveals], counts[reveals] // look.columns[reveals], look.columns[reveals])
-        values[reveals] = np.add.reduceat(shares * worths, look.starts)[reveals]
-    return Judgement(inputs, hopes, worths, values, shares)
+        mix(worths, shares, look.starts[reveals], *look.shapes[reveals].T)
+    return shares
+
+
+def _among(look: Look, worths: Floats, network: Network) -> Floats:
+    """The shares, where each side has a score. A kingmaker picks evenly, lest the network's errors decide."""
+    counts, worths, leaves = counts_of(look), worths / network.scale, np.arange(len(worths))
+    sides = np.repeat(np.where(look.kinds == REVEAL, 0, look.kinds - CHOICE), counts)
+    best = np.repeat(_first_best(look, worths[leaves, sides], counts, BLUR), counts)
+    gaps = abs(worths - worths[best])
+    felt, is_guess = gaps.max(axis=1), look.finals * look.finals[best] == 0
+    are_tied = gaps[leaves, sides] <= BLUR + _LITTLE * felt * is_guess
+    it_matters = np.repeat(np.logical_or.reduceat(are_tied & (felt > BLUR), look.starts), counts)
+    shares: Floats = np.where(it_matters, are_tied, leaves == best).astype(float)
+    shares /= np.repeat(np.add.reduceat(shares, look.starts), counts)
+    if len(reveals := np.flatnonzero(look.kinds == REVEAL)):
+        slacks = _LITTLE * np.logical_or.reduceat(look.finals == 0, look.starts)[reveals]
+        mix_among(worths, shares, look.starts[reveals], look.shapes[reveals], slacks)
+    return shares
 
 
 def counts_of(look: Look) -> Ints:

@@ -27,6 +27,10 @@ class Samples(NamedTuple):
     errors: Floats
     """How much better each turned out at the very next decision than was thought."""
 
+    @staticmethod
+    def none(inputs: int, heads: int) -> "Samples":
+        return Samples(np.zeros((0, inputs), np.float32), *np.zeros((2, 0, heads)))
+
 
 class _Moment(NamedTuple):
     """One look. Each array but `chosen` and `inputs` has an entry for each play."""
@@ -52,7 +56,8 @@ class Lane:
         """While this is a list, it gathers the features of leaves."""
         self.left = self._surveyed = 0
         """How many looks are still to be made in this round."""
-        self.records = Records()
+        self.heads = supply.aim.sides or 1
+        self.records = Records(self.heads)
         self.work_in_python = self.other_work = 0.0
         self._renew()
 
@@ -76,7 +81,7 @@ class Lane:
         while self._is_surveying and self.work_in_python < work + _SCOUTING_COST and looks < _LONGEST_SCOUTING:
             try:
                 self.batch.begin(np.arange(scouts := min(_SCOUTS, self.batch.size // 2)), self._seed(), once=True)
-                begun, looks, latest = begun + scouts, looks + 10, dict[int, tuple[Ints, float]]()
+                begun, looks, latest = begun + scouts, looks + 10, dict[int, tuple[Ints, Floats]]()
                 while len((look := self._look(self.survey)).plays) and looks < _LONGEST_SCOUTING:
                     leaves = picked(look, np.zeros(len(look.gains)), np.ones(1), self._lot)
                     for play, leaf in zip(look.plays.tolist(), leaves.tolist(), strict=True):
@@ -93,7 +98,7 @@ class Lane:
         self.batch.begin(np.arange(0), 0, once=True)
         self.length, self.records.plays = max(1.0, decisions / begun), 0
         amounts = np.array([row for row, _ in lasts]).reshape(len(lasts), len(inputs.keys))
-        return amounts, np.array([result for _, result in lasts])
+        return amounts, np.array([result for _, result in lasts]).reshape(len(lasts), self.heads)
 
     def prepare(self, inputs: Inputs, looks: int, surveying: bool) -> None:
         if inputs is not self._inputs:
@@ -130,6 +135,7 @@ class Lane:
     def _look(self, survey: list[NDArray[np.int32]] | None) -> Look:
         look = self.batch.look(survey)
         self.records.note(look)
+        self.records.has_skipped |= self.batch.has_skipped
         self.work_in_python += _QUESTION_COST * (self.batch.asked - self._asked)
         self.other_work += _LEAF_COST * len(look.gains)
         self._surveyed, self._asked = self._surveyed + len(look.gains), self.batch.asked
@@ -141,12 +147,12 @@ class Lane:
         # Some plays try much and others little, so that states both near good play and far from it are known.
         daring = 3 * by_lot * ((look.plays * 5 % 16 + 0.5) / 16) ** 2
         leaves = picked(look, judgement.shares, daring + brain.restlessness(look.pauses[look.plays]), self._lot)
-        values, hopes, banked = np.zeros((3, size))
-        is_open, goes_on = look.finals[leaves] == 0, look.ended == 0
-        hopes[look.plays], banked[look.plays] = judgement.hopes[leaves], brain.bank.of(look.amounts[leaves])
+        values, hopes, banked = np.zeros((3, size, self.heads))
+        is_open, goes_on = look.finals[leaves] == 0, look.ended[:, None] == 0
+        hopes[look.plays], banked[look.plays] = judgement.hopes[leaves], brain.banked(look.amounts[leaves])
         if len(leaves):  # No hope counts beyond what a play has scored, or false ones could rise without end.
-            excess = (judgement.hopes - judgement.hopes.clip(*self.records.span)) * (look.finals == 0)
-            values[look.plays] = judgement.values - np.add.reduceat(excess * judgement.shares, look.starts)
+            excess = (judgement.hopes - judgement.hopes.clip(*self.records.span)) * (look.finals[:, None] == 0)
+            values[look.plays] = np.add.reduceat((judgement.worths - excess) * judgement.shares[:, None], look.starts)
         chosen, inputs = look.plays[is_open], judgement.inputs[leaves[is_open]]
         self.records.note_leaves(chosen, (look.scores + banked)[chosen] + look.gains[leaves[is_open]])
         self._moments.append(_Moment(look.gained + values * goes_on, goes_on, chosen, inputs, hopes, banked))
@@ -159,17 +165,17 @@ class Lane:
 
         `trace` is that lambda: how much of a later surprise is passed back to the state before.
         """
-        surprises, inputs, worths, errors = np.zeros(self.batch.size), [], [], []
+        surprises, inputs, worths, errors = np.zeros((self.batch.size, self.heads)), [], [], []
         for moment, later in zip(self._moments[-2::-1], self._moments[:0:-1], strict=True):
             targets = later.values - moment.banked + trace * surprises * later.goes_on
-            surprises = np.zeros(len(targets))
+            surprises = np.zeros_like(targets)
             surprises[moment.chosen] = (targets - moment.hopes)[moment.chosen]
             inputs.append(widened(moment.inputs, len(self._inputs.lows)))
             worths.append(targets[moment.chosen])
             errors.append((later.values - moment.banked - moment.hopes)[moment.chosen])
         self._moments = self._moments[-1:]
-        nothing = np.zeros((0, len(self._inputs.lows)), np.float32)
-        return Samples(np.concatenate([nothing, *inputs]), *(np.concatenate([[], *each]) for each in (worths, errors)))
+        nothing = Samples.none(len(self._inputs.lows), self.heads)
+        return Samples(*(np.concatenate([a, *b]) for a, b in zip(nothing, (inputs, worths, errors), strict=True)))
 
 
 def widened(inputs: Singles, width: int) -> Singles:

@@ -47,18 +47,21 @@ class Learner(Course[Brain]):
         first.scout(Inputs.none())
         amounts, results = first.scout(inputs := Inputs.none().grown(first.survey or ()))
         if is_chance := first.supply.is_for_a_chance:
-            bank, offset, scale = Bank(), -float(first.supply.aim.minimize), 1.0
+            banks, scale = (Bank(),) * first.heads, np.ones(first.heads)
+            offset = -float(first.supply.aim.minimize) * scale
         else:
-            bank, scores = bank_for(amounts, results), [score for score, _ in first.records.ends] or [0.0]
-            offset = 0.0 if bank.places else max(0.0, float(np.mean(scores)))
-            scale = _FIRST_SCALE * float(np.std(scores)) or 1.0
+            banks = tuple(bank_for(amounts, own) for own in results.T)
+            scores = np.array([score for score, _ in first.records.ends] or [[0.0] * first.heads])
+            offset = np.where([bool(bank.places) for bank in banks], 0.0, scores.mean(axis=0).clip(0))
+            scale = _FIRST_SCALE * scores.std(axis=0)
+            scale[scale == 0] = scale.max() or 1.0
         self._teacher = self._new_teacher(inputs, offset, scale, is_chance)
-        self._brain = Brain(inputs, bank, self._teacher.network, self._patience())
-        self._samples, self._work, self._least_steps = Samples(np.zeros((0, 0), np.float32), *np.zeros((2, 0))), 0.0, 1
-        self._drift, first.wanted = 0.0, _FIRST_PLAYS
+        self._brain = Brain(inputs, banks, self._teacher.network, self._patience())
+        self._samples, self._work, self._least_steps = Samples.none(0, first.heads), 0.0, 1
+        self._drift, first.wanted = np.zeros(first.heads), _FIRST_PLAYS
         super().__init__(budget)
 
-    def _new_teacher(self, inputs: Inputs, offset: float, scale: float, is_chance: bool) -> Teacher:
+    def _new_teacher(self, inputs: Inputs, offset: Floats, scale: Floats, is_chance: bool) -> Teacher:
         return Teacher(Network.new(len(inputs.lows), offset, scale, is_chance, self._lot), *self._lot.spawn(1))
 
     @property
@@ -96,18 +99,18 @@ class Learner(Course[Brain]):
 
     def _round(self, pool: ThreadPoolExecutor, done: float, surveying: bool) -> None:
         teaching = pool.submit(self._teacher.teach, self._samples, done, self._work, self._least_steps)
-        inputs, bank, _, patience = self._brain
+        inputs, banks, _, patience = self._brain
         plays, work = self.plays, self._all_work()
         self._play(pool, float(np.interp(done, _STAGES, _BY_LOT_FOR_TWO if self.has_two_sides else _BY_LOT)), surveying)
         trace = self._trace(done)
         self._samples = Samples(*map(np.concatenate, zip(*(lane.samples(trace) for lane in self._lanes), strict=True)))
         teaching.result()
         if self._brain.network.is_chance and not self.first.supply.is_for_a_chance:  # Some play was worth more.
-            self._teacher = self._new_teacher(inputs, 0, 1, False)
+            self._teacher = self._new_teacher(inputs, np.zeros(self.first.heads), np.ones(self.first.heads), False)
         if surveying:
             inputs = inputs.grown([rows for lane in self._lanes for rows in lane.survey or ()])
             self._teacher.widen(len(inputs.lows), not self._passed)
-        self._brain = Brain(inputs, bank, self._teacher.network, self._patience() if surveying else patience)
+        self._brain = Brain(inputs, banks, self._teacher.network, self._patience() if surveying else patience)
         self._pace((self.plays - plays) / (self._budget.plays or inf), self._all_work() - work)
 
     def _play(self, pool: ThreadPoolExecutor, by_lot: float, surveying: bool) -> None:
@@ -128,9 +131,11 @@ class Learner(Course[Brain]):
 
         So it is long while the errors do not even out: while over a play they add up to much beside their spread.
         """
-        if len(errors := self._samples.errors) > 1 and (spread := errors.std()):
-            self._drift += _HEED * (float(errors.mean() / spread) * self.first.length**0.5 - self._drift)
-        return max(float(np.interp(done, *_TRACES)), float(np.interp(abs(self._drift), *_TRACES_BY_DRIFT)))
+        if len(errors := self._samples.errors) > 1 and (spread := errors.std(axis=0)).any():
+            self._drift += _HEED * (
+                errors.mean(axis=0) / np.where(spread, spread, 1) * self.first.length**0.5 - self._drift
+            )
+        return max(float(np.interp(done, *_TRACES)), float(np.interp(abs(self._drift).max(), *_TRACES_BY_DRIFT)))
 
     def _all_work(self) -> float:
         return sum(lane.work_in_python + lane.other_work for lane in self._lanes)

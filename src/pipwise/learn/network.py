@@ -10,26 +10,33 @@ from pipwise.learn.batches import Floats
 from pipwise.learn.inputs import Singles
 
 HIDDEN = (96, 32)
+BLUR = 1e-6
+"""Worths that differ by less than this share of the scale may be of the very same inputs, rounded otherwise."""
 _DECAY = 0.25
 """Weights shrink by this share of the rate at each step, which clears away what chance has put in them."""
+_LEAST_SCALE = 1e-4
+"""As a share of the largest head's, for a side whose score never varies."""
 _MEMORY, _LONG_MEMORY = 0.9, 0.995
 
 
 @dataclass(frozen=True)
 class Network:
-    """A worth is `offset` plus `scale` times the last layer's output, or for a chance its logistic function."""
+    """A worth is `offset` plus `scale` times the last layer's output, or for a chance its logistic function.
+
+    Each of these has an entry for each head.
+    """
 
     layers: list[Singles]
     """The weights of each layer, and then its biases."""
-    offset: float
-    scale: float
+    offset: Floats
+    scale: Floats
     is_chance: bool
 
     @staticmethod
-    def new(inputs: int, offset: float, scale: float, is_chance: bool, lot: Generator) -> "Network":
+    def new(inputs: int, offset: Floats, scale: Floats, is_chance: bool, lot: Generator) -> "Network":
         layers = []
-        for fan_in, fan_out in pairwise((inputs, *HIDDEN, 1)):
-            size = (2 / max(fan_in, 20)) ** 0.5 * (0.1 if fan_out == 1 else 1)
+        for fan_in, fan_out in pairwise((inputs, *HIDDEN, len(scale))):
+            size = (2 / max(fan_in, 20)) ** 0.5 * (1 if fan_out in HIDDEN else 0.1)
             layers += [
                 (size * lot.standard_normal((fan_in, fan_out))).astype(np.float32),
                 np.zeros(fan_out, np.float32),
@@ -41,9 +48,8 @@ class Network:
         return sum(each.size for each in self.layers)
 
     @property
-    def blur(self) -> float:
-        """Worths that differ by less than this may be of the very same inputs, rounded otherwise."""
-        return 1e-6 * self.scale
+    def blur(self) -> Floats:
+        return BLUR * self.scale
 
     def activities(self, inputs: Singles) -> list[Singles]:
         """The inputs, and what each layer makes of them."""
@@ -55,7 +61,7 @@ class Network:
         return found
 
     def worths(self, inputs: Singles) -> Floats:
-        return self.offset + self.scale * self.shaped(self.activities(inputs)[-1][:, 0].astype(float))
+        return self.offset + self.scale * self.shaped(self.activities(inputs)[-1].astype(float))
 
     def shaped(self, outputs: Floats) -> Floats:
         return (1 + np.tanh(outputs / 2)) / 2 if self.is_chance else outputs
@@ -88,19 +94,21 @@ class Training:
         """
         old = self.network
         if not (old.is_chance or self._steps):  # It knows nothing yet that is worth keeping.
-            self.network = replace(old, offset=float(targets.mean()))
+            self.network = replace(old, offset=targets.mean(axis=0))
         elif not old.is_chance:
-            offset = old.offset + pace * (float(targets.mean()) - old.offset)
-            scale = old.scale + pace * (max(float(targets.std()), old.scale / 2) - old.scale)
-            old.layers[-2] *= old.scale / scale
-            old.layers[-1][:] = old.layers[-1] * (old.scale / scale) + (old.offset - offset) / scale
+            offset = old.offset + pace * (targets.mean(axis=0) - old.offset)
+            least = np.maximum(old.scale / 2, _LEAST_SCALE * old.scale.max())
+            scale = old.scale + pace * (np.maximum(targets.std(axis=0), least) - old.scale)
+            factor, shift = np.array([old.scale / scale, (old.offset - offset) / scale], np.float32)
+            old.layers[-2] *= factor
+            old.layers[-1][:] = old.layers[-1] * factor + shift
             self.network = replace(old, offset=offset, scale=scale)
 
     def step(self, inputs: Singles, targets: Floats, rate: float) -> None:
         network = self.network
         *activities, outputs = network.activities(inputs)
-        errors = network.shaped(outputs[:, 0].astype(float)) - (targets - network.offset) / network.scale
-        blame = (errors / len(errors)).astype(np.float32)[:, None]
+        errors = network.shaped(outputs.astype(float)) - (targets - network.offset) / network.scale
+        blame = (errors / len(errors)).astype(np.float32)
         self._steps += 1
         rate *= (1 - _LONG_MEMORY**self._steps) ** 0.5 / (1 - _MEMORY**self._steps)
         for layer in reversed(range(len(activities))):

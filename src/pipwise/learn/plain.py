@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,14 +17,16 @@ from pipwise.language.advice import lost
 from pipwise.language.aims import Aim
 from pipwise.language.blame import USER_FAULTS, blame
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll
+from pipwise.language.seats import Scores
 from pipwise.learn.batches import (
-    MOST_AT_REVEAL,
-    MOST_OPTIONS,
     MOST_PAUSES,
     MOST_WAYS,
     Batch,
+    Floats,
     Ints,
     Look,
+    by_head,
+    most_options,
     spread,
     too_long,
 )
@@ -40,7 +43,7 @@ from pipwise.learn.features import (
     variable_keys,
 )
 from pipwise.limits import Watch, current_limits
-from pipwise.machine.answers import choices_in, node_kind
+from pipwise.machine.answers import as_listed, choices_in, node_kind
 from pipwise.machine.machine import Machine
 from pipwise.machine.states import Position
 from pipwise.plays.chance import sample_dice
@@ -52,7 +55,8 @@ _LIFE, _MOST_REMEMBERED, _MOST_RESTARTS = 300_000, 20_000, 20
 class _Play:
     position: Position | None = None
     """None before the start."""
-    total: float = 0.0
+    total: Any = 0.0
+    """This and a gain are floats, or `Scores` of them."""
     trail: list[tuple[Pause, Picks]] = field(default_factory=list)
     random: Random = field(default_factory=Random)
     is_idle: bool = True
@@ -60,7 +64,7 @@ class _Play:
 
 class _Leaf(NamedTuple):
     position: Position
-    gain: float
+    gain: Any
     way: tuple[tuple[Pause, Picks], ...]
 
 
@@ -68,12 +72,12 @@ class PlainBatch(Batch):
     def __init__(self, machine: Machine, aim: Aim, watch: Watch, size: int) -> None:
         self._machine, self._aim, self.watch, self.size = machine, aim, watch, size
         self._plays = [_Play() for _ in range(size)]
-        self._once, self._steps = False, 0
+        self._once, self._steps, self._has_skipped, self._heads = False, 0, False, aim.sides or 1
         self._slots: dict[int, int] = {}
         self._described: dict[Position, NDArray[np.int32]] = {}
         self._pauses: dict[Position, Pause] = {}
         self._leaves: list[_Leaf] = []
-        self._totals = np.zeros(size)
+        self._totals = np.zeros((size, self._heads))
         self._trail: Sequence[tuple[Pause, Picks]] = ()
         self._way: Sequence[tuple[Pause, Picks]] = ()
         """The play in hand has had the answers in `_trail`, and is being given these."""
@@ -81,6 +85,10 @@ class PlainBatch(Batch):
     @property
     def asked(self) -> int:
         return 3 * self._steps
+
+    @property
+    def has_skipped(self) -> bool:
+        return self._has_skipped
 
     @property
     def is_worn(self) -> bool:
@@ -97,7 +105,7 @@ class PlainBatch(Batch):
         self._slots = {key: at for at, key in enumerate(keys)}
 
     def look(self, survey: list[NDArray[np.int32]] | None = None) -> Look:
-        gained, ended, waiting = np.zeros(self.size), np.zeros(self.size, np.int32), []
+        gained, ended, waiting = [0.0] * self.size, np.zeros(self.size, np.int32), []
         with self._running():
             for at, play in enumerate(self._plays):
                 for _ in range(0 if play.is_idle else _MOST_RESTARTS):
@@ -107,11 +115,11 @@ class PlainBatch(Batch):
                     if not position.is_over:
                         waiting.append(at)
                         break
-                    ended[at], self._totals[at] = 1, play.total
+                    ended[at], self._totals[at] = 1, by_head(play.total, self._heads)
                     play.position, play.total, play.trail, play.is_idle = None, 0.0, [], self._once
                     if play.is_idle:
                         break
-            return self._look_at(waiting, survey)._replace(gained=gained, ended=ended)
+            return self._look_at(waiting, survey)._replace(gained=self._in_rows(gained), ended=ended)
 
     def take(self, look: Look, leaves: Ints) -> None:
         for at, leaf in zip(look.plays, leaves, strict=True):
@@ -147,6 +155,10 @@ class PlainBatch(Batch):
             blamed = blame(error, [pause.tell(picks) for pause, picks in (*self._trail, *self._way)])
             raise blamed from blamed.__cause__
 
+    def _in_rows(self, scores: list[Any]) -> Floats:
+        rows = [by_head(each, self._heads) for each in scores] if self._aim.sides else scores
+        return np.array(rows, float).reshape(-1, self._heads)
+
     # Steps.
 
     def _pause(self, position: Position) -> Pause:
@@ -156,14 +168,14 @@ class PlainBatch(Batch):
             pause = self._pauses[position] = self._machine.pause(position)
         return pause
 
-    def _after(self, position: Position | None, picks: Picks) -> tuple[Position, float]:
+    def _after(self, position: Position | None, picks: Picks) -> tuple[Position, Any]:
         machine, aim = self._machine, self._aim
         self._steps += 1
         self.watch.steps += 1
         machine.gain = 0
         reached = machine.after(position, picks) if position else machine.first()
         gain = machine.gain * aim.counts_score_calls + (aim.worth(machine.outcome(reached)) if reached.is_over else 0)
-        return reached, aim.sign * float(gain)
+        return reached, aim.sign * (Scores(map(float, gain)) if isinstance(gain, Scores) else float(gain))
 
     def _move(self, play: _Play, picks: Picks) -> Position:
         self._way = way = [(self._pause(play.position), picks)] if play.position else []
@@ -188,13 +200,14 @@ class PlainBatch(Batch):
     # Decisions.
 
     def _look_at(self, waiting: list[int], survey: list[NDArray[np.int32]] | None) -> Look:
-        self._leaves, rows = [], []
+        self._leaves, rows, shapes = [], [], np.ones((len(waiting), self._aim.sides or 2), np.int32)
         for at in waiting:
             position, self._trail = self._plays[at].position, self._plays[at].trail
             assert position
             pause = self._pause(position)
-            columns = min(len(choices_in(pause)[-1].options), MOST_AT_REVEAL)
-            rows.append((node_kind(pause), columns, len(self._leaves)))
+            if isinstance(pause, Reveal):
+                shapes[len(rows)] = list(map(len, self._looked_at(pause)))
+            rows.append((node_kind(pause), len(self._leaves)))
             self._branch(_Leaf(position, 0.0, ()), node_kind(pause), 1)
         self._way = ()
         amounts = np.zeros((len(self._leaves), len(self._slots) + 1), np.int32)
@@ -204,17 +217,18 @@ class PlainBatch(Batch):
             np.add.at(amounts[row], slots, features[:, 1])
             if survey is not None:
                 survey.append(np.column_stack([np.full(len(features), row, np.int32), features]))
-        kinds, widths, starts = np.array(rows, np.int32).reshape(-1, 3).T
-        gains = np.array([leaf.gain for leaf in self._leaves])
+        kinds, starts = np.array(rows, np.int32).reshape(-1, 2).T
+        gains = self._in_rows([leaf.gain for leaf in self._leaves])
         finals = np.array([leaf.position.is_over for leaf in self._leaves], np.int32)
         pauses, nothing = np.array([len(play.trail) for play in self._plays]), np.zeros(self.size, np.int32)
-        decisions = np.array(waiting, np.int32), kinds, widths, starts
-        plays = nothing * 0.0, nothing, self._totals.copy(), np.array([play.total for play in self._plays]), pauses
+        decisions = np.array(waiting, np.int32), kinds, shapes, starts
+        scores = self._in_rows([play.total for play in self._plays])
+        plays = np.zeros_like(scores), nothing, self._totals.copy(), scores, pauses
         return Look(*decisions, gains, finals, amounts[:, :-1], *plays)
 
     def _branch(self, leaf: _Leaf, kind: int, ways: int) -> None:
         pause = self._pause(leaf.position)
-        answers = _answers(pause)
+        answers = self._answers(pause)
         for picks in answers:
             self._way = way = (*leaf.way, (pause, picks))
             position, gain = self._after(leaf.position, picks)
@@ -225,6 +239,18 @@ class PlainBatch(Batch):
                     self._branch(further, kind, ways * len(answers))
                     continue
             self._leaves.append(further)
+
+    def _looked_at(self, pause: Choice | Reveal) -> list[Sequence[int]]:
+        """The positions of each side's options."""
+        counts, most = [len(each.options) for each in choices_in(pause)], most_options(pause)
+        self._has_skipped |= max(counts) > most
+        return [spread(count, most) for count in counts]
+
+    def _answers(self, pause: Pause) -> list[Picks]:
+        if not isinstance(pause, Choice | Reveal):
+            return [_only(pause)]
+        every = product(*self._looked_at(pause))
+        return [as_listed(pause, picks) for picks in every] if isinstance(pause, Reveal) else list(every)
 
     def _features(self, position: Position) -> NDArray[np.int32]:
         if position not in self._described:
@@ -238,17 +264,7 @@ def _is_dice(pause: Pause) -> bool:
 
 
 def _only(pause: Pause) -> Picks:
-    return (0,) * (pause.size if isinstance(pause, Handful) else 1 + isinstance(pause, Reveal))
-
-
-def _answers(pause: Pause) -> list[Picks]:
-    if _is_dice(pause):
-        return [_only(pause)]
-    if isinstance(pause, Choice):
-        return [(at,) for at in spread(len(pause.options), MOST_OPTIONS)]
-    rows, columns = (spread(len(each.options), MOST_AT_REVEAL) for each in choices_in(pause))
-    swapped = isinstance(pause, Reveal) and pause.first.side
-    return [(column, row) if swapped else (row, column) for row in rows for column in columns]
+    return (0,) * (pause.size if isinstance(pause, Handful) else len(pause) if isinstance(pause, Reveal) else 1)
 
 
 def _count_to_go_on(pause: Pause, kind: int) -> int:

@@ -42,7 +42,8 @@ class Supply:
     @property
     def is_for_a_chance(self) -> bool:
         """Whether every play is worth 0 or 1, as far as can be seen so far."""
-        is_declared = not self.aim.function and self._rule.function.__annotations__.get("return") in (bool, "bool")
+        returned = self._rule.function.__annotations__.get("return")
+        is_declared = not self.aim.function and returned in (bool, "bool", list[bool], "list[bool]")
         return not self.has_scores and (self.aim.all_yes_or_no or (is_declared and not self.aim.kinds))
 
     def batch(self, size: int, size_in_python: int) -> Batch:

@@ -19,7 +19,8 @@ _LEAST_USES, _MOST_USES = 1.5, 12
 class Teacher:
     def __init__(self, network: Network, lot: Generator) -> None:
         self._training, self._lot = Training(network), lot
-        self._inputs, self._worths = np.zeros((_KEPT, len(network.layers[0])), np.float32), np.zeros(_KEPT)
+        self._inputs = np.zeros((_KEPT, len(network.layers[0])), np.float32)
+        self._worths = np.zeros((_KEPT, len(network.scale)))
         self._count = 0
         """Of all the samples that it has been given."""
 

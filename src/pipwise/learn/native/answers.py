@@ -15,6 +15,7 @@ from pipwise.explore.native.search import BEYOND_SITE
 from pipwise.graph import CHANCE
 from pipwise.language.advice import UNSEEN
 from pipwise.language.pauses import Choice, Handful, Pause, Reveal
+from pipwise.learn.batches import by_head, most_options
 from pipwise.learn.features import (
     Description,
     identity,
@@ -43,7 +44,9 @@ class Answerer(HeapExplorer):
         runs = (self._sheet, self._number, self._worth, self._description)
         first, *_ = (self._draft.operation(None, run) for run in runs)
         self.stride = self._states.stride
-        self.plays = Plays(search=self._search, first_operation=first, numbers=array("d", [0]), sign=self.sign)
+        self.has_skipped, heads, sides = False, self.aim.sides or 1, self.aim.sides or 2
+        self.plays = Plays(search=self._search, first_operation=first, heads=heads, sides=sides, sign=self.sign)
+        self.plays.numbers = array("d", [0] * heads)
         self.plays.site_keys, self._shapes = self._site_keys(), -1
         self.make_room()
 
@@ -99,10 +102,14 @@ class Answerer(HeapExplorer):
         return [*head, len(features), *rest, *(part for feature in features for part in feature)]
 
     def _of_choices(self, pause: Choice | Reveal) -> tuple[list[int], list[int]]:
-        both = pause if isinstance(pause, Reveal) else (pause,)
-        first, *second = ([*map(self._word, each.values or each.options)] for each in both)
-        form, side = (SECRET_PICKS, both[0].side) if second else (PICK, 0)
-        return [node_kind(pause), form, side, len(first), sum(map(len, second))], sum(second, first)
+        choices, most = pause if isinstance(pause, Reveal) else (pause,), most_options(pause)
+        words = [self._word(option) for each in choices for option in each.values or each.options]
+        counts = [len(each.options) for each in choices]
+        self.has_skipped |= max(counts) > most
+        if isinstance(pause, Choice):
+            return [node_kind(pause), PICK, 0, len(words), 0], words
+        lengths = [part for count in counts for part in (count, min(count, most))]
+        return [node_kind(pause), SECRET_PICKS, pause.first.side, len(words), len(pause)], words + lengths
 
     def _of_dice(self, pause: Any) -> tuple[list[int], list[int]]:
         _, faces, weights, _ = pause.die
@@ -115,9 +122,9 @@ class Answerer(HeapExplorer):
 
     def _kept(self, number: Any) -> list[int]:
         numbers: Any = self.plays.numbers
-        numbers.append(float(number))
+        numbers.extend(by_head(number, self.plays.heads))
         self.plays.numbers = numbers
-        return [len(numbers) - 1]
+        return [len(numbers) - self.plays.heads]
 
     def _number(self, given: Sequence[int]) -> list[int]:
         return self._kept(self._store.value(given[0]))

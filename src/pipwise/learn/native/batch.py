@@ -18,7 +18,7 @@ from pipwise.limits import current_limits
 
 _LOG_ROOM = 2 * (MOST_PAUSES + 2) * (MOST_GIVEN + 1)
 _SURVEY_ROOM = 1 << 21
-_FOR_EACH_PLAY = "phases seeds draws pauses ended logged played leaf_ends cut plays kinds columns starts taken"
+_FOR_EACH_PLAY = "phases seeds draws pauses ended logged played leaf_ends cut plays kinds starts taken"
 
 
 class StuckError(Exception):
@@ -37,7 +37,8 @@ class NativeBatch(Batch):
         p.counts_gains, p.log_room = int(answerer.aim.counts_score_calls), _LOG_ROOM
         for name in _FOR_EACH_PLAY.split():
             setattr(p, name, _ints(size))
-        p.scores, p.gained, p.totals = np.zeros(size), np.zeros(size), np.zeros(size)
+        p.scores, p.gained, p.totals = (np.zeros(size * p.heads) for _ in range(3))
+        p.shapes, p.on_the_way = _ints(size * p.sides), np.zeros((MOST_PAUSES + 1) * p.heads)
         p.logs, p.out, p.met = _ints(size * _LOG_ROOM), _ints(answerer.stride), _ints(MOST_OBJECTS + 1)
         p.deck, p.hand, p.survey = _ints(SHEET_HEAD + MOST_GIVEN), _ints(MOST_GIVEN), _ints(3 * _SURVEY_ROOM)
         p.packs, p.phases[:] = _ints(0), IDLE
@@ -51,6 +52,10 @@ class NativeBatch(Batch):
         return self._answerer.asked
 
     @property
+    def has_skipped(self) -> bool:
+        return self._answerer.has_skipped
+
+    @property
     def is_worn(self) -> bool:
         return self._answerer.is_worn
 
@@ -60,7 +65,7 @@ class NativeBatch(Batch):
             p.phases[:] = IDLE
         p.once, p.following, p.phases[plays] = int(once), 0, WAITING
         p.seeds[plays] = np.random.default_rng(seed).integers(1 << 31, size=self.size)[plays]
-        for each in (p.draws, p.pauses, p.scores, p.logged, p.played, p.leaf_ends, p.cut):
+        for each in (p.draws, p.pauses, p.scores.reshape(-1, p.heads), p.logged, p.played, p.leaf_ends, p.cut):
             each[plays] = 0
         p.packs.reshape(-1, p.pack_room)[plays] = 0
 
@@ -89,10 +94,11 @@ class NativeBatch(Batch):
             rows = p.survey[: 3 * p.surveyed].reshape(-1, 3)
             survey.append(rows[rows[:, 0] < rows[-1, 0]] if p.surveyed == _SURVEY_ROOM else rows.copy())
         self._is_open, p.survey_room = False, 0
-        decided = (each[: p.decisions] for each in (p.plays, p.kinds, p.columns, p.starts))
+        decided = (each[: p.decisions] for each in (p.plays, p.kinds, p.shapes.reshape(-1, p.sides), p.starts))
         amounts = p.amounts[: p.leaves * p.width].reshape(p.leaves, p.width)
-        leaves = p.gains[: p.leaves], p.finals[: p.leaves], amounts
-        return Look._make([*decided, *leaves, p.gained, p.ended, p.totals, p.scores, p.pauses])
+        gains, gained, totals, scores = (each.reshape(-1, p.heads) for each in (p.gains, p.gained, p.totals, p.scores))
+        leaves = gains[: p.leaves], p.finals[: p.leaves], amounts
+        return Look._make([*decided, *leaves, gained, p.ended, totals, scores, p.pauses])
 
     def take(self, look: Look, leaves: Ints) -> None:
         self._p.taken[: len(leaves)] = leaves
@@ -154,7 +160,8 @@ class NativeBatch(Batch):
     def _make_room_for_leaves(self, room: int) -> None:
         p = self._p
         p.leaf_room, p.way_room, p.is_cramped = room, 8 * room, 0
-        lengths = {"gains": room, "finals": room, "way_starts": room + 1, "ways": 8 * room, "amounts": room * p.width}
+        lengths = {"gains": room * p.heads, "finals": room, "way_starts": room + 1, "ways": 8 * room}
+        lengths["amounts"] = room * p.width
         for name, length in lengths.items():
             items = getattr(p, name)
             setattr(p, name, np.concatenate([items, np.zeros(length - len(items), items.dtype)]))

@@ -8,7 +8,7 @@ from pipwise.explore.heap.memory import __copy
 from pipwise.explore.native.search import END_SITE, ROOT_SITE, STRIDE
 from pipwise.graph import CHANCE
 from pipwise.jit.language import I32, at
-from pipwise.learn.batches import MOST_AT_REVEAL, MOST_OPTIONS, MOST_PAUSES, MOST_WAYS
+from pipwise.learn.batches import MOST_OPTIONS, MOST_PAUSES, MOST_WAYS
 from pipwise.learn.native.descriptions import _describe
 from pipwise.learn.native.moves import _gain, _move, _pack, _roll, _sheet
 from pipwise.learn.native.tables import (
@@ -16,11 +16,12 @@ from pipwise.learn.native.tables import (
     FIRSTS,
     FORM,
     IDLE,
+    LISTS,
     NODE_KIND,
     PACK_HEAD,
     PICK,
-    SECONDS,
     SECRET_PICKS,
+    SHEET_HEAD,
     SIZE,
     WAITING,
     Plays,
@@ -84,12 +85,14 @@ def _roll_on(p: Plays) -> bool:
             p.logged[play] += 1 + log[p.logged[play]]
         if not _move(p, pack, at(log, p.played[play])):
             return False
-        gain = _gain(p)
+        _gain(p, p.on_the_way)
         if s.stalled or not _pack(p, pack):
             return False
-        p.scores[play] += gain
+        is_since_leaf = not is_start and p.played[play] >= p.leaf_ends[play] and not p.ended[play]
+        for head in range(p.heads):
+            p.scores[play * p.heads + head] += p.on_the_way[head]
+            p.gained[play * p.heads + head] += p.on_the_way[head] * is_since_leaf
         if not is_start:
-            p.gained[play] += gain * (p.played[play] >= p.leaf_ends[play] and not p.ended[play])
             p.played[play] += 1 + log[p.played[play]]
             p.pauses[play] += 1
     return False
@@ -97,8 +100,9 @@ def _roll_on(p: Plays) -> bool:
 
 def _end(p: Plays, pack: I32) -> None:
     play = p.at
-    p.ended[play] += 1
-    p.totals[play], p.scores[play], p.pauses[play] = p.scores[play], 0.0, 0
+    p.ended[play], p.pauses[play] = p.ended[play] + 1, 0
+    for place in range(play * p.heads, (play + 1) * p.heads):
+        p.totals[place], p.scores[place] = p.scores[place], 0.0
     p.played[play], p.logged[play], p.leaf_ends[play], p.cut[play] = 0, 0, 0, 0
     for part in range(PACK_HEAD + STRIDE):
         pack[part] = 0
@@ -111,8 +115,11 @@ def _decide(p: Plays) -> None:
     pack = at(p.packs, play * p.pack_room)
     sheet = _sheet(p, at(pack, PACK_HEAD))
     p.plays[p.decisions], p.kinds[p.decisions], p.starts[p.decisions] = play, sheet[NODE_KIND], leaves
-    p.columns[p.decisions] = min(sheet[FIRSTS] if sheet[SIZE] else sheet[SECONDS], MOST_AT_REVEAL)
-    _branch(p, pack, 0.0, 0, 1)
+    for side in range(p.sides):
+        p.shapes[p.decisions * p.sides + side] = __list_of(sheet, side)[1] if sheet[FORM] == SECRET_PICKS else 1
+    for head in range(p.heads):
+        p.on_the_way[head] = 0.0
+    _branch(p, pack, 0, 1)
     p.tried, p.logged[play] = p.logged[play], logged
     if p.search.stalled:
         p.leaves, p.surveyed = leaves, surveyed
@@ -124,31 +131,46 @@ def __spread(index: int, count: int, most: int) -> int:
     return index if count <= most else index * (count - 1) // (most - 1)
 
 
-def _branch(p: Plays, pack: I32, so_far: float, depth: int, ways: int) -> None:
+def __part_of(sheet: I32, side: int) -> int:
+    """Where a side comes among the lists of a reveal."""
+    return (side + sheet[LISTS] - sheet[SIZE]) % sheet[LISTS]
+
+
+def __list_of(sheet: I32, side: int) -> I32:
+    return at(sheet, SHEET_HEAD + sheet[FIRSTS] + 2 * __part_of(sheet, side))
+
+
+def _branch(p: Plays, pack: I32, depth: int, ways: int) -> None:
     """The way so far is at the end of the log."""
     s, sheet, logged = p.search, _sheet(p, at(pack, PACK_HEAD)), p.logged[p.at]
     picks, form, size = at(p.logs, p.at * p.log_room + logged), sheet[FORM], sheet[SIZE]
-    most = MOST_AT_REVEAL if form == SECRET_PICKS else MOST_OPTIONS
-    firsts, seconds = sheet[FIRSTS] if form >= PICK else 1, sheet[SECONDS] if form == SECRET_PICKS else 1
-    count = min(firsts, most) * min(seconds, most)
+    count = min(sheet[FIRSTS], MOST_OPTIONS) if form == PICK else 1
+    for side in range(p.sides * (form == SECRET_PICKS)):
+        count *= __list_of(sheet, side)[1]
+    so_far, further = at(p.on_the_way, depth * p.heads), at(p.on_the_way, (depth + 1) * p.heads)
     for index in range(count):
         if form < PICK:
             for die in range(size + 1):
                 picks[die] = size * (die == 0)
+        elif form == PICK:
+            picks[0], picks[1] = 1, __spread(index, sheet[FIRSTS], MOST_OPTIONS)
         else:
-            swapped = form == SECRET_PICKS and size
-            first = index % min(firsts, most) if swapped else index // min(seconds, most)
-            second = index // min(firsts, most) if swapped else index % min(seconds, most)
-            picks[0] = 1 + (form == SECRET_PICKS)
-            picks[1], picks[2] = __spread(first, firsts, most), __spread(second, seconds, most)
+            picks[0], step = p.sides, count
+            for side in range(p.sides):
+                own = __list_of(sheet, side)
+                step = step // own[1]
+                picks[1 + __part_of(sheet, side)] = __spread(index // step % own[1], own[0], own[1])
         p.logged[p.at] = logged + 1 + picks[0]
         if _move(p, pack, picks):
-            _arrive(p, so_far + _gain(p), depth + 1, ways * count)
+            _gain(p, further)
+            for head in range(p.heads):
+                further[head] += so_far[head]
+            _arrive(p, depth + 1, ways * count)
         if s.refusal or (s.stalled and p.careful):
             return
 
 
-def _arrive(p: Plays, gain: float, depth: int, ways: int) -> None:
+def _arrive(p: Plays, depth: int, ways: int) -> None:
     is_final, sheet = p.out[SITE] == END_SITE, p.deck
     if not is_final:
         sheet = _sheet(p, p.out)
@@ -156,14 +178,16 @@ def _arrive(p: Plays, gain: float, depth: int, ways: int) -> None:
         if count == 1 or (count and ways * count <= MOST_WAYS):
             pack = at(p.packs, (p.size + depth) * p.pack_room)
             if _pack(p, pack):
-                _branch(p, pack, gain, depth, ways)
+                _branch(p, pack, depth, ways)
             return
     start, length = p.way_starts[p.leaves], p.logged[p.at] - p.played[p.at]
     if p.leaves >= p.leaf_room or start + length > p.way_room:
         p.is_cramped, p.search.stalled = 1, 1
         return
     __copy(at(p.logs, p.at * p.log_room + p.played[p.at]), at(p.ways, start), length)
-    p.gains[p.leaves], p.finals[p.leaves], p.way_starts[p.leaves + 1] = gain, is_final, start + length
+    p.finals[p.leaves], p.way_starts[p.leaves + 1] = is_final, start + length
+    for head in range(p.heads):
+        p.gains[p.leaves * p.heads + head] = p.on_the_way[depth * p.heads + head]
     p.row = at(p.amounts, p.leaves * p.width)
     for place in range(p.width):
         p.row[place] = 0

@@ -37,7 +37,7 @@ from pipwise.learn.features import (
     UNIT,
     UNITS,
 )
-from pipwise.learn.native.tables import FEATURES, FIRSTS, FORM, PICK, SECONDS, SHEET_HEAD, Plays
+from pipwise.learn.native.tables import FEATURES, FIRSTS, FORM, LISTS, PICK, SHEET_HEAD, Plays
 
 
 def __code(part: int, salt: int) -> int:
@@ -147,7 +147,7 @@ def _describe(p: Plays, record: I32, sheet: I32) -> None:
     for number in range(h.objects + 1):
         p.met[number] = -1
     p.count, own = 0, p.site_keys[4 * site]
-    words = sheet[FIRSTS] + (sheet[FIRSTS] if sheet[FORM] < PICK else sheet[SECONDS])
+    words = sheet[FIRSTS] + (sheet[FIRSTS] if sheet[FORM] < PICK else 2 * sheet[LISTS])
     _note_all(p, own, at(sheet, SHEET_HEAD + words), sheet[FEATURES])
     while site:
         about = at(p.site_keys, 4 * site)

@@ -21,13 +21,14 @@ from pipwise.explore.heap.steps import _picked, _run
 from pipwise.explore.native.search import END_SITE, ROOT_SITE, SCATTER, STRIDE, __is_number, __plain, __recall_short
 from pipwise.explore.native.words import FAILED, NONE
 from pipwise.graph import CHANCE
-from pipwise.jit.language import I32, at
+from pipwise.jit.language import F64, I32, at
 from pipwise.learn.native.tables import (
     CERTAIN,
     DRAW,
     FEATURES,
     FIRSTS,
     FORM,
+    LISTS,
     NODE_KIND,
     PACK_HEAD,
     PACK_LENGTH,
@@ -97,8 +98,11 @@ def _answer(p: Plays, record: I32, picks: I32) -> int:
     s, sheet = p.search, _sheet(p, record)
     words = at(sheet, SHEET_HEAD)
     if sheet[FORM] == SECRET_PICKS:
-        p.hand[0], p.hand[1] = words[picks[1]], words[sheet[FIRSTS] + picks[2]]
-        answer = _made(s, TUPLE, p.hand, 2)
+        first = 0
+        for part in range(sheet[LISTS]):
+            p.hand[part] = words[first + picks[1 + part]]
+            first += words[sheet[FIRSTS] + 2 * part]
+        answer = _made(s, TUPLE, p.hand, sheet[LISTS])
     elif sheet[FORM] == POOL or sheet[FORM] == DRAW:
         for die in range(picks[0]):
             p.hand[die] = words[picks[1 + die]]
@@ -121,16 +125,17 @@ def _move(p: Plays, pack: I32, picks: I32) -> bool:
     return answer != FAILED and _run(p.search, record, answer, p.out) != FAILED
 
 
-def _gain(p: Plays) -> float:
-    """Of the last move, with the worth of an end. The search may stall."""
-    s, gain = p.search, 0.0
+def _gain(p: Plays, gains: F64) -> None:
+    """Write that of the last move, with the worth of an end. The search may stall."""
+    s, plain, scored, worth = p.search, 0.0, 0, 0
     if p.counts_gains and __is_number(s.gain):
-        gain += __plain(s.gain)
+        plain += __plain(s.gain)
     elif p.counts_gains:
-        gain += p.numbers[s.results[__recall_short(s, p.first_operation + 1, s.gain, 0, 0)]]
+        scored = s.results[__recall_short(s, p.first_operation + 1, s.gain, 0, 0)]
     if p.out[SITE] == END_SITE:
-        gain += p.numbers[s.results[__question(s, p.first_operation + 2, p.out[HELD], 0, 0)]]
-    return p.sign * gain
+        worth = s.results[__question(s, p.first_operation + 2, p.out[HELD], 0, 0)]
+    for head in range(p.heads):
+        gains[head] = p.sign * (plain + p.numbers[scored + head] + p.numbers[worth + head])
 
 
 def __by_lot(p: Plays, below: int) -> int:
@@ -146,7 +151,9 @@ def _roll(p: Plays, sheet: I32, picks: I32) -> None:
     """Write an answer to dice, or to a choice that has one option."""
     faces, weights = sheet[FIRSTS], at(sheet, SHEET_HEAD + sheet[FIRSTS])
     if sheet[FORM] >= PICK:
-        picks[0], picks[1], picks[2] = 1 + (sheet[FORM] == SECRET_PICKS), 0, 0
+        picks[0] = max(1, sheet[LISTS])
+        for part in range(picks[0]):
+            picks[1 + part] = 0
         return
     picks[0], left = sheet[SIZE], 0
     for face in range(faces * (sheet[FORM] == DRAW)):

@@ -3,11 +3,12 @@
 from pipwise.explore.native.search import Search
 from pipwise.jit.language import F64, I32, Struct
 
-NODE_KIND, FORM, SIZE, FIRSTS, SECONDS, FEATURES, SHEET_HEAD = range(7)
+NODE_KIND, FORM, SIZE, FIRSTS, LISTS, FEATURES, SHEET_HEAD = range(7)
 """The *sheet* of a pause starts with these. Then come its words, its weights if it has any, and its features.
 
 `SIZE` is the number of dice or cards, or for a reveal the side of its first options. `FIRSTS` counts the faces or
-options, and `SECONDS` the other options of a reveal.
+options. A reveal has `LISTS` of them, and in place of weights two numbers for each: its length, and how much of it is
+looked at.
 """
 
 ROLL, POOL, DRAW, PICK, SECRET_PICKS = range(5)
@@ -26,6 +27,9 @@ class Plays(Struct):
     first_operation: int
     """Python is asked by this for the sheet of a pause, and by the next for a number, a worth and a description."""
     numbers: F64
+    heads: int
+    """How many numbers make up a score."""
+    sides: int
     sign: int
     counts_gains: int
     longest: int
@@ -62,6 +66,8 @@ class Plays(Struct):
     """Where in each log the last decision ends."""
     cut: I32
     """Whether the start of each log has been dropped."""
+    on_the_way: F64
+    """The score of the move in hand, and then that from the start of a decision to each of its pauses."""
     out: I32
     deck: I32
     """The sheet of a pause that the kernel has made itself."""
@@ -70,7 +76,7 @@ class Plays(Struct):
     decisions: int
     plays: I32
     kinds: I32
-    columns: I32
+    shapes: I32
     starts: I32
     leaves: int
     leaf_room: int
