@@ -35,7 +35,8 @@ ADDED = {
     "play": ("seconds", "plays"),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
-    "strategy_card": ("seconds", "plays", "seed"),
+    "strategy_card": ("seconds", "plays", "seed", "tolerance"),
+    **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
     "sweep": ("n", "seed", "seconds", "plays"),
     "tune": ("n", "seed", "seconds", "plays"),
 }

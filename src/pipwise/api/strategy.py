@@ -1,6 +1,6 @@
 """The strategy that the solver found: as a list of situations, and as a cursor that follows a play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -31,9 +31,7 @@ _MOST_REMEMBERED = 500_000
 _MOST_CALLS = 500
 
 
-class Situation(NamedTuple):
-    """One side's choice in one state. For a side that slips, the options say how it plays when it does not."""
-
+class _Situation(NamedTuple):
     prompt: str
     side: int
     variables: dict[str, Any]
@@ -42,16 +40,23 @@ class Situation(NamedTuple):
     """How often it arises in a play, on average."""
     options: list[Advice]
 
+
+class Situation(_Situation):
+    """One side's choice in one state. For a side that slips, the options say how it plays when it does not.
+
+    With secrets it stands for all the states that the side cannot tell apart, and has only the variables that it knows.
+    """
+
+    _seen: Iterable[list[str]] = ()
+
     @property
     def seen(self) -> list[list[str]]:
-        """With secrets: each way in which the side may have come here, as what it has seen since all was last open."""
-        return []
+        """With secrets: each way in which the side may have come here, as what it has seen in this round."""
+        return [list(history) for history in self._seen]
 
-
-class _HiddenSituation(Situation):
-    """Its variables are only those that the side knows."""
-
-    seen: list[list[str]] = []  # noqa: RUF012
+    def _after(self, histories: Iterable[Iterable[object]]) -> "Situation":
+        self._seen = [list(map(str, history)) for history in histories]
+        return self
 
 
 class Strategy:
@@ -92,9 +97,7 @@ def _hidden_situations(analysis: Analysis) -> Iterator[Situation]:
     for standing, side, memory, visits, histories in sorted(found, key=lambda each: -each.visits):
         variables = known_variables(standing.explorer.states, standing.states(side, memory))
         prompt, advice = standing.choice(side, memory).prompt, standing.advice(side, memory)
-        situation = _HiddenSituation(prompt, side, variables, standing.plain(visits), advice)
-        situation.seen = [list(map(str, history)) for history in histories]
-        yield situation
+        yield Situation(prompt, side, variables, standing.plain(visits), advice)._after(histories)
 
 
 def _plain(analysis: Analysis, number: Any) -> float | Fraction:

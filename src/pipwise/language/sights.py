@@ -26,6 +26,8 @@ class Sight:
     look: Hashable
     words: str = field(compare=False)
     """The value in words; for one who is asked, the prompt."""
+    value: Any = field(default=None, compare=False)
+    """The value itself, which may have changed since if it can."""
 
     def __str__(self) -> str:
         return f"side {self.side} picks {self.words}" if self.kind == "pick" else f"{self.kind} {self.words}"
@@ -39,7 +41,7 @@ class Showing(NamedTuple):
 
     @staticmethod
     def of(values: Iterable[Any], to: Audience) -> "Showing":
-        return Showing(tuple(Sight("shown", None, look_of(value), label(value)) for value in values), to)
+        return Showing(tuple(Sight("shown", None, look_of(value), label(value), value) for value in values), to)
 
 
 def shown_to(showings: Iterable[Showing], side: int) -> tuple[Sight, ...]:
@@ -62,9 +64,10 @@ def seen(pause: Pause, picks: Picks, side: int) -> tuple[Sight, ...]:
     if not sees(side, pause.seen_by):
         return ()
     if not isinstance(pause, Choice):
-        return (Sight("result", None, look_of(result := pause.answer(picks)), label(result)),)
+        return (Sight("result", None, look_of(result := pause.answer(picks)), label(result), result),)
     option = pause.options[picks[0]]  # A side knows which of two like options it took, and others do not.
-    return (Sight("pick", pause.side, picks[0] if pause.side == side else look_of(option), label(option)),)
+    look = (picks[0], look_of(option)) if pause.side == side else look_of(option)
+    return (Sight("pick", pause.side, look, label(option), option),)
 
 
 def look_of(value: Any, by_words: bool = True, around: tuple[int, ...] = ()) -> Hashable:

@@ -49,6 +49,8 @@ class Action:
     caveats: tuple[Caveat, ...] = ()
     pick: Callable[[Scene], int] | None = None
     """Its pick while the rule is played. A mix has none, nor has an action that needs the solved rule."""
+    parts: tuple[tuple["Action", int], ...] = ()
+    """For a mix of other actions, each with how many times it is taken."""
 
     def pick_in(self, scene: Scene) -> int:
         assert self.pick
@@ -70,7 +72,9 @@ class Played(NamedTuple):
     is_secret: bool
 
 
-def actions(study: Study, situations: Situations, effects: Effects | None, visits: Floats) -> list[Action]:
+def actions(
+    study: Study, situations: Situations, effects: Effects | None, visits: Floats, more: Iterable[Action] = ()
+) -> list[Action]:
     """Those for a choice of a solved rule."""
     rows = np.argsort(-visits, kind="stable")[:_LIKELIEST].tolist()
     played = [
@@ -83,7 +87,7 @@ def actions(study: Study, situations: Situations, effects: Effects | None, visit
         if study.solution.values[node := int(situations.nodes[row])] is not None
     ]
     are_many = len({label for menu in situations.menus for label in menu.labels}) > _FEW
-    return actions_for(situations, played, _by_effect(effects) if effects and are_many else ())
+    return actions_for(situations, played, _by_effect(effects) if effects and are_many else more)
 
 
 def actions_for(

@@ -11,7 +11,7 @@ from pipwise.api.reports.odds import decimals_for
 from pipwise.render.data import csv_text
 from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
-from pipwise.strategy.cards import Card, CardLine
+from pipwise.strategy.cards import Card
 from pipwise.strategy.words import against, gap_with_unit, scores, worth
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?=\s|$)")
@@ -41,7 +41,10 @@ class CardReport:
         self.choices: list[tuple[str, list[tuple[str, str, list[list[str]]]]]] = []
         """For each prompt its lines: the opening, the action, and the rows of a mix, which stand below it."""
         for prompt, own in groupby(zip(card.lines, card._parts, strict=True), lambda pair: pair[0].prompt):
-            lines = [(one_line(start), one_line(action), _shares(line)) for line, (start, action) in own]
+            lines = [
+                (one_line(start), one_line(action), [[share, one_line(option)] for share, option in shares])
+                for _, (start, action, shares) in own
+            ]
             self.choices.append((one_line(prompt), lines))
         self.beside = _beside(card) if card.lines else []
         self.help, self._is_sampled = card._help, bool(card.good)
@@ -144,10 +147,6 @@ def _beside(card: Card) -> list[list[str]]:
         return [["this card", worth(card.score, card.is_chance)], ["best play", worth(card.best, card.is_chance)]]
     rows = [("this card", card.score, card.interval, card.n), ("good play", good.score, good.interval, good.n)]
     return [[name, "{} ({}, from {:,} plays)".format(*_sampled(card, score, ends), n)] for name, score, ends, n in rows]
-
-
-def _shares(line: CardLine) -> list[list[str]]:
-    return [[f"{share}%", one_line(option)] for option, share in (line.mix or {}).items()]
 
 
 def _markdown(text: str) -> str:

@@ -1,7 +1,8 @@
 """A card: the strategy made short enough to remember."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pipwise.api.question import Question
 from pipwise.api.typos import mistyped
@@ -9,19 +10,26 @@ from pipwise.errors import PipwiseError, Remedy
 from pipwise.limits import Limits, Progress
 from pipwise.render.display import Sourced
 from pipwise.strategy.actions import NOT_OFFERED
-from pipwise.strategy.census import Situations, census
+from pipwise.strategy.census import Situations
 from pipwise.strategy.conditions import Negation
 from pipwise.strategy.grades import beyond_doubt
 from pipwise.strategy.lines import Draft, Lines, followed
+from pipwise.strategy.listings import Listing
 from pipwise.strategy.search import SECONDS, Search
-from pipwise.strategy.study import Study, checked_side
-from pipwise.strategy.tables import worth_keeping
-from pipwise.strategy.words import Caveat, glossary
+from pipwise.strategy.study import Study, checked_side, studied
+from pipwise.strategy.tables import listing_of
+from pipwise.strategy.words import Caveat, glossary, share_words
 
 if TYPE_CHECKING:
     from pipwise.api.simulations import Simulation
+    from pipwise.strategy.hidden.annealing import Annealing
 
 USUAL_LINES, MOST_LINES = 4, 30
+_FOR_ROUNDS = 2
+"""So many times as many lines are usual where a side has secrets to keep."""
+
+Parts = tuple[str, str, list[list[str]]]
+"""A line's opening, its action, and the shares of a mix that stand below it."""
 
 
 class CardLine(NamedTuple):
@@ -32,7 +40,7 @@ class CardLine(NamedTuple):
     action: str
     text: str
     """The whole line in words."""
-    mix: dict[str, int] | None
+    mix: Mapping[str, float] | None
     """The percentage of each option, where the action is a mix."""
 
 
@@ -55,8 +63,7 @@ class Card(Sourced):
     is_exploited: bool
     """Whether the other side has choices, and plays its best reply."""
     notes: list[str]
-    _parts: list[tuple[str, str]] = field(repr=False)
-    """Each line's opening, and its action without the shares of a mix."""
+    _parts: list[Parts] = field(repr=False)
     _help: str = field(repr=False)
     """How to read the card, as far as it needs saying."""
     interval: tuple[float, float] | None = None
@@ -73,20 +80,26 @@ def card_for(
     question: Question, most: int | None, side: int | None, limits: Limits | None, progress: Progress | None
 ) -> Card:
     check_request(question, most, side)
-    study = Study.of(question, limits, progress)
-    side = min(study.graph.sides - question.policies.keys(), default=0) if side is None else side
-    if side in question.policies:
-        raise PipwiseError(f"side {side} cannot have both a card and a policy", Remedy.CARD_OR_GRADE())
-    choices = census(study, side, list(study.nodes(side)))
-    if keep := worth_keeping(study, choices):
-        study = Study.of(question, limits, progress, keep)
-        choices = census(study, side, list(study.nodes(side)))
-    most = line_budget(most, [each.prompt for each in choices])
+
+    def whose(study: Study) -> int:
+        found = min(study.graph.sides - question.policies.keys(), default=0) if side is None else side
+        if found in question.policies:
+            raise PipwiseError(f"side {found} cannot have both a card and a policy", Remedy.CARD_OR_GRADE())
+        return found
+
+    study, (listing, choices) = studied(
+        lambda keep: Study.of(question, limits, progress, keep),
+        lambda study: ((listing := listing_of(study)), listing.every_choice(whose(study))),
+        lambda found: found[0].worth_keeping(found[1]),
+    )
+    side = whose(study)
+    most = line_budget(most, [each.prompt for each in choices], _FOR_ROUNDS if study.graph.rounds else 1)
     with study.solver.working("Searching for a card") as watch:
-        search = Search(study, side, choices, most)
-        watch.status = lambda: f"Searching for a card: {search.scorer.solved:,} tried"
+        search = _search(listing, side, choices, most)
+        watch.status = lambda: f"Searching for a card: {search.tried:,} tried"
         draft = search.run() if choices else ()
-    if draft is None or not (scored := search.scorer.score(draft)):
+        scored = None if draft is None else search.score(draft)
+    if draft is None or not scored:
         message = f"found no card of {most} line{'s' * (most > 1)} by which play is sure to end"
         raise PipwiseError(message, Remedy.MORE_LINES())
     notes = [*mistyped(question.rule), *study.solved.notes_beside(scored.error) * bool(choices)]
@@ -117,6 +130,14 @@ def card_for(
     )._from(question)
 
 
+def _search(listing: Listing, side: int, choices: list[Situations], most: int) -> "Search | Annealing":
+    if not listing.study.graph.rounds:
+        return Search(listing.study, side, choices, most)
+    from pipwise.strategy.hidden.annealing import Annealing
+
+    return Annealing(cast(Any, listing).knowledge(side), most)
+
+
 def check_request(question: Question, most: int | None, side: int | None) -> None:
     if most is not None and not (type(most) is int and 1 <= most <= MOST_LINES):
         raise PipwiseError(f"a card has from 1 to {MOST_LINES} lines, and not {most!r}")
@@ -124,9 +145,9 @@ def check_request(question: Question, most: int | None, side: int | None) -> Non
         raise PipwiseError(f"side {side} cannot have both a card and a policy", "A policy may fix the other side.")
 
 
-def line_budget(most: int | None, prompts: list[str]) -> int:
+def line_budget(most: int | None, prompts: list[str], times: int = 1) -> int:
     """The most lines that the card for these choices may have."""
-    most = most or max(USUAL_LINES, min(2 * len(prompts), MOST_LINES), len(prompts))
+    most = most or max(min(times * max(USUAL_LINES, 2 * len(prompts)), MOST_LINES), len(prompts))
     if most < len(prompts):
         listed = ", ".join(f'"{prompt}"' for prompt in prompts[:10]) + ", ..." * (len(prompts) > 10)
         message = f"a card needs a line for each of the {len(prompts)} choices: {listed}"
@@ -145,20 +166,24 @@ def _lacking(lines: Lines, situations: Situations) -> list[bool]:
     return found
 
 
-def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardLine, tuple[str, str]]]:
+def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardLine, Parts]]:
     found = []
     for at, (conditions, action) in enumerate(lines):
         is_last = at == len(lines) - 1
         proviso = (
-            f", if {'they are all' if action.mixes else 'that is'} offered" + ", or else the first option" * is_last
+            f", if {'they are all' if action.mixes or action.parts else 'that is'} offered" + ", or else the first option" * is_last
         )
         proviso *= lacking[at]
         tests = [str(each) for each in sorted(conditions, key=lambda each: each.quantity.effort)]
         tests.sort(key=lambda test: isinstance(test, Negation))  # so that it cannot be read as denying the others too
         opening = f"If {' and '.join(tests)}" if tests else "Otherwise" if at else "Always" if is_last else "First"
         deed = action.text + proviso
-        line = CardLine(prompt, tests, deed, f"{opening}: {deed}", action.shares)
-        found.append((line, (f"{opening}: ", f"pick at random{proviso}" if action.shares else deed)))
+        whole = sum(count for _, count in action.parts)
+        mix = action.shares or {part.text: 100 * count / whole for part, count in action.parts} or None
+        shares = [[f"{share}%", option] for option, share in (action.shares or {}).items()]
+        shares += [[share_words(count, whole), part.text] for part, count in action.parts if len(action.parts) > 2]
+        line = CardLine(prompt, tests, deed, f"{opening}: {deed}", mix)
+        found.append((line, (f"{opening}: ", f"pick at random{proviso}" if shares else deed, shares)))
     return found
 
 

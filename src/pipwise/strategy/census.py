@@ -1,7 +1,7 @@
 """The situations of each choice, stored by column so that millions fit."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -18,7 +18,7 @@ from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import fields_of, settled
 from pipwise.machine.answers import choices_in
 from pipwise.render.bars import words
-from pipwise.strategy.study import Study
+from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import LINE, PROMPT, Looker, choice_name, is_machinery, names_in_call
 
 Ints = NDArray[np.signedinteger[Any]]
@@ -35,6 +35,18 @@ _SHORT = 8
 
 def is_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool | Enum)
+
+
+class OneOf(str):
+    """Stands for any of several values, which it makes no odds to tell apart."""
+
+    values: Sequence[Any]
+
+    @staticmethod
+    def among(values: Sequence[Any], text: str) -> "OneOf":
+        found = OneOf(text)
+        found.values = values
+        return found
 
 
 class Column(NamedTuple):
@@ -68,6 +80,12 @@ class Column(NamedTuple):
 
     def map(self, function: Callable[[Any], Any]) -> "Column":
         return Column.of([value if value is MISSING else function(value) for value in self.values], self.codes)
+
+
+def values_at(columns: Mapping[str, Column], row: int) -> dict[str, Any]:
+    """The values that one situation has."""
+    found = {name: column.values[column.codes[row]] for name, column in columns.items()}
+    return {name: value for name, value in found.items() if value is not MISSING}
 
 
 def _key(value: Any) -> Hashable:
@@ -138,6 +156,8 @@ class Situations:
     variables: dict[str, Column]
     chains: set[tuple[Site, ...]]
     """Each place where it is asked, with the places where the callers wait."""
+    recalled: Sequence[str] = ()
+    """With secrets: the variables that stand for something that the side has seen, the least welcome first."""
     columns: dict[str, Column] = field(init=False)
     """The variables, with each record spread into its fields."""
 
@@ -156,14 +176,20 @@ class Situations:
                 found.setdefault(first[column.codes].tobytes(), name)
         return {name: column for name, column in self.columns.items() if name in found.values()}
 
-    def _bulk(self, name: str) -> tuple[bool, int]:
+    def _spare(self) -> list[str]:
+        """The columns to do without if that can be done, the least welcome first."""
+        recalled = [name for root in self.recalled for name in self.columns if root_name(name) == root]
+        return [LINE, *recalled, PROMPT]
+
+    def _bulk(self, name: str) -> tuple[int, int]:
         longest = max(len(words(value)) for value in self.columns[name].values[:100])
-        return name in (LINE, PROMPT), max(longest, _SHORT)
+        spare = self._spare()[::-1] if self.recalled else []
+        return (1 + spare.index(name) if name in spare else name in (LINE, PROMPT)), max(longest, _SHORT)
 
     def telling(self) -> dict[str, Column]:
-        """As `told_apart`, with the line and the wording of the prompt only where the variables are not enough."""
+        """As `told_apart`, with the line, the wording of the prompt and what is recalled only where they are needed."""
         columns, size = self.told_apart(), len(self.nodes)
-        for name in [name for name in (LINE, PROMPT) if name in columns]:
+        for name in [name for name in self._spare() if name in columns]:
             rest = {other: column for other, column in columns.items() if other != name}
             with_it, without = (combined((column.codes for column in each.values()), size) for each in (columns, rest))
             columns = rest if with_it.max() == without.max() else columns
@@ -206,7 +232,7 @@ def _fields(name: str, column: Column, depth: int) -> Iterator[tuple[str, Column
             continue
 
 
-class _Count:
+class Count:
     """The situations of one choice, while they are gathered."""
 
     def __init__(self) -> None:
@@ -217,7 +243,21 @@ class _Count:
         self.chains: set[tuple[Site, ...]] = set()
         self._known: dict[int, tuple[object, int]] = {}
 
-    def menu_code(self, options: tuple[Any, ...]) -> int:
+    def add(self, node: int, options: tuple[Any, ...], variables: dict[str, Any]) -> None:
+        self.nodes.append(node)
+        self.menu_codes.append(self._menu_code(options))
+        self.gatherer.add(variables)
+
+    def finished(self, prompt: str, side: int, recalled: Sequence[str] = ()) -> Situations:
+        variables = self.gatherer.columns()
+        ours = [name for name in (PROMPT, LINE) if name in variables]
+        variables = {name: variables[name] for name in sorted(variables, key=ours.__contains__)}
+        if PROMPT in variables and len(variables[PROMPT].values) == 1:
+            prompt = variables.pop(PROMPT).values[0]
+        nodes, menu_codes = np.array(self.nodes), np.array(self.menu_codes)
+        return Situations(prompt, side, nodes, self.menus, menu_codes, variables, self.chains, recalled)
+
+    def _menu_code(self, options: tuple[Any, ...]) -> int:
         if known := self._known.get(id(options)):
             return known[1]
         labels = tuple(map(words, options))
@@ -243,9 +283,8 @@ def _numbered(options: tuple[Any, ...], labels: tuple[str, ...]) -> tuple[str, .
 
 def census(study: Study, side: int, nodes: Sequence[int]) -> list[Situations]:
     """The choices that `side` has at these nodes, in the order in which the nodes first show them."""
-    looker, counts = Looker(study.explorer), dict[str, _Count]()
-    name = cache(choice_name)
-    lines = cache(lambda sites: " > ".join(str(site.place.line) for site in reversed(sites)))
+    looker, counts = Looker(study.explorer), dict[str, Count]()
+    name, lines = cache(choice_name), cache(lines_of)
     done = 0
     with study.solver.working("") as watch:
         watch.status = lambda: f"Reading situations: {done:,} of {len(nodes):,}"
@@ -253,22 +292,14 @@ def census(study: Study, side: int, nodes: Sequence[int]) -> list[Situations]:
             pause, sites, variables = looker.look(node)
             choice = next(each for each in choices_in(pause) if each.side == side)
             prompt = name(sites[0], choice.prompt)
-            count = counts.get(prompt) or counts.setdefault(prompt, _Count())
-            count.nodes.append(node)
-            count.menu_codes.append(count.menu_code(choice.options))
+            count = counts.get(prompt) or counts.setdefault(prompt, Count())
             count.chains.add(sites)
             variables[LINE] = lines(sites)
             if prompt != choice.prompt:
                 variables[PROMPT] = choice.prompt
-            count.gatherer.add(variables)
-        return [_finished(prompt, side, count) for prompt, count in counts.items()]
+            count.add(node, choice.options, variables)
+        return [count.finished(prompt, side) for prompt, count in counts.items()]
 
 
-def _finished(prompt: str, side: int, count: _Count) -> Situations:
-    variables = count.gatherer.columns()
-    ours = [name for name in (PROMPT, LINE) if name in variables]
-    variables = {name: variables[name] for name in sorted(variables, key=ours.__contains__)}
-    if PROMPT in variables and len(variables[PROMPT].values) == 1:
-        prompt = variables.pop(PROMPT).values[0]
-    nodes, menu_codes = np.array(count.nodes), np.array(count.menu_codes)
-    return Situations(prompt, side, nodes, count.menus, menu_codes, variables, count.chains)
+def lines_of(sites: tuple[Site, ...]) -> str:
+    return " > ".join(str(site.place.line) for site in reversed(sites))

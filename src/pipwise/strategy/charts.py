@@ -69,11 +69,13 @@ def _having(surveyed: list[tuple[ChoiceTable, Plays]], axes: Sequence[str]) -> l
 
 
 def _part(table: ChoiceTable, plays: Plays, axes: Sequence[str], figures: str, is_chance: bool, filtering: str) -> Part:
-    if len(plays.verdicts) == len(table.situations) == 1 and not (table.is_secret or plays.telling or axes):
+    may_mix = table.is_secret or any(verdict.is_mixed for verdict in plays.verdicts)
+    if len(plays.verdicts) == len(table.situations) == 1 and not (may_mix or plays.telling or axes):
         return _worths(table, figures, is_chance)
     mixed = np.array([verdict.is_mixed for verdict in plays.verdicts])[plays.kinds]
     weights = plays.visits if plays.visits.any() else None
-    if table.is_secret and len(axes) < 2 and (np.average(mixed, weights=weights) > 0.5 or not plays.telling):
+    is_plain = len(plays.telling) <= table._hides
+    if may_mix and len(axes) < 2 and (np.average(mixed, weights=weights) > 0.5 or is_plain):
         frame = frame_mixes(plays, axes)
         if all(verdict.play for _, verdict in frame.plays.cells(frame.names)):
             return _mixes(frame, table.option_labels, filtering)

@@ -189,7 +189,7 @@ def _is_yes_or_no(column: Column) -> bool:
     return all(isinstance(value, bool | np.bool_) for value in column.values)
 
 
-def _statement(
+def statement(
     name: str, denial: str, truths: Mask, effort: float, *caveats: Caveat, read: Reader | None = None
 ) -> Quantity:
     values, codes = np.unique(truths, return_inverse=True)
@@ -215,7 +215,7 @@ def _of_variable(name: str, column: Column) -> Iterator[Quantity]:
     for item in items if len(items) <= 2 * _MOST_NAMED else ():
         counts = part(name, partial(_count, item), 1.6 + bulk, f"showing {item}")
         present = np.array(counts.column.values)[counts.column.codes] > 0
-        yield _statement(f"{item} is in {name}", f"{item} is not in {name}", present, 1.3 + bulk, read=counts.read)
+        yield statement(f"{item} is in {name}", f"{item} is not in {name}", present, 1.3 + bulk, read=counts.read)
         yield counts
     if all(is_number(item) for value in column.values for item in value):
         yield part(f"the total of {name}", sum, 1.4 + bulk)
@@ -242,7 +242,7 @@ def _count_from(least: Any, items: Any) -> int:
     return sum(each >= least for each in items)
 
 
-def _computed(function: Callable[..., Any], columns: list[Column]) -> Column | None:
+def computed(function: Callable[..., Any], columns: list[Column]) -> Column | None:
     """A function of some columns; None if it fails on any situation, or there are too many to go through."""
     codes = combined((column.codes for column in columns), len(columns[0].codes))
     firsts = np.unique(codes, return_index=True)[1]
@@ -260,11 +260,11 @@ def _of_pairs(columns: dict[str, Column]) -> Iterator[Quantity]:
     numbers = sorted(numbers, key=lambda pair: -len(pair[1].values))[:_MOST_PAIRED]
     for (first, one), (second, other) in combinations(numbers, 2):
         for sign, function in (("+", operator.add), ("-", operator.sub)):
-            if column := _computed(function, [one, other]):
+            if column := computed(function, [one, other]):
                 negative, read = f"{second} - {first}" * (sign == "-"), reading(function, first, second)
                 yield Quantity(f"{first} {sign} {second}", column, 4, negative=negative, read=read)
         for word, denial, compare in (("more than", "at most", operator.gt), ("less than", "at least", operator.lt)):
-            if column := _computed(compare, [one, other]):
+            if column := computed(compare, [one, other]):
                 read = reading(compare, first, second)
                 yield Quantity(f"{first} is {word} {second}", column, 1.8, f"{first} is {denial} {second}", read=read)
 
@@ -293,7 +293,7 @@ def in_the_text(
             ):
                 continue
             function = eval(f"lambda {', '.join(read)}: {ast.unparse(node)}", {"__builtins__": {}, **known})
-            column = _computed(function, [variables[name] for name in read])
+            column = computed(function, [variables[name] for name in read])
             effort = 1 + sum(isinstance(each, ast.Name | ast.Constant) for each in ast.walk(node)) / 3
             if column and isinstance(node, ast.Compare) and _is_yes_or_no(column):
                 yield Quantity(ast.unparse(node), column, effort, _denial(node), read=reading(function, *read))
@@ -341,7 +341,7 @@ def of_options(situations: Situations, are_named: bool = True) -> Iterator[Quant
     labels = list(dict.fromkeys(label for menu in menus for label in menu.labels))
     for label in labels if are_named and len(labels) <= 2 * _MOST_NAMED else ():
         offered = np.array([label in menu.labels for menu in menus])[situations.menu_codes]
-        yield _statement(
+        yield statement(
             f'"{label}" is offered', f'"{label}" is not offered', offered, 1.7, read=partial(_is_offered, label)
         )
 
@@ -352,7 +352,7 @@ def _of_effects(situations: Situations, columns: dict[str, Column], effects: Eff
     for label in always[:_MOST_NAMED]:
         edges = effects.firsts + np.array([menu.labels.index(label) for menu in menus])[situations.menu_codes]
         ends, option = effects.ends[edges], f'"{label}"'
-        yield _statement(
+        yield statement(
             f"{option} ends the play at once", f"{option} does not end the play at once", ends, 1.4, Caveat.AT_ONCE
         )
         used, codes = np.unique(effects.scores.codes[edges], return_inverse=True)
@@ -369,4 +369,4 @@ def _of_effects(situations: Situations, columns: dict[str, Column], effects: Eff
                         f"{said} (or ends the play)",
                         f"{option} neither {verb}s {name} at once nor ends the play",
                     )
-                yield _statement(said, denied, changed | ends, 1.6, Caveat.AT_ONCE)
+                yield statement(said, denied, changed | ends, 1.6, Caveat.AT_ONCE)

@@ -13,12 +13,12 @@ from pipwise.errors import PipwiseError
 from pipwise.language.pauses import label
 from pipwise.language.values import show_value
 from pipwise.render.bars import words
-from pipwise.strategy.census import MISSING, Mask, Situations, is_number
+from pipwise.strategy.census import MISSING, Mask, OneOf, Situations, is_number
 
 Where = str | Sequence[str] | Mapping[str, Any]
 
 _LONGEST = 1000
-_NAME, _SIGN = r"[^\W\d][\w.]*", r"(?:[=!<>]=|[=<>])"
+_NAME, _SIGN = r"[^\W\d](?:[\w.]|\[\d+\])*", r"(?:[=!<>]=|[=<>])"
 _CONDITION = re.compile(rf"({_NAME})\s*({_SIGN})\s*([^=<>]*)")
 _BETWEEN = re.compile(rf"(?:\sand\s|[,\s])\s*(?={_NAME}\s*{_SIGN})")
 _NUMBER = re.compile(r"[-+]?(\d{1,100}(\.\d{0,100})?|\.\d{1,100}|\d{1,100}/[1-9]\d{0,100})")
@@ -45,6 +45,8 @@ class Filter(NamedTuple):
     def holds(self, value: Any) -> bool:
         if value is MISSING:
             return False
+        if isinstance(value, OneOf) and not self._equals(value):
+            return any(map(self.holds, value.values))
         if self.sign in _ORDERS:
             return is_number(value) and bool(_ORDERS[self.sign](exact_number(value) or 0, Fraction(self.text)))
         return self._equals(value) == (self.sign == "=")

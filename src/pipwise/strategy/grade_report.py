@@ -8,13 +8,16 @@ from pipwise.render.bars import words
 from pipwise.render.data import csv_text, plain
 from pipwise.render.figures import counted
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
+from pipwise.strategy.census import OneOf
 from pipwise.strategy.grades import Grade, Mistake
 from pipwise.strategy.words import (
+    AFTER,
     against,
     gap,
     gap_with_unit,
     glossary,
     mix_words,
+    odds_words,
     scores,
     times,
     worth,
@@ -60,31 +63,39 @@ def _mistake_blocks(grade: Grade, every_row: bool, page: Page) -> list[list[str]
     ]
     for place, mistake in enumerate(shown, 1):
         number = f"{INDENT}{place:>{len(str(len(shown)))}}. "
-        for at, text in enumerate(_told(mistake, grade.is_chance)):
+        for at, text in enumerate(_told(mistake, grade.is_chance, grade._hides)):
             lines += page.wrap(one_line(text), " " * len(number) if at else number)
     if rest := grade.mistakes[len(shown) :]:
         total = gap_with_unit(sum(mistake.loss for mistake in rest), grade.is_chance)
         lines += page.wrap(f"... and {len(rest):,} more, which together cost {total}. --all shows them.", INDENT)
     legend = "A mistake's cost is what it gives up, with best play from then on."
-    if grade.is_exploited:
+    if grade.is_exploited and grade._hides:
+        legend += " It is measured against the other side's best reply to the policy, and best play gains on that reply"
+        legend += " too. So the costs can add up to more than the policy gives up."
+    elif grade.is_exploited:
         legend += " The costs can add up to more than the other side gains, since it takes risks to bring them about."
     return [lines, page.wrap(" ".join([legend, *glossary(" ".join(lines)), *ending]))]
 
 
-def _told(mistake: Mistake, is_chance: bool) -> list[str]:
-    settings = ", ".join(f"{name} = {words(value)}" for name, value in mistake.variables.items())
+def _told(mistake: Mistake, is_chance: bool, hides: bool) -> list[str]:
+    variables = dict(mistake.variables)
+    after = f", after {variables.pop(AFTER)}" if hides and isinstance(variables.get(AFTER), OneOf) else ""
+    settings = ", ".join(f"{name} = {words(value)}" for name, value in variables.items())
+    played, best = (_brief(mix, hides) for mix in (mistake.played, mistake.best))
     reply = f" The other side's best answer is {_brief({mistake.reply: 1})}." if mistake.reply is not None else ""
     each, in_all = gap_with_unit(mistake.cost, is_chance), gap(mistake.loss, is_chance)
     return [
-        mistake.prompt + f", with {settings}" * bool(settings),
-        f"It takes {_brief(mistake.played)}, where best play takes {_brief(mistake.best)}.{reply}",
+        mistake.prompt + f", with {settings}" * bool(settings) + after,
+        f"It takes {played}, where best play takes {best}.{reply}",
         f"That costs {each} each time, {times(mistake.visits)} times a play: {in_all} in all.",
     ]
 
 
-def _brief(mix: dict[str, float]) -> str:
+def _brief(mix: dict[str, float], hides: bool = False) -> str:
     if len(mix) == 1:
         return f'"{mix_words(mix)}"'
+    if hides and len(mix) == 2 and (odds := odds_words({f'"{name}"': mix[name] for name in mix}))[-1] == '"':
+        return odds
     return f"at random {mix_words(mix, ' or ')}" if len(mix) <= _MOST_MIXED else f"a mix of {len(mix)} options"
 
 

@@ -5,7 +5,7 @@ the costs times how often the policy meets each situation add up to all that it 
 lemma). With two they add up to at least that, since a reply gives up something to exploit it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pipwise.api.question import Question
@@ -20,9 +20,9 @@ from pipwise.machine.lessons import Relearn
 from pipwise.render.bars import words
 from pipwise.render.display import Sourced
 from pipwise.solvers.arithmetic import TOLERANCE
-from pipwise.strategy.census import Situations, census, combined
+from pipwise.strategy.census import Situations, census, combined, values_at
+from pipwise.strategy.listings import Listing
 from pipwise.strategy.study import Study, checked_side
-from pipwise.strategy.tables import values_at, worth_keeping
 from pipwise.strategy.variables import PROMPT
 
 MOST_EXAMINED = 100_000
@@ -76,6 +76,7 @@ class Grade(Sourced):
     unexamined: int
     """How many rare states were not looked at for mistakes."""
     notes: list[str]
+    _hides: bool = field(default=False, repr=False)
 
 
 def grade_for(
@@ -85,13 +86,16 @@ def grade_for(
     if side not in question.policies and not question.good:
         raise PipwiseError(f"side {side} has no policy to grade", 'Give one, as in policy="first" or "1:first".')
     played, best = _both(question, side, limits, progress, set())
-    found, unexamined = _errors(played, best, side, everything)
-    choices = _choices(best, side, found)
-    if keep := worth_keeping(best, choices):
-        played, best = _both(question, side, limits, progress, keep)
+    if best.hides:
+        mistakes, unexamined = _with_secrets(question, best, side), 0
+    else:
         found, unexamined = _errors(played, best, side, everything)
         choices = _choices(best, side, found)
-    mistakes = [mistake for each in choices for mistake in _mistakes(best, each, found)]
+        if keep := Listing(best).worth_keeping(choices):
+            played, best = _both(question, side, limits, progress, keep)
+            found, unexamined = _errors(played, best, side, everything)
+            choices = _choices(best, side, found)
+        mistakes = [mistake for each in choices for mistake in _mistakes(best, each, found)]
     loss = (1 - 2 * side) * float(best.solved.score - played.solved.score)
     notes = [*mistyped(question.rule), *played.solved.notes, *best.solved.notes_beside(played.solved.error)]
     return Grade(
@@ -109,7 +113,14 @@ def grade_for(
         mistakes=sorted(mistakes, key=lambda mistake: -float(f"{mistake.loss:.10g}")),
         unexamined=unexamined,
         notes=list(dict.fromkeys(notes)),
+        _hides=best.hides,
     )._from(question)
+
+
+def _with_secrets(question: Question, best: Study, side: int) -> list[Mistake]:
+    from pipwise.strategy.hidden.lapses import lapses
+
+    return [Mistake(*each) for each in lapses(best, side, question.policies[side])]
 
 
 def beyond_doubt(loss: float, *errors: float | None) -> float:

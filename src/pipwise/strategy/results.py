@@ -88,6 +88,7 @@ def strategy_tables(
     everything: bool = False,
     goal: Goal | None = None,
     policy: Policies | None = None,
+    tolerance: float | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Tables:
@@ -95,9 +96,10 @@ def strategy_tables(
 
     `where` picks situations, also those that best play avoids: text such as "health=4 effort>=5", or a mapping of
     variable to value. `choice` picks prompts that hold this text. `everything` lists situations however many they are.
+    With secrets, a situation holds only what its side knows, and `tolerance` is as for `solve`.
     """
     with limited(limits):
-        question = pose(rule, params, goal, policy)
+        question = pose(rule, params, goal, policy, tolerance=tolerance)
     found = tables.tables_for(question, limits, progress, where=where, choice=choice, side=side, everything=everything)
     return Tables._of(found)
 
@@ -113,6 +115,7 @@ def strategy_card(
     seconds: float | None = None,
     plays: int | None = None,
     seed: int | None = None,
+    tolerance: float | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Card:
@@ -122,7 +125,7 @@ def strategy_card(
     `plays`, or give a learnt player. The card is then a short form of good play, and its score is sampled from `seed`.
     """
     with limited(limits):
-        question = pose(rule, params, goal, policy, Schooling(seconds, plays))
+        question = pose(rule, params, goal, policy, Schooling(seconds, plays), tolerance=tolerance)
         return Card._of(any_card_for(question, lines, side, limits, progress, seed))
 
 
@@ -134,10 +137,11 @@ def grade_policy(
     side: int | None = None,
     everything: bool = False,
     goal: Goal | None = None,
+    tolerance: float | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Grade:
     """What a policy scores beside best play, and its mistakes. Where both sides have one, `side` says whose."""
     with limited(limits):
-        question = pose(rule, params, goal, policy)
+        question = pose(rule, params, goal, policy, tolerance=tolerance)
     return Grade._of(grades.grade_for(question, side, everything, limits, progress))

@@ -63,7 +63,7 @@ class Scorer:
                 if line.action.mixes:
                     digest.update(line.action.text.encode(errors="replace") + (which == at).tobytes())
         if (key := digest.digest()) not in self._known:
-            self._known[key] = self._score(self._fixed(draft))
+            self._known[key] = self.judged(self._fixed(draft))
         return self._known[key]
 
     def visits(self, draft: Draft) -> list[Floats]:
@@ -75,7 +75,8 @@ class Scorer:
         self.solved += 1
         return solve_within_bounds(graph, open_worth)
 
-    def _score(self, graph: Graph) -> Scored | None:
+    def judged(self, graph: Graph) -> Scored | None:
+        """As `score`, for a copy of the graph in which the card has been followed."""
         try:
             solution = self._solve(graph, self._open_worth)
             unresolved = sum(solution.visits.get(node, 0.0) for node in self._open)

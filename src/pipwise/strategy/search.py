@@ -8,8 +8,9 @@ from pipwise.strategy.census import Floats, Situations
 from pipwise.strategy.conditions import quantities
 from pipwise.strategy.effects import Effects
 from pipwise.strategy.fitter import Costs, Fitter
+from pipwise.strategy.hidden.terms import known_quantities, matching_actions
 from pipwise.strategy.lines import Draft, Line, Lines, effort, swapped
-from pipwise.strategy.scorer import Scorer, visits_of
+from pipwise.strategy.scorer import Scored, Scorer, visits_of
 from pipwise.strategy.study import Study
 
 SECONDS = 30
@@ -34,9 +35,13 @@ class Search:
         self._visits = [visits_of(study.solution, situations) for situations in choices]
         self._quantities, self._costs = [], []
         for situations, visits in zip(choices, self._visits, strict=True):
-            effects = Effects.of(study, situations)
-            self._quantities.append(quantities(study, situations, effects))
-            self._costs.append(Costs(study, situations, actions(study, situations, effects, visits)))
+            if study.hides:
+                self._quantities.append(known_quantities(study, situations))
+                found = actions(study, situations, None, visits, matching_actions(situations))
+            else:
+                self._quantities.append(quantities(study, situations, effects := Effects.of(study, situations)))
+                found = actions(study, situations, effects, visits)
+            self._costs.append(Costs(study, situations, found))
         allowed = (_NATIVE_EDGES if self.scorer.native else _EDGES) // len(study.graph.targets)
         self._allowed = min(max(allowed, _FEWEST_SOLVED), _MOST_SOLVED)
         self._began = monotonic()
@@ -44,6 +49,13 @@ class Search:
         self._tried: dict[Draft, float] = {}
         """How far each card falls short of best play."""
         self.ran_out_of_time = False
+
+    @property
+    def tried(self) -> int:
+        return self.scorer.solved
+
+    def score(self, draft: Draft) -> Scored | None:
+        return self.scorer.score(draft)
 
     def run(self) -> Draft | None:
         """The best card found; None if none is sure to end."""

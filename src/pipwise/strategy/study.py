@@ -1,17 +1,19 @@
 """A solved rule, seen from the sides that play it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pipwise.api.question import Question
 from pipwise.api.solver import Analysis, Solver
-from pipwise.errors import PipwiseError
+from pipwise.errors import LimitError, PipwiseError
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.policies import Policy
 from pipwise.limits import Limits, Progress
 from pipwise.solvers.matrices import against_columns, against_rows
+
+T = TypeVar("T")
 
 _NOBODY = 2
 """No choice is this side's, so its policy is never asked. The variables that it reads are kept all the same."""
@@ -25,6 +27,7 @@ class Study:
         self.explorer, self.solved = analysis.explorer, analysis.solved
         self.solution = self.solved.solution.detailed
         self.graph = self.solution.graph
+        self.hides = self.explorer.machine.hides
         self.is_chance = self.explorer.aim.all_yes_or_no and not self.explorer.scored
         self.score = self.shown(self.solved.score)
 
@@ -85,6 +88,23 @@ class Study:
     def is_known(self, node: int) -> bool:
         """Whether the node has a value that can be trusted."""
         return self.solution.values[node] is not None and self.solved.is_settled_at(node)
+
+
+def studied(
+    solve: Callable[[set[str]], Study], look: Callable[[Study], T], lacking: Callable[[T], set[str]]
+) -> tuple[Study, T]:
+    """Solve a rule and look at it, and do both again if that shows variables worth keeping.
+
+    A secret that is kept can stop a game from being cut into rounds. The first look then stands.
+    """
+    found = look(study := solve(set()))
+    if keep := lacking(found):
+        try:
+            found = look(study := solve(keep))
+        except PipwiseError as error:
+            if not study.hides or (isinstance(error, LimitError) and error.limit == "seconds"):
+                raise
+    return study, found
 
 
 def checked_side(side: int) -> int:

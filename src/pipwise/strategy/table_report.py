@@ -9,7 +9,7 @@ from pipwise.render.data import csv_text, plain
 from pipwise.render.figures import counted, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.tables import ANY, MOST_SITUATIONS, ChoiceTable, Row, Tables
-from pipwise.strategy.words import glossary, mix_words, scores, times, worth
+from pipwise.strategy.words import AFTER, glossary, mix_words, odds_words, recalled_words, scores, times, worth
 
 _MOST_ROWS = 30
 _MOST_OPTIONS = 12
@@ -44,7 +44,12 @@ def legend(question: Question, tables: Tables, filtering: str) -> str:
     """How to read the tables. `filtering` is what picks situations."""
     what = "the chance" if tables.is_chance else "the score still to come"
     said = f"An option's worth is {what} if it is taken, with best play from then on."
-    if any(table.is_secret for table in tables.choices):
+    if hides := any(table._hides for table in tables.choices):
+        said += " It is an average over all that the side cannot see."
+        said += " An option that is worth as much may still be unsafe, if it gives a secret away." * (
+            len(tables.sides) > 1
+        )
+    elif any(table.is_secret for table in tables.choices):
         said += " For a secret pick, that is against the other side's best mix."
     if question.aim.minimize or tables.sides != [0]:
         ways = ("lowest", "highest") if question.aim.minimize else ("highest", "lowest")
@@ -55,8 +60,11 @@ def legend(question: Question, tables: Tables, filtering: str) -> str:
     if tables.left_out:
         said += f" The {counted(tables.left_out, 'rarest situation')} were left out, so no rows are folded."
     if not tables.filters:
-        said += f" Only situations that best play reaches are listed; {filtering} shows any."
-    return " ".join([said, *glossary(" ".join(name for table in tables.choices for name in table.varying))])
+        said += f" Only situations that best play reaches are listed; {filtering} "
+        said += "picks among them." if hides else "shows any."
+    recalled = {name for table in tables.choices for name in table.varying if name in table._recalled}
+    varying = " ".join(name for table in tables.choices for name in table.varying)
+    return " ".join([said, *glossary(varying), *recalled_words(recalled)])
 
 
 class TableWords:
@@ -68,6 +76,9 @@ class TableWords:
         whose = f", side {table.side}" * (tables.sides != [0]) + ", in secret" * table.is_secret
         self.name = one_line(f"{table.prompt}{whose}")
         self.title = f"{self.name} ({counted(size, 'situation')})"
+        after = table.shared.get(AFTER) if AFTER in table._recalled else None
+        self.shared = settings_words(table.shared) if tables.filters else one_line(f"After {after}.") if after else ""
+        """What is worth saying of all its situations."""
         self.is_in_full = size == 1 or (size <= _MOST_IN_FULL and not table.is_narrow)
         """Whether each situation stands by itself, with a line for each option."""
 
@@ -76,7 +87,7 @@ class TableWords:
         table = self._table
         if self._tables.left_out or len(table.situations) > MOST_SITUATIONS:
             return [table.row([at]) for at in range(len(table.situations))], False
-        if self._every_row or table.different() <= _MOST_ROWS:
+        if self._every_row or (not table._hides and table.different() <= _MOST_ROWS):
             rows = table.rows()
             if self._every_row or len(rows) <= _MOST_ROWS:
                 return rows, False
@@ -91,7 +102,7 @@ class TableWords:
 
     def _play(self, row: Row) -> str:
         if not row.ties or self._table.is_secret:
-            return mix_words(row.play)
+            return (odds_words if self._table._hides else mix_words)(row.play)
         ties = row.ties[0] if len(row.ties) == 1 and self._table.is_narrow else counted(len(row.ties), "other")
         return f"{mix_words(row.play)} (tied with {ties})"
 
@@ -138,8 +149,8 @@ class _Table(TableWords):
 
     def lines(self) -> list[str]:
         table, lines = self._table, [self.title]
-        if self._tables.filters and table.shared:
-            lines += self._page.wrap(settings_words(table.shared), INDENT)
+        if self.shared:
+            lines += self._page.wrap(self.shared, INDENT)
         if self.is_in_full:
             return lines + [line for at in range(len(table.situations)) for line in self._in_full(table.row([at]))]
         rows, by_play = self.rows()
@@ -156,8 +167,9 @@ class _Table(TableWords):
     def _grid(self, rows: list[Row]) -> list[str]:
         heads, cells, sides = self.cells(rows)
         grid, play = [heads], sides.index(">") + 1
+        joints = [", " if head == AFTER else "; " if at == play else " or " for at, head in enumerate(heads)]
         for row in cells:
-            parts = [self._parts(cell, "; " if at == play else " or ") for at, cell in enumerate(row)]
+            parts = list(map(self._parts, row, joints))
             grid += [[each[at] if at < len(each) else "" for each in parts] for at in range(max(map(len, parts)))]
         return columns(grid, sides)
 
@@ -201,6 +213,7 @@ def _choice_data(table: ChoiceTable) -> dict[str, Any]:
         {
             "prompt": situation.prompt,
             "variables": plain(situation.variables),
+            **({"seen": situation.seen} if table._hides else {}),
             "visits": situation.visits,
             "options": [
                 {"label": label, **plain(advice)} for label, advice in zip(labels, situation.options, strict=True)

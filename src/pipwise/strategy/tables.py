@@ -1,6 +1,5 @@
 """The strategy as a table for each choice."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -10,23 +9,22 @@ from pipwise.api.question import Question
 from pipwise.api.reports.slips import slip_notes
 from pipwise.api.strategy import Situation
 from pipwise.api.typos import mistyped
-from pipwise.compiler.plans import Shown
 from pipwise.errors import PipwiseError, Remedy, suggest
-from pipwise.graph import REVEAL
 from pipwise.language.advice import Advice
 from pipwise.limits import Limits, Progress
 from pipwise.render.bars import words
 from pipwise.render.display import Sourced
-from pipwise.strategy.census import MISSING, Column, Ints, Situations, census, combined
+from pipwise.strategy.census import Column, Ints, Situations, combined
 from pipwise.strategy.filters import Filter, Where, read_filters
+from pipwise.strategy.listings import Listing
 from pipwise.strategy.rows import MOST_LISTED, fold
-from pipwise.strategy.study import Study, checked_side, root_name
+from pipwise.strategy.study import Study, checked_side, root_name, studied
 from pipwise.strategy.variables import LINE, PROMPT
+from pipwise.strategy.words import odds_words
 
 MOST_SITUATIONS = 20_000
 """Of one side. Past this, only the likeliest are listed, unless all are asked for."""
 
-_MOST_STATES_TO_SOLVE_AGAIN = 200_000
 _DIGITS = 10
 _MOST_WORTHS = 5
 
@@ -58,13 +56,15 @@ class Row(NamedTuple):
 class ChoiceTable:
     """One side's situations at one prompt, likeliest first."""
 
-    def __init__(self, study: Study, found: Situations) -> None:
+    def __init__(self, listing: Listing, found: Situations) -> None:
         self.prompt, self.side = found.prompt, found.side
         nodes = found.nodes.tolist()
-        self.is_secret = any(study.graph.kind(node) == REVEAL for node in nodes)
+        self.is_secret = any(map(listing.is_reveal, nodes))
+        self._hides = listing.study.hides
+        self._recalled = found.recalled
         columns = found.telling()
         looks = combined((column.codes for column in columns.values()), len(nodes))
-        merged = _merged(study, found, looks)
+        merged = _merged(listing, found, looks)
         rows = list(merged)
         self.situations = list(merged.values())
         self.labels = [found.menu(row).labels for row in rows]
@@ -118,6 +118,8 @@ class ChoiceTable:
         kinds = []
         for labels, situation in zip(self.labels, self.situations, strict=True):
             play = _play(labels, situation)
+            if by_play and self._hides:
+                play = (odds_words({label: float(chance) for label, chance in play}),)
             key = (play, self.is_narrow and labels) if by_play else (play, labels, _worths(situation))
             kinds.append(places.setdefault(key, len(places)))
         return np.array(kinds)
@@ -131,7 +133,7 @@ def _by_label(labels: tuple[str, ...], situation: Situation) -> dict[str, Advice
     return found
 
 
-def _play(labels: tuple[str, ...], situation: Situation) -> tuple[object, ...]:
+def _play(labels: tuple[str, ...], situation: Situation) -> tuple[Any, ...]:
     pairs = _by_label(labels, situation).items()
     return tuple((label, round(each.chance, _DIGITS)) for label, each in pairs if each.chance)
 
@@ -140,14 +142,17 @@ def _worths(situation: Situation) -> tuple[object, ...]:
     return tuple(None if each.worth is None else f"{each.worth:.{_DIGITS}g}" for each in situation.options)
 
 
-def _merged(study: Study, found: Situations, looks: Ints) -> dict[int, Situation]:
+def _merged(listing: Listing, found: Situations, looks: Ints) -> dict[int, Situation]:
     """The situation of each row, likeliest first. States that neither look nor play differently are one situation."""
     firsts: dict[object, int] = {}
     merged: dict[int, Situation] = {}
-    for row, node in enumerate(found.nodes.tolist()):
-        situation, labels = _situation(study, found, row, node), found.menu(row).labels
+    for row in range(len(found.nodes)):
+        situation, labels = listing.situation(found, row), found.menu(row).labels
         first = firsts.setdefault((int(looks[row]), labels, _play(labels, situation), _worths(situation)), row)
-        merged[first] = situation._replace(visits=situation.visits + (merged[first].visits if first != row else 0))
+        if first != row:
+            seen = dict.fromkeys(map(tuple, merged[first].seen + situation.seen))
+            situation = situation._replace(visits=situation.visits + merged[first].visits)._after(seen)
+        merged[first] = situation
     return dict(sorted(merged.items(), key=lambda pair: -float(f"{pair[1].visits:.{_DIGITS}g}")))
 
 
@@ -168,31 +173,6 @@ def _cell(column: Column, codes: Ints) -> str:
     if len(column.values) > MOST_LISTED:
         return ANY
     return " or ".join(words(column.values[code]) for code in used)
-
-
-def values_at(columns: Mapping[str, Column], row: int) -> dict[str, Any]:
-    """The values that one situation has."""
-    found = {name: column.values[column.codes[row]] for name, column in columns.items()}
-    return {name: value for name, value in found.items() if value is not MISSING}
-
-
-def _situation(study: Study, found: Situations, row: int, node: int) -> Situation:
-    mix, worths = study.mix(node, found.side), study.worths(node, found.side)
-    options = [
-        Advice(
-            option,
-            None if worth is None else study.shown(worth),
-            mix.get(at, 0.0),
-            at in mix or (worth is not None and study.solution.is_best(node, worth)),
-        )
-        for at, (option, worth) in enumerate(zip(found.menu(row).options, worths, strict=True))
-    ]
-    variables = values_at(found.columns, row)
-    prompt = variables.pop(PROMPT, found.prompt)
-    if len(found.columns[LINE].values) == 1:
-        del variables[LINE]
-    visits = float(study.solution.visits.get(node, 0.0)) / study.explorer.free_share(node)
-    return Situation(prompt, found.side, variables, visits, options)
 
 
 @dataclass(frozen=True)
@@ -223,13 +203,14 @@ def tables_for(
 ) -> Tables:
     filters, sides = read_filters(where), (0, 1) if side is None else (checked_side(side),)
     keep = {root_name(each.name) for each in filters}
-    search = _Search(Study.of(question, limits, progress, keep), sides, filters, choice, everything)
-    if more := worth_keeping(search.study, search.seen):
-        search = _Search(Study.of(question, limits, progress, keep | more), sides, filters, choice, everything)
-    study = search.study
+    study, search = studied(
+        lambda more: Study.of(question, limits, progress, keep | more),
+        lambda study: _Search(listing_of(study), sides, filters, choice, everything),
+        lambda search: search.listing.worth_keeping(search.seen),
+    )
     search.check(question)
     with study.solver.working("Making the tables"):
-        choices = [ChoiceTable(study, found) for found in search.found]
+        choices = [ChoiceTable(search.listing, found) for found in search.found]
     notes = [*mistyped(question.rule), *study.solved.notes]
     if search.unknown:
         notes.append("Situations are left out where play cannot end, or may go on past the explored states.")
@@ -244,35 +225,35 @@ def tables_of(tables: Tables, choice: ChoiceTable) -> Tables:
     return replace(tables, choices=[choice])._from(tables._source)
 
 
-def worth_keeping(study: Study, choices: list[Situations]) -> set[str]:
-    """The variables, such as the dice to keep some of, that make it worth solving the rule again to see them."""
-    if study.graph.size > _MOST_STATES_TO_SOLVE_AGAIN:
-        return set()
-    return {Shown(name) for each in choices for name in each.forgotten()}
+def listing_of(study: Study) -> Listing:
+    if not study.hides:
+        return Listing(study)
+    from pipwise.strategy.hidden.listings import SecretListing
+
+    return SecretListing(study)
 
 
 class _Search:
     """Finds the situations that were asked for."""
 
     def __init__(
-        self, study: Study, sides: tuple[int, ...], filters: list[Filter], choice: str | None, everything: bool
+        self, listing: Listing, sides: tuple[int, ...], filters: list[Filter], choice: str | None, everything: bool
     ) -> None:
-        self.study, self._filters, self._choice = study, filters, choice
+        self.listing, self._filters, self._choice = listing, filters, choice
         self.seen: list[Situations] = []
         self.found: list[Situations] = []
         self.left_out = self.unknown = 0
-        with study.solver.working("Following the strategy"):
-            visits = study.solution.visits
         for side in sides:
-            nodes = [node for node in study.nodes(side) if filters or visits.get(node)]
+            visits = listing.visits(side, bool(filters))
+            nodes = list(visits)
             if filters or choice:
-                self.seen += (seen := census(study, side, nodes))
+                self.seen += (seen := listing.census(side, nodes))
                 nodes = [node for each in seen for node in self._wanted(each).tolist()]
-            known = sorted(filter(study.is_known, nodes), key=lambda node: -round(visits.get(node, 0.0), 2 * _DIGITS))
+            known = sorted(filter(listing.is_known, nodes), key=lambda node: -round(visits[node], 2 * _DIGITS))
             listed = known if everything else known[:MOST_SITUATIONS]
             self.unknown += len(nodes) - len(known)
             self.left_out += len(known) - len(listed)
-            self.found += census(study, side, listed)
+            self.found += listing.census(side, listed)
         self.seen = self.seen or self.found
 
     def _wanted(self, situations: Situations) -> Ints:
@@ -297,11 +278,12 @@ class _Search:
                 raise PipwiseError(f"{each.name} is a parameter that does not change during play", hint)
             if not columns:
                 names = dict.fromkeys(name for one in asked for name in one.columns if name not in (LINE, PROMPT))
-                raise PipwiseError(f"no choice has a variable {each.name}", suggest(each.name, names, "variables"))
+                message = f"no choice has a variable {each.name}" + " that its side knows" * self.listing.study.hides
+                raise PipwiseError(message, suggest(each.name, names, "variables"))
             if not any(each.holds(value) for column in columns for value in column.values):
                 taken = list(dict.fromkeys(words(value) for column in columns for value in column.values))
                 shown = taken if len(taken) <= 12 else [*taken[:8], "...", *taken[-3:]]
-                where = "At a choice" if self.study.graph.complete else "As far as the rule was explored"
+                where = "At a choice" if self.listing.study.graph.complete else "As far as the rule was explored"
                 raise PipwiseError(
                     f"found no situation with {each}", f"{where}, {each.name} can be: {', '.join(shown)}."
                 )

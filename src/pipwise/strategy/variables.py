@@ -13,6 +13,7 @@ from pipwise.compiler.program import Site
 from pipwise.compiler.syntax import HIDDEN
 from pipwise.explore.explorer import Explorer
 from pipwise.language.pauses import Pause
+from pipwise.machine.states import Position
 
 LINE, PROMPT, ROUNDS_LEFT, EARLIER = "asked_at_line", "asked_as", "rounds_left", "result_at_line_"
 SO_FAR = "result_so_far"
@@ -34,7 +35,10 @@ class Looker:
         self._names = cache(_names)
 
     def look(self, node: int) -> Sight:
-        inmost, stack = self._explorer.snapshot(node)
+        return self.look_at(self._explorer.position(node))
+
+    def look_at(self, position: Position) -> Sight:
+        inmost, stack = self._explorer.machine.snapshot(position.step), position.stack
         callers = map(self._explorer.machine.snapshot, islice(stack.callers(), _MOST_FRAMES))
         frames = [frame for each in (inmost, *callers) for frame in each.with_riders()][:_MOST_FRAMES]
         sites = tuple([frame.site for frame in frames])

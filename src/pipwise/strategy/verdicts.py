@@ -72,7 +72,7 @@ class Plays:
 
 
 class Surveyor:
-    """Looks at all the situations that pass the tables' filters, also those that best play avoids."""
+    """Looks at all the situations that pass the tables' filters, in an open rule also those that play avoids."""
 
     def __init__(self, tables: Tables) -> None:
         self._study, self._filters = tables._source, tables.filters
@@ -80,6 +80,8 @@ class Surveyor:
 
     def plays(self, table: ChoiceTable) -> Plays:
         study = self._study
+        if study.hides:
+            return _listed(table)
         if table.side not in self._sides:
             self._sides[table.side] = census(study, table.side, list(filter(study.is_known, study.nodes(table.side))))
         choices = self._sides[table.side]
@@ -100,6 +102,17 @@ class Surveyor:
         telling = [name for name in found.telling() if np.ptp(columns[name].codes)]
         visits = np.array([float(study.solution.visits.get(node, 0.0)) for node in nodes])
         return Plays(columns, telling, list(places), kinds, visits)
+
+
+def _listed(table: ChoiceTable) -> Plays:
+    """With secrets, only the table's own situations have a best play."""
+    places, kinds = dict[Verdict, int](), []
+    for row in map(table.row, ([at] for at in range(len(table.situations)))):
+        play = tuple((label, round(chance, _DIGITS) or chance) for label, chance in row.play.items())
+        verdict = Verdict(play, (), True) if len(play) > 1 else Verdict(play, (*row.play, *row.ties))
+        kinds.append(places.setdefault(verdict, len(places)))
+    visits = np.array([float(each.visits) for each in table.situations])
+    return Plays(table._columns, table.varying, list(places), np.array(kinds), visits)
 
 
 def _verdict(study: Study, node: int, side: int, menu: Menu) -> Verdict:

@@ -1,12 +1,30 @@
 """The words that the reports on tables, cards and policies share."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import Enum
+from fractions import Fraction
+from math import lcm
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, measure, policy_words
-from pipwise.render.figures import fine_percent, number, percent, score_words, within
+from pipwise.render.figures import counted, fine_percent, number, percent, score_words, within
 from pipwise.strategy.variables import EARLIER, LINE, ROUNDS_LEFT, SO_FAR
+
+HOLDING, AFTER, OWN_PICK, OTHER_PICK = "holding", "after", "your_last_pick", "their_last_pick"
+LAST_RESULT, LAST_SHOWN = "last_result", "last_shown"
+RECALLED = {
+    LAST_RESULT: "the last roll or draw that you saw",
+    LAST_SHOWN: "the last thing that you were shown",
+    OWN_PICK: "your last pick",
+    OTHER_PICK: "the last pick of the other side that you saw",
+    AFTER: "what has happened in this round",
+    HOLDING: "the last roll or draw that you alone saw",
+}
+"""What a side may recall of a rule with secrets that has no name for it, the least welcome first."""
+
+WHOLES = (*range(1, 13), 20)
+"""What a simple mix may be counted out of."""
+_CLOSE = 0.005
 
 _NOISE = 13
 """Decimals past which a float that should be 0 or 1 may not be."""
@@ -54,6 +72,22 @@ def mix_words(mix: Mapping[str, float], joint: str = "; ") -> str:
     return joint.join(f"{option} ({percent(chance)})" for option, chance in likeliest)
 
 
+def share_words(count: int, whole: int) -> str:
+    return f"{counted(count, 'time')} in {whole}"
+
+
+def odds_words(mix: Mapping[str, float]) -> str:
+    """As `mix_words`, but as in "bet 1 time in 3, or else check" where a simple fraction is close enough."""
+    shares = {option: Fraction(chance).limit_denominator(WHOLES[-1]) for option, chance in mix.items()}
+    whole = lcm(*(share.denominator for share in shares.values()))
+    is_close = all(share and abs(share - mix[option]) <= _CLOSE for option, share in shares.items())
+    if len(mix) == 1 or whole not in WHOLES or not is_close or sum(shares.values()) != 1:
+        return mix_words(mix)
+    *others, commonest = sorted(shares, key=shares.__getitem__)
+    told = "; ".join(f"{option} {share_words(int(shares[option] * whole), whole)}" for option in others[::-1])
+    return f"{told}{';' if len(others) > 1 else ','} or else {commonest}"
+
+
 class Caveat(Enum):
     """What a card must explain, if one of its lines needs it."""
 
@@ -62,6 +96,9 @@ class Caveat(Enum):
     AT_ONCE = '"At once" means before the next roll or choice.'
     ENDING = "An option that ends the play scores at once what the outcome is worth."
     NO_VALUE = "A condition does not hold if what it speaks of has no value just then."
+    MIXES = "Let a die settle each mix, out of the other side's sight."
+    HOLDING = "What you hold is the last roll or draw that you alone saw."
+    SEEN = "The last pick, result or thing shown is the last that you saw."
     OTHER_CHOICE = "At any other choice, take the first option."
 
 
@@ -74,6 +111,11 @@ def glossary(text: str) -> list[str]:
         SO_FAR: f"{SO_FAR} is what an unfinished expression of the rule, such as a sum, has come to.",
     }
     return [meaning for name, meaning in meanings.items() if name in text]
+
+
+def recalled_words(names: Collection[str]) -> list[str]:
+    """What is meant by these names of things that a side recalls."""
+    return [f'"{name}" is {meaning}.' for name, meaning in RECALLED.items() if name in names]
 
 
 def times(visits: float) -> str:

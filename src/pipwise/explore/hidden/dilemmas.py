@@ -1,7 +1,7 @@
 """The choices that best play comes to in a rule with secrets, each with what its side knows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pipwise.explore.hidden.explorer import HiddenExplorer
@@ -38,26 +38,30 @@ class Dilemma(NamedTuple):
     """What the side has seen since the last cut. There are several if that makes no odds, up to `MOST_HISTORIES`."""
 
 
-def dilemmas(explorer: HiddenExplorer, solution: Solution) -> Iterator[Dilemma]:
-    """Cut by cut, and each before those that follow it in its round."""
-    for node in sorted(solution.visits):
-        if solution.graph.kind(node) not in (CHANCE, END, OPEN) and (visits := solution.visits[node]):
+def dilemmas(explorer: HiddenExplorer, solution: Solution, nodes: Iterable[int] | None = None) -> Iterator[Dilemma]:
+    """Cut by cut, and each before those that follow it in its round. `nodes` may name cuts that play avoids."""
+    for node in sorted(filter(solution.visits.get, solution.visits)) if nodes is None else nodes:
+        if solution.graph.kind(node) not in (CHANCE, END, OPEN):
             waiting: list[tuple[Standing, Histories]] = [(Standing(explorer, solution, node), ({0: [()]}, {0: [()]}))]
             while waiting:
                 explorer.watch.steps += 1
                 standing, histories = waiting.pop()
-                yield from _at(standing, histories, visits)
+                yield from _at(standing, histories, solution.visits.get(node, 0))
                 waiting += reversed(_after(standing, histories)) if standing.played else ()
 
 
 def _at(standing: Standing, histories: Histories, visits: Number) -> Iterator[Dilemma]:
-    sights = standing.explorer.states.sights
     for side, memories in enumerate(standing.explorer.spreads.step(standing.spread).memories):
         for memory in memories.decisions:
             if chance := standing.arises(side, memory):
-                seen = [[sights[at] for at in each] for each in _told(memories, memory, histories[side])]
-                told = dict.fromkeys(tuple(sight for sight in each if sight.kind != "asked") for each in seen)
-                yield Dilemma(standing, side, memory, visits * chance, [*told])
+                yield Dilemma(standing, side, memory, visits * chance, histories_of(standing, side, memory, histories))
+
+
+def histories_of(standing: Standing, side: int, memory: int, histories: Histories) -> list[tuple[Sight, ...]]:
+    """Those of one memory, from those that come in to the standing."""
+    sights, memories = standing.explorer.states.sights, standing.explorer.spreads.step(standing.spread).memories[side]
+    seen = [[sights[at] for at in each] for each in _told(memories, memory, histories[side])]
+    return [*dict.fromkeys(tuple(sight for sight in each if sight.kind != "asked") for each in seen)]
 
 
 def _told(memories: Memories, memory: int, histories: dict[int, list[History]]) -> list[History]:
@@ -66,7 +70,11 @@ def _told(memories: Memories, memory: int, histories: dict[int, list[History]]) 
 
 
 def _after(standing: Standing, histories: Histories) -> list[tuple[Standing, Histories]]:
-    """The next standings that both sides come to."""
+    return [(standing.after(*way, keep=False), each) for way, each in histories_after(standing, histories).items()]
+
+
+def histories_after(standing: Standing, histories: Histories) -> dict[tuple[Spread, Lines], Histories]:
+    """For each way on that both sides take."""
     spreads, reaches = standing.explorer.spreads, standing.reaches
     found: dict[tuple[Spread, Lines], Histories] = defaultdict(lambda: ({}, {}))
     waiting: dict[tuple[Spread, Lines | None], Histories] = {(standing.spread, None): histories}
@@ -88,29 +96,45 @@ def _after(standing: Standing, histories: Histories) -> list[tuple[Standing, His
                     passed.add((side, memory))
                     told = [*later[side].get(place, ()), *_told(memories, memory, histories[side])]
                     later[side][place] = told[:MOST_HISTORIES]
-    reached = {
+    return {
         way: each
         for way, each in found.items()
         if all(any(reaches[side][line] for line in way[1][side]) for side in (0, 1))
     }
-    return [(standing.after(*way, keep=False), each) for way, each in reached.items()]
 
 
 def known_variables(states: States, alike: list[int]) -> dict[str, Any]:
     """Those that are the same in all these states. Of one that is not, the items or fields that are, as `hands[0]`."""
     looks = [states.machine.look(states.positions[state])[1] for state in dict.fromkeys(alike)]
-    return dict(pair for name in looks[0] for pair in _known(name, [each.get(name, _UNSET) for each in looks], 0))
+    return always_known([looks])[0]
 
 
-def _known(name: str, values: list[Any], depth: int) -> Iterator[tuple[str, Any]]:
-    if any(value is _UNSET for value in values):
-        return
-    if len(values) == 1 or len({look_of(value, by_words=False) for value in values}) == 1:
-        yield name, values[0]
-    elif depth < _DEEPEST:
-        parts = list(map(_parts, values))
-        for part in parts[0]:
-            yield from _known(name + part, [each.get(part, _UNSET) for each in parts], depth + 1)
+def always_known(groups: Sequence[Sequence[dict[str, Any]]]) -> list[dict[str, Any]]:
+    """As `known_variables` for each group of states' variables, without whatever is a secret in any group."""
+    found: list[dict[str, Any]] = [{} for _ in groups]
+    for name, values in _known(groups, "", 0):
+        for known, value in zip(found, values, strict=True):
+            if value is not _UNSET:
+                known[name] = value
+    return found
+
+
+def _known(groups: Sequence[Sequence[dict[str, Any]]], whole: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    for name in dict.fromkeys(name for group in groups for name in group[0]):
+        values = [[each.get(name, _UNSET) for each in group] for group in groups]
+        if all(map(are_alike, values)):
+            yield whole + name, [each[0] for each in values]
+        elif depth < _DEEPEST:
+            yield from _known([list(map(_parts, each)) for each in values], whole + name, depth + 1)
+
+
+def are_alike(values: Sequence[Any]) -> bool:
+    """Whether they are the same through and through."""
+    others = [value for value in values if value is not values[0]]
+    if not others or any(value is _UNSET for value in values):
+        return not others
+    look = look_of(values[0], by_words=False)
+    return all(look_of(value, by_words=False) == look for value in others)
 
 
 def _parts(value: Any) -> dict[str, Any]:

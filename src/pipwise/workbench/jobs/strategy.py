@@ -17,7 +17,6 @@ from pipwise.strategy.table_report import (
     TableWords,
     legend,
     rarer_rows,
-    settings_words,
     tables_answer,
     tables_csv,
 )
@@ -173,7 +172,6 @@ def strategy_sheet(work: Work, topic: Topic, looking: Looking, wants_csv: bool) 
 def _table(table: ChoiceTable, tables: Tables, every_row: bool) -> tuple[str, str, list[Grid]]:
     words, most = TableWords(table, tables, every_row), _MOST_ROWS if every_row else _FEW_ROWS
     more = "The CSV has them all." if every_row else '"Every row" shows more.'
-    shared = settings_words(table.shared) if tables.filters else ""
     if words.is_in_full:
         grids = []
         for at in range(len(table.situations)):
@@ -181,14 +179,14 @@ def _table(table: ChoiceTable, tables: Tables, every_row: bool) -> tuple[str, st
             shown = lines[: max(most, len(row.play))]
             rest = f"... and {counted(len(lines) - len(shown), 'option')} no better. {more}"
             grids.append(Grid(told, heads, shown, "<>><", foot=rest * (len(shown) < len(lines))))
-        return words.title, shared, grids
+        return words.title, words.shared, grids
     rows, by_play = words.rows()
     foot = [f"{rarer_rows(rows, most)} {more}"] * (len(rows) > most)
     foot += [f'{PLAYED_ALIKE}; "Every row" parts them.'] * (
         by_play and any(len(row.members) > 1 for row in rows[:most])
     )
     foot += [TWINS] * table.has_twins
-    return words.title, shared, [Grid("", *words.cells(rows[:most]), foot=" ".join(foot))]
+    return words.title, words.shared, [Grid("", *words.cells(rows[:most]), foot=" ".join(foot))]
 
 
 def printed_card(work: Work, topic: Topic, lines: int | None, side: int | None) -> Printed:

@@ -55,7 +55,7 @@ def _show_line(opening: str, action: str, mix: list[list[str]]) -> None:
         text(action, "", "strong")
         for share, option in mix:
             with box("share"):
-                text(f"{share} of the time: ", "soft", "span")
+                text(f"{share}{' of the time' * share.endswith('%')}: ", "soft", "span")
                 text(option, "", "strong")
 
 

@@ -1,0 +1,1 @@
+"""Tables, cards and grades for a rule with secrets, each from what one side knows."""

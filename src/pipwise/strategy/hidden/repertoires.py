@@ -1,0 +1,137 @@
+"""All that a card may say at one choice of a round with secrets, and how near each action is to best play."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from functools import cache, lru_cache
+from math import gcd
+
+import numpy as np
+
+from pipwise.language.policies import Mix
+from pipwise.strategy.actions import MIXED, NOT_OFFERED, Action, Played, actions_for
+from pipwise.strategy.census import Floats, Mask, Situations
+from pipwise.strategy.conditions import conditions_on
+from pipwise.strategy.hidden.knowledge import Knowledge
+from pipwise.strategy.hidden.terms import known_quantities, matching_actions
+from pipwise.strategy.lines import Lines, followed
+from pipwise.strategy.words import WHOLES, Caveat, share_words
+
+MOST_PARTS = 4
+_MOST_VALUES = 24
+_AT_RANDOM = 4
+"""The effort of picking among all the options at random."""
+
+
+def best_mixes(knowledge: Knowledge) -> dict[int, Counter[int]]:
+    """For each juncture that best play comes to, how many times in a play it takes each option there."""
+    found: dict[int, Counter[int]] = defaultdict(Counter)
+    for each in knowledge.dilemmas:
+        for at, chance in each.standing.verdict(each.side, each.memory).mix.items():
+            found[knowledge.place(each)][at] += float(each.visits * chance)
+    return found
+
+
+class Repertoire:
+    """A *slot* is an option of a situation, and a way to play has a chance in each slot."""
+
+    def __init__(self, knowledge: Knowledge, situations: Situations, best: dict[int, Counter[int]]) -> None:
+        self.situations, self.size = situations, len(situations.nodes)
+        mixes = [best.get(place, Counter()) for place in situations.nodes.tolist()]
+        self.visits: Floats = np.array([float(mix.total()) for mix in mixes])
+        sizes = np.array([len(menu.options) for menu in situations.menus])[situations.menu_codes]
+        self.firsts, self._rows = np.cumsum(sizes) - sizes, np.repeat(np.arange(self.size), sizes)
+        self._best = np.zeros(sizes.sum())
+        played = []
+        for row, mix in enumerate(mixes):
+            shares = {at: float(times / self.visits[row]) for at, times in mix.items() if times}
+            self._best[[self.firsts[row] + at for at in shares]] = list(shares.values())
+            played.append(Played(situations.menu(row).in_words(shares), self.visits[row], False))
+        self.actions = actions_for(situations, played, matching_actions(situations))
+        """The last is to pick at random, which is never part of a mix."""
+        self.actions[-1].effort = _AT_RANDOM
+        self._places = {action: at for at, action in enumerate(self.actions)}
+        self._offered = np.array([action.picks != NOT_OFFERED for action in self.actions])
+        self._efforts = np.array([action.effort for action in self.actions])
+        self._ways = np.zeros((len(self.actions), len(self._best)))
+        for way, action, offered in zip(self._ways, self.actions[:-1], self._offered, strict=False):
+            way[(self.firsts + action.picks)[offered]] = 1
+        self._ways[-1] = 1 / sizes[self._rows]
+        self._first = np.zeros(len(self._best))
+        self._first[self.firsts] = 1
+        different = {}
+        for quantity in known_quantities(knowledge.study, situations):
+            mass = np.bincount(quantity.column.codes, self.visits)
+            for each in conditions_on(quantity, sorted(np.argsort(-mass, kind="stable")[:_MOST_VALUES].tolist())):
+                different.setdefault(each.holds(slice(None)).tobytes(), each)
+        self.conditions = list(different.values())
+        self.truths = np.array([each.holds(slice(None)) for each in self.conditions]).reshape(-1, self.size)
+        self.plainness = np.array([each.quantity.effort**-3 for each in self.conditions])
+        self._blend, self.chances = cache(self._blend_of), lru_cache(64)(self._chances)
+        self._nearest = cache(self._nearest_to)
+
+    def mixed(self, counts: Counter[Action]) -> Action:
+        """The action that takes each of these so many times."""
+        unit = gcd(*counts.values())
+        parts = sorted((-count // unit, self._places[action]) for action, count in counts.items() if count)
+        return self.actions[parts[0][1]] if len(parts) == 1 else self._blend(tuple(parts))
+
+    def _blend_of(self, counts: tuple[tuple[int, int], ...]) -> Action:
+        parts = tuple((self.actions[at], -count) for count, at in counts)
+        whole, offered = sum(count for _, count in parts), self._offered[[at for _, at in counts]].all(axis=0)
+        told = [f"{action.text} {share_words(count, whole)}" for action, count in parts]
+        if len(parts) == 2:
+            comma = "," * ("," in parts[1][0].text)
+            text = f"{parts[1][0].text}{comma} {share_words(parts[1][1], whole)}, or else {parts[0][0].text}"
+        else:
+            text = "at random, " + "; ".join(told)
+        effort = sum(action.effort for action, _ in parts) + whole / 20
+        caveats = (Caveat.MIXES, *(caveat for action, _ in parts for caveat in action.caveats))
+        return Action(text, np.where(offered, MIXED, NOT_OFFERED), effort, caveats=caveats, parts=parts)
+
+    def _chances(self, lines: Lines) -> Floats:
+        which, found = followed(lines, self.size), self._first
+        for at, (_, action) in enumerate(lines):
+            parts = action.parts or ((action, 1),)
+            way = sum(self._ways[self._places[part]] * count for part, count in parts) / sum(n for _, n in parts)
+            found = np.where(((which == at) & (action.picks != NOT_OFFERED))[self._rows], way, found)
+        return found
+
+    def exact(self, lines: Lines) -> dict[int, Mix]:
+        """The mix at each juncture."""
+        found: dict[int, Mix] = {}
+        for row, at in enumerate(followed(lines, self.size).tolist()):
+            action, mix = lines[at].action, defaultdict[int, Fraction](Fraction)
+            parts = action.parts or ((action, 1),)
+            for part, count in parts if action.picks[row] != NOT_OFFERED else ():
+                own = part.mixes[self.situations.menu_codes[row]] if part.mixes else {int(part.picks[row]): 1}
+                for option, chance in own.items():
+                    mix[option] += Fraction(count, sum(n for _, n in parts)) * chance
+            found[int(self.situations.nodes[row])] = dict(mix) or {0: 1}
+        return found
+
+    def liking(self, rows: Mask) -> Floats:
+        """For each action but the last, how well it agrees with best play in these situations."""
+        found: Floats = (self._ways * (self._best * (self.visits * rows)[self._rows])).sum(axis=1) / self._efforts**2
+        return found[:-1]
+
+    def nearest(self, rows: Mask) -> list[Action]:
+        """Actions and simple mixes of them that come nearer and nearer to best play in these situations."""
+        return self._nearest(rows.tobytes())
+
+    def _nearest_to(self, packed: bytes) -> list[Action]:
+        """Each step takes one action once more, the one that leaves the least squared distance."""
+        weights = self.visits * np.frombuffer(packed, bool)
+        slots = np.flatnonzero(weights[self._rows])
+        usable = np.flatnonzero(self._offered[:-1, weights > 0].all(axis=1))
+        roots = np.sqrt(weights / (weights.sum() or 1))[self._rows[slots]]
+        misses = (self._ways[np.ix_(usable, slots)] - self._best[slots]) * roots
+        own, total = (misses**2).sum(axis=1), np.zeros(len(slots))
+        counts, found, least = Counter[Action](), [], np.inf
+        for whole in range(1, WHOLES[-2] + 1):
+            at = int((own + 2 * (misses * total).sum(axis=1) + 1e-3 * self._efforts[usable]).argmin())
+            counts[self.actions[usable[at]]] += 1
+            total += misses[at]
+            if len(counts) <= MOST_PARTS and (distance := (total**2).sum() / whole**2) < 0.9 * least - 1e-12:
+                found.append(self.mixed(counts))
+                least = distance
+        return found

@@ -1,0 +1,150 @@
+"""What a card for a rule with secrets may speak of, beyond what any card may."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+
+from pipwise.language.outcomes import fields_of
+from pipwise.render.bars import words
+from pipwise.strategy.actions import NOT_OFFERED, Action
+from pipwise.strategy.census import MISSING, Column, Menu, OneOf, Situations, combined
+from pipwise.strategy.conditions import Negation, Quantity, computed, plainest, quantities, quantities_of, statement
+from pipwise.strategy.study import Study, root_name
+from pipwise.strategy.variables import EARLIER, LINE, PROMPT
+from pipwise.strategy.words import HOLDING, LAST_RESULT, LAST_SHOWN, OTHER_PICK, OWN_PICK, Caveat
+
+_SPOKEN = {
+    HOLDING: ("what you hold", Caveat.HOLDING),
+    LAST_RESULT: ("the last result", Caveat.SEEN),
+    LAST_SHOWN: ("the last thing shown", Caveat.SEEN),
+    OWN_PICK: ("your last pick", Caveat.SEEN),
+    OTHER_PICK: ("their last pick", Caveat.SEEN),
+}
+_MOST_PAIRED, _MOST_VALUES, _MOST_COMBINATIONS = 10, 12, 5_000
+_HANDFULS = (tuple, list, set, frozenset)
+
+
+def _spoken(name: str, situations: Situations) -> tuple[str, tuple[Caveat, ...]]:
+    """A column's name on a card, and what has to be said of it."""
+    if (root := root_name(name)) not in situations.recalled or root not in _SPOKEN:
+        return name, ()
+    phrase, caveat = _SPOKEN[root]
+    return phrase if name == root else f"the {name[len(root) + 1 :]} of {phrase}", (caveat,)
+
+
+def _readable(situations: Situations) -> dict[str, Column]:
+    """The columns that have a single value or none yet. A variable that only stops mattering is no use."""
+    positions = {name for chain in situations.chains for site in chain for name in site.program.positions}
+    return {
+        name: column
+        for name, column in situations.columns.items()
+        if (column.whole or root_name(name) in situations.recalled)
+        and not any(isinstance(value, OneOf) for value in column.values)
+        and not (name in (LINE, PROMPT) or EARLIER in name or name.rpartition(".")[2] in positions)
+    }
+
+
+def known_quantities(study: Study, situations: Situations) -> list[Quantity]:
+    own = {name: column for name, column in situations.variables.items() if name not in situations.recalled}
+    found = quantities(study, replace(situations, variables=own, recalled=()), None)
+    readable = _readable(situations)
+    for name, column in (situations.variables | situations.columns).items():
+        if root_name(name) in situations.recalled:
+            spoken, caveats = _spoken(name, situations)
+            for each in _recalled(situations, spoken, column, name in readable):
+                found.append(replace(each, effort=each.effort + 0.3 * len(caveats), caveats=each.caveats + caveats))
+    return plainest([*found, *_comparisons(situations, readable)])
+
+
+def _recalled(situations: Situations, name: str, column: Column, is_plain: bool) -> Iterator[Quantity]:
+    if column.whole and is_plain:
+        yield from quantities_of(situations, {name: column}, set(), [])
+    elif column.whole:
+        yield Quantity(name, column, 1.5)
+    else:
+        yield statement(f"{name} is known", f"{name} is not known yet", column.codes < len(column.values) - 1, 1.1)
+        for code, value in enumerate(column.values[:-1][:_MOST_VALUES]):
+            said = f"{name} is {words(value)}"
+            yield statement(said, Negation(f"not ({said})"), column.codes == code, 1.3, Caveat.NO_VALUE)
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    return one is not MISSING and bool(one == other)
+
+
+def _is_in(one: Any, other: Any) -> bool:
+    return type(other) in _HANDFULS and one in other
+
+
+def _comparisons(situations: Situations, columns: dict[str, Column]) -> Iterator[Quantity]:
+    """Whether one thing that is known is the same as another, or among it."""
+    names = [name for name, column in columns.items() if len(column.values) > 1][:_MOST_PAIRED]
+    ways = [(_is_same, "the same as ", pair) for pair in combinations(names, 2)]
+    for test, word, pair in ways + [(_is_in, "in ", pair) for pair in permutations(names, 2)]:
+        (one, first), (other, second) = (_spoken(name, situations) for name in pair)
+        if (column := computed(test, [columns[name] for name in pair])) and len(column.values) > 1:
+            said, caveats = f"{one} is {word}{other}", first + second
+            if all(columns[name].whole for name in pair):
+                denial = f"{one} is not {word}{other}"
+            else:
+                denial, caveats = Negation(f"not ({said})"), (*caveats, Caveat.NO_VALUE)
+            yield Quantity(said, column, 1.4 + 0.3 * len(first + second), denial, caveats=caveats)
+
+
+def matching_actions(situations: Situations) -> Iterator[Action]:
+    """Options that are picked by holding them, or a field of theirs, against something that is known."""
+    options = [option for menu in situations.menus[:100] for option in menu.options]
+    fields = dict.fromkeys(name for option in options for name in fields_of(option) or ())
+    ways: list[tuple[str, Callable[[Any, Any], bool]]] = [("is", _is_same), ("is in", _is_in)]
+    for name, column in list(_readable(situations).items())[:_MOST_PAIRED]:
+        spoken, caveats = _spoken(name, situations)
+        if not column.whole or len(column.values) == 1:
+            continue
+        matching = partial(_matching, situations, column, caveats=caveats)
+        if any(_is_same(option, value) for option in options[:100] for value in column.values[:100]):
+            yield from matching(f"the same as {spoken}", _is_same, None)
+            yield from matching(f"the first option other than {spoken}", operator.ne, None)
+        yield from matching(f"the first option that is in {spoken}", _is_in, None)
+        for field in fields:
+            for verb, test in ways:
+                yield from matching(f"the first option whose {field} {verb} {spoken}", test, field)
+    for field in fields if len(situations.menus) > 1 else ():
+        values = {words(value): value for option in options if (value := _field(option, field)) is not MISSING}
+        for value in list(values.values())[: 2 * _MOST_VALUES]:
+            same, text = Column([value], 0 * situations.menu_codes), f"option whose {field} is {words(value)}"
+            yield from _matching(situations, same, f"the first {text}", _is_same, field)
+            yield from _matching(situations, same, f"the last {text}", _is_same, field, step=-1)
+
+
+def _field(option: Any, name: str | None) -> Any:
+    return option if name is None else (fields_of(option) or {}).get(name, MISSING)
+
+
+def _matching(
+    situations: Situations,
+    column: Column,
+    text: str,
+    test: Callable[[Any, Any], bool],
+    field: str | None,
+    caveats: tuple[Caveat, ...] = (),
+    step: int = 1,
+) -> Iterator[Action]:
+    """The action, if it is ever offered."""
+
+    def pick(menu: Menu, value: Any) -> int:
+        places = range(len(menu.options))[::step]
+        return next((at for at in places if test(_field(menu.options[at], field), value)), NOT_OFFERED)
+
+    codes = combined([situations.menu_codes, column.codes], len(column.codes))
+    if len(firsts := np.unique(codes, return_index=True)[1].tolist()) <= _MOST_COMBINATIONS:
+        try:
+            picks = [pick(situations.menu(row), column.values[column.codes[row]]) for row in firsts]
+        except (TypeError, ValueError):  # they cannot be compared
+            return
+        if max(picks) != NOT_OFFERED:
+            yield Action(text, np.array(picks, np.int32)[codes], 1.6 + (NOT_OFFERED in picks), caveats=caveats)
