@@ -28,6 +28,8 @@ class Sight:
     """The value in words; for one who is asked, the prompt."""
     value: Any = field(default=None, compare=False)
     """The value itself, which may have changed since if it can."""
+    option: Hashable = None
+    """The look of the side's own pick is its position, and this is the look of the option there."""
 
     def __str__(self) -> str:
         return f"side {self.side} picks {self.words}" if self.kind == "pick" else f"{self.kind} {self.words}"
@@ -66,8 +68,9 @@ def seen(pause: Pause, picks: Picks, side: int) -> tuple[Sight, ...]:
     if not isinstance(pause, Choice):
         return (Sight("result", None, look_of(result := pause.answer(picks)), label(result), result),)
     option = pause.options[picks[0]]  # A side knows which of two like options it took, and others do not.
-    look = (picks[0], look_of(option)) if pause.side == side else look_of(option)
-    return (Sight("pick", pause.side, look, label(option), option),)
+    if pause.side == side:
+        return (Sight("pick", side, picks[0], label(option), option, look_of(option)),)
+    return (Sight("pick", pause.side, look_of(option), label(option), option),)
 
 
 def look_of(value: Any, by_words: bool = True, around: tuple[int, ...] = ()) -> Hashable:

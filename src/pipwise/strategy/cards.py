@@ -171,7 +171,8 @@ def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardL
     for at, (conditions, action) in enumerate(lines):
         is_last = at == len(lines) - 1
         proviso = (
-            f", if {'they are all' if action.mixes or action.parts else 'that is'} offered" + ", or else the first option" * is_last
+            f", if {'they are all' if action.mixes or action.parts else 'that is'} offered"
+            + ", or else the first option" * is_last
         )
         proviso *= lacking[at]
         tests = [str(each) for each in sorted(conditions, key=lambda each: each.quantity.effort)]
@@ -179,10 +180,10 @@ def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardL
         opening = f"If {' and '.join(tests)}" if tests else "Otherwise" if at else "Always" if is_last else "First"
         deed = action.text + proviso
         whole = sum(count for _, count in action.parts)
-        mix = action.shares or {part.text: 100 * count / whole for part, count in action.parts} or None
+        mix = {part.text: 100 * count / whole for part, count in action.parts}
         shares = [[f"{share}%", option] for option, share in (action.shares or {}).items()]
         shares += [[share_words(count, whole), part.text] for part, count in action.parts if len(action.parts) > 2]
-        line = CardLine(prompt, tests, deed, f"{opening}: {deed}", mix)
+        line = CardLine(prompt, tests, deed, f"{opening}: {deed}", mix or action.shares)
         found.append((line, (f"{opening}: ", f"pick at random{proviso}" if shares else deed, shares)))
     return found
 

@@ -149,8 +149,8 @@ def conditions_on(quantity: Quantity, codes: list[int]) -> Iterator[Condition]:
         yield from (Condition(quantity, "!=", code) for code in codes)
 
 
-def quantities(study: Study, situations: Situations, effects: Effects | None) -> list[Quantity]:
-    """All that varies, the plainest first."""
+def quantities(study: Study, situations: Situations, effects: Effects | None, paired: bool = True) -> list[Quantity]:
+    """All that varies, the plainest first. With `paired`, any two numbers may be compared, added and subtracted."""
     sites = [site for chain in situations.chains for site in chain]
     positions = {name for site in sites for name in site.program.positions}  # They hang on an order that is not kept.
     columns = {name: column for name, column in situations.columns.items() if column.whole and EARLIER not in name}
@@ -161,19 +161,19 @@ def quantities(study: Study, situations: Situations, effects: Effects | None) ->
         Text(each.source.afresh(), each.globals, {*each.variables, *each.source.code.co_freevars}) for each in programs
     ]
     written = list(in_the_text(texts, study.explorer.machine.values, situations, bags | positions))
-    found = [*quantities_of(situations, columns, bags, written), *of_options(situations)]
+    found = [*quantities_of(situations, columns, bags, written, paired), *of_options(situations)]
     return plainest([*found, *(_of_effects(situations, columns, effects) if effects else [])])
 
 
 def quantities_of(
-    situations: Situations, columns: dict[str, Column], bags: set[str], written: list[Quantity]
+    situations: Situations, columns: dict[str, Column], bags: set[str], written: list[Quantity], paired: bool = True
 ) -> list[Quantity]:
     """Those of the variables, with those that are `written` in the rule. The order of `bags` is not known."""
     found = [each for name, column in columns.items() for each in _of_variable(name, column)]
     for name, column in columns.items():
         found += () if name.rpartition(".")[2] in bags else _by_place(name, column)
     pairs = _of_pairs({name: column for name, column in situations.told_apart().items() if name in columns})
-    return [*found, *written, *pairs]
+    return [*found, *written, *(pairs if paired else ())]
 
 
 def plainest(found: list[Quantity]) -> list[Quantity]:

@@ -94,8 +94,8 @@ def _told(mistake: Mistake, is_chance: bool, hides: bool) -> list[str]:
 def _brief(mix: dict[str, float], hides: bool = False) -> str:
     if len(mix) == 1:
         return f'"{mix_words(mix)}"'
-    if hides and len(mix) == 2 and (odds := odds_words({f'"{name}"': mix[name] for name in mix}))[-1] == '"':
-        return odds
+    if hides and len(mix) <= _MOST_MIXED:
+        return odds_words({f'"{option}"': chance for option, chance in mix.items()})
     return f"at random {mix_words(mix, ' or ')}" if len(mix) <= _MOST_MIXED else f"a mix of {len(mix)} options"
 
 

@@ -46,9 +46,8 @@ def legend(question: Question, tables: Tables, filtering: str) -> str:
     said = f"An option's worth is {what} if it is taken, with best play from then on."
     if hides := any(table._hides for table in tables.choices):
         said += " It is an average over all that the side cannot see."
-        said += " An option that is worth as much may still be unsafe, if it gives a secret away." * (
-            len(tables.sides) > 1
-        )
+        if len(tables.sides) > 1:
+            said += " Another option may be worth as much and still be unsafe, if the other side comes to expect it."
     elif any(table.is_secret for table in tables.choices):
         said += " For a secret pick, that is against the other side's best mix."
     if question.aim.minimize or tables.sides != [0]:
@@ -102,7 +101,7 @@ class TableWords:
 
     def _play(self, row: Row) -> str:
         if not row.ties or self._table.is_secret:
-            return (odds_words if self._table._hides else mix_words)(row.play)
+            return (odds_words if self._table._hides and not self._every_row else mix_words)(row.play)
         ties = row.ties[0] if len(row.ties) == 1 and self._table.is_narrow else counted(len(row.ties), "other")
         return f"{mix_words(row.play)} (tied with {ties})"
 

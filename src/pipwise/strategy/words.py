@@ -22,9 +22,8 @@ RECALLED = {
 }
 """What a side may recall of a rule with secrets that has no name for it, the least welcome first."""
 
-WHOLES = (*range(1, 13), 20)
-"""What a simple mix may be counted out of."""
-_CLOSE = 0.005
+_SIMPLE, _CLOSE = 10, 0.005
+"""The most that a simple fraction is counted out of, and how near a share must be to it."""
 
 _NOISE = 13
 """Decimals past which a float that should be 0 or 1 may not be."""
@@ -76,16 +75,22 @@ def share_words(count: int, whole: int) -> str:
     return f"{counted(count, 'time')} in {whole}"
 
 
+def option_share(option: str, count: int, whole: int) -> str:
+    """The share is set apart from an option that it could be read as a part of."""
+    return f"{option} {share_words(count, whole)}" if option.isalpha() else f"{option} ({share_words(count, whole)})"
+
+
 def odds_words(mix: Mapping[str, float]) -> str:
-    """As `mix_words`, but as in "bet 1 time in 3, or else check" where a simple fraction is close enough."""
-    shares = {option: Fraction(chance).limit_denominator(WHOLES[-1]) for option, chance in mix.items()}
+    """A mix as "bet 1 time in 3, or else check" where a simple fraction is close enough, and else in whole percents."""
+    often = sorted((option for option in mix if mix[option] >= _CLOSE), key=lambda option: -round(mix[option], 2))
+    if len(often) <= 1:
+        return f"{often[0]}, nearly always" if often and len(mix) > 1 else mix_words(mix)
+    shares = {option: Fraction(mix[option]).limit_denominator(_SIMPLE) for option in often}
     whole = lcm(*(share.denominator for share in shares.values()))
-    is_close = all(share and abs(share - mix[option]) <= _CLOSE for option, share in shares.items())
-    if len(mix) == 1 or whole not in WHOLES or not is_close or sum(shares.values()) != 1:
-        return mix_words(mix)
-    *others, commonest = sorted(shares, key=shares.__getitem__)
-    told = "; ".join(f"{option} {share_words(int(shares[option] * whole), whole)}" for option in others[::-1])
-    return f"{told}{';' if len(others) > 1 else ','} or else {commonest}"
+    if whole > _SIMPLE or sum(shares.values()) != 1 or any(abs(shares[each] - mix[each]) >= _CLOSE for each in often):
+        return "; ".join(f"{option} ({max(1, round(100 * mix[option]))}%)" for option in often)
+    told = "; ".join(option_share(option, int(shares[option] * whole), whole) for option in often[1:])
+    return f"{told}{',' if len(often) == 2 and ',' not in told else ';'} or else {often[0]}"
 
 
 class Caveat(Enum):

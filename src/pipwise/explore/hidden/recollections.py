@@ -1,7 +1,7 @@
 """What a side may last have seen under each of some names, at each of its memories.
 
-The explorer joins memories that make no odds, and forgets them all at a cut. So one memory may stand for many histories,
-and this finds what they have in common, by carrying sets of sights along every way through the spreads.
+The explorer joins memories that make no odds, and forgets them all at a cut. So one memory may stand for many
+histories, and this finds what they have in common, by carrying sets of sights along every way through the spreads.
 """
 
 from collections import defaultdict, deque

@@ -132,7 +132,7 @@ class Equilibria:
                 program = Program(profile, side, [factor * each for each in shifted], guide, _MOST_TERMS)
                 if by_hand or program.size <= _TINY_PROGRAM:
                     solution = by_simplex(program)
-                    program.keep(solution if layout.exact else list(map(nearest_float, solution)), 0)
+                    program.keep(*((solution, 0) if layout.exact else (list(map(nearest_float, solution)), _DUST)))
                 elif is_installed("highspy") and (found := by_highs(program, layout.exact)):
                     program.keep(found, 0 if layout.exact else _DUST)
                 else:

@@ -166,7 +166,7 @@ class SecretLoop:
             raise EndlessError("stall" if pay else endless.why, nodes or self._members) from None
 
     def _values(self, small: Solution) -> Values:
-        return {node: small.values[at] for node, at in self._place.items()}
+        return {node: small.values[at] for node, at in self._place.items()} | self._outside
 
     def _keep(self, rounds: dict[int, Played], small: Solution, error: float) -> None:
         found, values = self._found, self._values(small)

@@ -19,19 +19,21 @@ from pipwise.strategy.conditions import Condition
 from pipwise.strategy.fitter import MOST_CONDITIONS
 from pipwise.strategy.hidden.habits import followed_graph
 from pipwise.strategy.hidden.knowledge import Knowledge
-from pipwise.strategy.hidden.repertoires import MOST_PARTS, Repertoire, best_mixes
+from pipwise.strategy.hidden.repertoires import MOST_PARTS, MOST_SHARES, Repertoire
 from pipwise.strategy.hidden.scales import Scales
 from pipwise.strategy.lines import Draft, Line, Lines, effort, followed, swapped
 from pipwise.strategy.scorer import Scored, Scorer
 from pipwise.strategy.search import SECONDS, plainer
-from pipwise.strategy.words import WHOLES
 
 _STEPS, _STEPS_FOR_A_SITUATION, _FEWEST_STEPS = 24_000, 200, 3_000
 _WORK, _PYTHON_WORK = 1.5e9, 1e7
 """How many lines and cells all the replies may meet, in machine code and in Python."""
-_HEATS = (0.03, 0.02, 0.01)
-_COLD, _CHARGE = 0.001, 0.003
-"""As shares of what the plainest card loses: the heat at which a run ends, and what a unit of effort must earn."""
+_RUNS = ((0.03, 20.0), (0.03, 0.4), (0.02, 0.05))
+"""The heat at which each starts, and how much it cares that the card is like best play, which smooths the way."""
+_COLD, _CHARGE = 0.003, 0.005
+"""The heat at which a run ends, and what a unit of effort must earn. All are shares of the card's loss."""
+_SLIGHT = 0.03
+"""A loss that hardly matters, as a share of the plainest card's."""
 _DUST = 1e-9
 
 
@@ -40,13 +42,12 @@ class Annealing:
 
     def __init__(self, knowledge: Knowledge, most: int) -> None:
         self._knowledge, self._most, self._random = knowledge, most, Random(0)
-        best = best_mixes(knowledge)
-        self._repertoires = [Repertoire(knowledge, each, best) for each in knowledge.choices]
+        self._repertoires = [Repertoire(knowledge, each) for each in knowledge.choices]
         self._steps = min(_STEPS, max(_FEWEST_STEPS, _STEPS_FOR_A_SITUATION * len(knowledge.junctures)))
         self._scorer = Scorer(knowledge.study, knowledge.side, [])
         self._scores: dict[Draft, Scored | None] = {}
-        self._began, self._scale = monotonic(), 1.0
-        self._charge = _CHARGE * min(1, 4 * len(self._repertoires) / most) ** 3
+        self._began, self._scale, self._pull = monotonic(), 1.0, 0.0
+        self._charge = _CHARGE * min(1, 4 * len(self._repertoires) / most) ** 2
         self.tried, self.ran_out_of_time = 0, False
 
     def score(self, draft: Draft) -> Scored | None:
@@ -64,10 +65,12 @@ class Annealing:
         """The best card found; None if none is sure to end."""
         study, sign = self._knowledge.study, 1 - 2 * self._knowledge.side
         self._scales = scales = Scales(self._knowledge, self._repertoires, self._steps)
-        plainest = tuple((Line((), each.nearest(np.ones(each.size, bool))[0]),) for each in self._repertoires)
+        plainest: Draft = tuple((Line((), each.nearest(np.ones(each.size, bool))[0]),) for each in self._repertoires)
         self._scale = max(scales.loss(plainest), _DUST * max(1.0, abs(study.solved.score)))
         best, found = plainest, []
-        for heat in _HEATS:
+        apart = self._distance(plainest) or 1.0
+        for heat, likeness in _RUNS:
+            self._pull = likeness / apart
             found.append(best := self._tidied(self._annealed(best, heat)))
             if self._is_whole(scales.loss(best)) or self.ran_out_of_time:
                 break
@@ -86,11 +89,15 @@ class Annealing:
         self.tried += 1
         self._knowledge.explorer.watch.steps += 1
         loss = self._scales.loss(draft) if loss is None else loss
-        return loss / self._scale + self._charge * (effort(draft) - 5 * self._is_whole(loss))
+        share = 0 if self._is_whole(loss) else _SLIGHT + loss / self._scale + self._pull * self._distance(draft)
+        return log(_SLIGHT + share) + self._charge * effort(draft)
+
+    def _distance(self, draft: Draft) -> float:
+        return sum(each.distance(lines) for each, lines in zip(self._repertoires, draft, strict=True))
 
     def _annealed(self, draft: Draft, heat: float) -> Draft:
-        scales, steps = self._scales, self._steps // len(_HEATS)
-        start, work = scales.work, (_WORK if scales.is_compiled else _PYTHON_WORK) / len(_HEATS)
+        scales, steps = self._scales, self._steps // len(_RUNS)
+        start, work = scales.work, (_WORK if scales.is_compiled else _PYTHON_WORK) / len(_RUNS)
         best, least = draft, (cost := self._cost(draft))
         for step in range(steps):
             self.ran_out_of_time = monotonic() - self._began > SECONDS
@@ -108,7 +115,8 @@ class Annealing:
         """Without what it can do without, and with the likeliest lines first where the order makes no odds."""
         cost = self._cost(draft)
         for at, each in enumerate(self._repertoires):
-            for lines in plainer(draft[at]):
+            ends = ((*draft[at][:place], Line((), line.action)) for place, line in enumerate(draft[at][:-1]))
+            for lines in (*ends, *plainer(draft[at])):
                 if self._cost(other := (*draft[:at], lines, *draft[at + 1 :])) < cost:
                     return self._tidied(other)
             own = draft[at]
@@ -180,7 +188,7 @@ class Annealing:
             return self._liked(own, rows) if action is own.actions[-1] else own.actions[-1]
         random, counts = self._random, Counter(dict(action.parts or ((action, 1),)))
         if is_recounted := counts.total() == 1 or random.random() < 0.5:
-            whole, old = random.choice(WHOLES[1:]), counts.total()
+            whole, old = random.randint(2, MOST_SHARES), counts.total()
             counts = Counter({part: count * whole // old for part, count in counts.items()})
             counts.update(random.choices(list(counts), k=whole - counts.total()))
         if len(counts := +counts) == 1 or not is_recounted or random.random() < 0.5:

@@ -20,11 +20,14 @@ from pipwise.language.pauses import Choice, Reveal, label
 from pipwise.language.sights import Sight
 from pipwise.machine.answers import choices_in
 from pipwise.render.bars import words
-from pipwise.strategy.census import Count, OneOf, Situations, combined, lines_of
+from pipwise.strategy.census import Count, Gatherer, OneOf, Situations, combined, lines_of
 from pipwise.strategy.hidden.names import Names
 from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import LINE, PROMPT, Looker, choice_name
-from pipwise.strategy.words import AFTER, HOLDING, RECALLED
+from pipwise.strategy.words import AFTER, HOLDING, LAST_RESULT, LAST_SHOWN, OTHER_PICK, OWN_PICK, RECALLED
+
+_RESULTS = (HOLDING, LAST_RESULT, LAST_SHOWN)
+_NOT_HELD = (LINE, PROMPT, OWN_PICK, OTHER_PICK, LAST_RESULT)
 
 
 class Juncture:
@@ -56,7 +59,7 @@ class Knowledge:
                 names = Names(self.explorer.states, side)
                 recollections = Recollections(self.explorer, side, names)
                 for prompt, junctures in by_prompt.items():
-                    self._recall(prompt, junctures, recollections)
+                    self._recall(prompt, junctures, recollections, names.picks)
                     self.blurred[prompt] -= names.picks if study.graph.rounds else set()
             self.choices = self._choices()
             """Each situation is a juncture, by its number."""
@@ -88,6 +91,16 @@ class Knowledge:
     def dilemmas(self) -> list[Dilemma]:
         """The side's, where best play comes to them."""
         return self.dilemmas_at(None)
+
+    @cached_property
+    def best_picks(self) -> dict[int, dict[int, float]]:
+        """For each juncture that best play comes to, how many times in a play it takes each option there."""
+        found: dict[int, dict[int, float]] = {}
+        for each in self.dilemmas:
+            picks = found.setdefault(self.place(each), {})
+            for at, chance in each.standing.verdict(each.side, each.memory).mix.items():
+                picks[at] = picks.get(at, 0.0) + float(each.visits * chance)
+        return found
 
     def dilemmas_at(self, nodes: Iterable[int] | None) -> list[Dilemma]:
         with self.study.solver.working("Following the strategy"):
@@ -162,24 +175,35 @@ class Knowledge:
                     juncture.variables[PROMPT] = worded
         return by_prompt
 
-    def _recall(self, prompt: str, junctures: list[Juncture], recollections: Recollections) -> None:
+    def _recall(self, prompt: str, junctures: list[Juncture], recollections: Recollections, picks: set[str]) -> None:
         """Add each name that tells some of the junctures apart, unless a variable has it at all of them."""
         found = [recollections.at(each.spread, each.memory) for each in junctures]
-        for name in dict.fromkeys(name for each in found for name in each):
+        names = dict.fromkeys(name for each in found for name in each)
+        for name in sorted(names, key=lambda name: (name in RECALLED, name in (LAST_RESULT, LAST_SHOWN))):
             holders = [any(root_name(own) == name for own in each.variables) for each in junctures]
             if all(holders) or (any(holders) and name in RECALLED):
                 continue
             sets = [each.get(name, frozenset([NOTHING])) for each in found]
             if name not in RECALLED and any(len(each) > 1 or TOO_MANY in each for each in sets):
                 self.blurred[prompt].add(name)
-            if values := _values(sets, self.explorer.states.sights):
-                self._recalled[prompt].append(name)
-                for juncture, sights in zip(junctures, sets, strict=True):
-                    others = {own: value for own, value in juncture.variables.items() if root_name(own) != name}
-                    juncture.variables = others | ({name: values[sights]} if sights in values else {})
+            values = _values(sets, self.explorer.states.sights)
+            if not values or (name in picks and not values.keys() >= set(sets)):
+                continue
+            if name in _RESULTS and _follows(junctures, [words(values.get(each)) for each in sets]):
+                continue
+            self._recalled[prompt].append(name)
+            for juncture, sights in zip(junctures, sets, strict=True):
+                others = {own: value for own, value in juncture.variables.items() if root_name(own) != name}
+                juncture.variables = others | ({name: values[sights]} if sights in values else {})
 
 
-_NOT_HELD = {LINE, PROMPT, *RECALLED} - {HOLDING}
+def _follows(junctures: list[Juncture], values: list[str]) -> bool:
+    """Whether the variables are enough to tell these values."""
+    gatherer, told = Gatherer(), dict[int, str]()
+    for each in junctures:
+        gatherer.add(each.variables)
+    looks = combined((column.codes for column in gatherer.columns().values()), len(junctures)).tolist()
+    return all(told.setdefault(look, value) == value for look, value in zip(looks, values, strict=True))
 
 
 def _as_seen(choices: Sequence[Choice]) -> tuple[Any, ...]:

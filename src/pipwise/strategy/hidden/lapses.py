@@ -5,7 +5,6 @@ what best play's mix is worth more than the policy's, with best play from then o
 gets against that reply, less what the policy gets: the whole loss with one side, and at least that with two.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
@@ -83,8 +82,13 @@ class _Tracer:
         return self._policy.decide(choice, {**machine.values, **variables}) or {None: 1}
 
     def _habit(self, place: int) -> Mix | None:
-        """A choice that is partly left to best play is taken to be wholly so, in finding the reply."""
-        return None if None in (shares := self._shares(place)) else fixed_part(shares)
+        """The share that a side which slips leaves to best play is taken to be played as best play does on average."""
+        if None not in (shares := self._shares(place)):
+            return fixed_part(shares)
+        if len(shares) == 1 or not (picks := self._knowledge.best_picks.get(place)):
+            return None
+        total = sum(map(Fraction, picks.values()))
+        return filled(shares, {at: Fraction(times) / total for at, times in picks.items()})
 
     def _trace(self, best: Standing, played: Standing, histories: Histories) -> tuple[list[float], list[float]]:
         """For each of the side's lines: what it is worth times its chance against the reply, and that chance."""

@@ -10,34 +10,29 @@ import numpy as np
 from pipwise.language.policies import Mix
 from pipwise.strategy.actions import MIXED, NOT_OFFERED, Action, Played, actions_for
 from pipwise.strategy.census import Floats, Mask, Situations
-from pipwise.strategy.conditions import conditions_on
+from pipwise.strategy.conditions import Condition, Quantity, conditions_on
 from pipwise.strategy.hidden.knowledge import Knowledge
 from pipwise.strategy.hidden.terms import known_quantities, matching_actions
 from pipwise.strategy.lines import Lines, followed
-from pipwise.strategy.words import WHOLES, Caveat, share_words
+from pipwise.strategy.words import Caveat, option_share
 
-MOST_PARTS = 4
+MOST_PARTS, MOST_SHARES = 4, 12
+"""The most actions in a mix, and the most that it is counted out of."""
 _MOST_VALUES = 24
-_AT_RANDOM = 4
-"""The effort of picking among all the options at random."""
-
-
-def best_mixes(knowledge: Knowledge) -> dict[int, Counter[int]]:
-    """For each juncture that best play comes to, how many times in a play it takes each option there."""
-    found: dict[int, Counter[int]] = defaultdict(Counter)
-    for each in knowledge.dilemmas:
-        for at, chance in each.standing.verdict(each.side, each.memory).mix.items():
-            found[knowledge.place(each)][at] += float(each.visits * chance)
-    return found
+_WITHOUT_A_DIE = (7, 9, 11)
+_AWKWARD = 4
+"""The effort of a pick among all the options at random, of a mix that no die settles, and of an idle condition."""
+_IDLE = 0.02
+"""The most that an idle condition tells about best play, beside the one that tells most."""
 
 
 class Repertoire:
     """A *slot* is an option of a situation, and a way to play has a chance in each slot."""
 
-    def __init__(self, knowledge: Knowledge, situations: Situations, best: dict[int, Counter[int]]) -> None:
+    def __init__(self, knowledge: Knowledge, situations: Situations) -> None:
         self.situations, self.size = situations, len(situations.nodes)
-        mixes = [best.get(place, Counter()) for place in situations.nodes.tolist()]
-        self.visits: Floats = np.array([float(mix.total()) for mix in mixes])
+        mixes = [knowledge.best_picks.get(place, {}) for place in situations.nodes.tolist()]
+        self.visits: Floats = np.array([float(sum(mix.values())) for mix in mixes])
         sizes = np.array([len(menu.options) for menu in situations.menus])[situations.menu_codes]
         self.firsts, self._rows = np.cumsum(sizes) - sizes, np.repeat(np.arange(self.size), sizes)
         self._best = np.zeros(sizes.sum())
@@ -48,7 +43,7 @@ class Repertoire:
             played.append(Played(situations.menu(row).in_words(shares), self.visits[row], False))
         self.actions = actions_for(situations, played, matching_actions(situations))
         """The last is to pick at random, which is never part of a mix."""
-        self.actions[-1].effort = _AT_RANDOM
+        self.actions[-1].effort = _AWKWARD
         self._places = {action: at for at, action in enumerate(self.actions)}
         self._offered = np.array([action.picks != NOT_OFFERED for action in self.actions])
         self._efforts = np.array([action.effort for action in self.actions])
@@ -58,16 +53,27 @@ class Repertoire:
         self._ways[-1] = 1 / sizes[self._rows]
         self._first = np.zeros(len(self._best))
         self._first[self.firsts] = 1
-        different = {}
-        for quantity in known_quantities(knowledge.study, situations):
-            mass = np.bincount(quantity.column.codes, self.visits)
-            for each in conditions_on(quantity, sorted(np.argsort(-mass, kind="stable")[:_MOST_VALUES].tolist())):
-                different.setdefault(each.holds(slice(None)).tobytes(), each)
-        self.conditions = list(different.values())
+        self.conditions = self._conditions(known_quantities(knowledge.study, situations))
         self.truths = np.array([each.holds(slice(None)) for each in self.conditions]).reshape(-1, self.size)
         self.plainness = np.array([each.quantity.effort**-3 for each in self.conditions])
         self._blend, self.chances = cache(self._blend_of), lru_cache(64)(self._chances)
-        self._nearest = cache(self._nearest_to)
+        self._nearest, self.distance = cache(self._nearest_to), lru_cache(64)(self._distance)
+
+    def _conditions(self, quantities: list[Quantity]) -> list[Condition]:
+        """The different ones. What best play pays no heed to, such as a suit, is made dear."""
+        agreements = np.add.reduceat(self._ways * self._best, self.firsts, axis=1)
+        agreements = (agreements - np.average(agreements, 1, self.visits + 1e-300)[:, None]) * self.visits
+        different, told = dict[bytes, Condition](), dict[Quantity, float]()
+        for quantity in quantities:
+            mass = np.bincount(codes := quantity.column.codes, self.visits)
+            if np.count_nonzero(mass) > 1:
+                told[quantity] = max(np.abs(np.bincount(codes, each)).sum() for each in agreements)
+            for each in conditions_on(quantity, sorted(np.argsort(-mass, kind="stable")[:_MOST_VALUES].tolist())):
+                if not str(each).startswith("not ("):
+                    different.setdefault(each.holds(slice(None)).tobytes(), each)
+        for quantity, amount in told.items():
+            quantity.effort += _AWKWARD * (amount < _IDLE * max(told.values()))
+        return list(different.values())
 
     def mixed(self, counts: Counter[Action]) -> Action:
         """The action that takes each of these so many times."""
@@ -78,13 +84,9 @@ class Repertoire:
     def _blend_of(self, counts: tuple[tuple[int, int], ...]) -> Action:
         parts = tuple((self.actions[at], -count) for count, at in counts)
         whole, offered = sum(count for _, count in parts), self._offered[[at for _, at in counts]].all(axis=0)
-        told = [f"{action.text} {share_words(count, whole)}" for action, count in parts]
-        if len(parts) == 2:
-            comma = "," * ("," in parts[1][0].text)
-            text = f"{parts[1][0].text}{comma} {share_words(parts[1][1], whole)}, or else {parts[0][0].text}"
-        else:
-            text = "at random, " + "; ".join(told)
-        effort = sum(action.effort for action, _ in parts) + whole / 20
+        told = [option_share(action.text, count, whole) for action, count in parts]
+        text = f"{told[1]}, or else {parts[0][0].text}" if len(parts) == 2 else "at random, " + "; ".join(told)
+        effort = sum(action.effort for action, _ in parts) + whole / 20 + _AWKWARD * (whole in _WITHOUT_A_DIE)
         caveats = (Caveat.MIXES, *(caveat for action, _ in parts for caveat in action.caveats))
         return Action(text, np.where(offered, MIXED, NOT_OFFERED), effort, caveats=caveats, parts=parts)
 
@@ -95,6 +97,10 @@ class Repertoire:
             way = sum(self._ways[self._places[part]] * count for part, count in parts) / sum(n for _, n in parts)
             found = np.where(((which == at) & (action.picks != NOT_OFFERED))[self._rows], way, found)
         return found
+
+    def _distance(self, lines: Lines) -> float:
+        """How far the lines are from best play, squared, and summed over an average play."""
+        return float((self.visits[self._rows] * (self.chances(lines) - self._best) ** 2).sum())
 
     def exact(self, lines: Lines) -> dict[int, Mix]:
         """The mix at each juncture."""
@@ -127,7 +133,7 @@ class Repertoire:
         misses = (self._ways[np.ix_(usable, slots)] - self._best[slots]) * roots
         own, total = (misses**2).sum(axis=1), np.zeros(len(slots))
         counts, found, least = Counter[Action](), [], np.inf
-        for whole in range(1, WHOLES[-2] + 1):
+        for whole in range(1, MOST_SHARES + 1):
             at = int((own + 2 * (misses * total).sum(axis=1) + 1e-3 * self._efforts[usable]).argmin())
             counts[self.actions[usable[at]]] += 1
             total += misses[at]

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from pipwise.language.outcomes import fields_of
 from pipwise.render.bars import words
 from pipwise.strategy.actions import NOT_OFFERED, Action
-from pipwise.strategy.census import MISSING, Column, Menu, OneOf, Situations, combined
+from pipwise.strategy.census import MISSING, Column, Menu, OneOf, Situations, combined, is_number
 from pipwise.strategy.conditions import Negation, Quantity, computed, plainest, quantities, quantities_of, statement
 from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
@@ -25,7 +25,9 @@ _SPOKEN = {
     OWN_PICK: ("your last pick", Caveat.SEEN),
     OTHER_PICK: ("their last pick", Caveat.SEEN),
 }
-_MOST_PAIRED, _MOST_VALUES, _MOST_COMBINATIONS = 10, 12, 5_000
+_MOST_PAIRED, _MOST_VALUES, _MOST_COMBINATIONS = 14, 12, 5_000
+_MADE_UP = 0.8
+"""The effort of a name that is not the rule's own."""
 _HANDFULS = (tuple, list, set, frozenset)
 
 
@@ -51,19 +53,26 @@ def _readable(situations: Situations) -> dict[str, Column]:
 
 def known_quantities(study: Study, situations: Situations) -> list[Quantity]:
     own = {name: column for name, column in situations.variables.items() if name not in situations.recalled}
-    found = quantities(study, replace(situations, variables=own, recalled=()), None)
     readable = _readable(situations)
+    found = [
+        Quantity(name, column.map(operator.itemgetter(0)), 1)
+        for name, column in readable.items()
+        if name in own and all(type(value) is tuple and len(value) == 1 for value in column.values)
+    ]
+    found += quantities(study, replace(situations, variables=own, recalled=()), None, not study.graph.rounds)
     for name, column in (situations.variables | situations.columns).items():
         if root_name(name) in situations.recalled:
             spoken, caveats = _spoken(name, situations)
             for each in _recalled(situations, spoken, column, name in readable):
-                found.append(replace(each, effort=each.effort + 0.3 * len(caveats), caveats=each.caveats + caveats))
+                found.append(
+                    replace(each, effort=each.effort + _MADE_UP * (spoken != name), caveats=each.caveats + caveats)
+                )
     return plainest([*found, *_comparisons(situations, readable)])
 
 
 def _recalled(situations: Situations, name: str, column: Column, is_plain: bool) -> Iterator[Quantity]:
     if column.whole and is_plain:
-        yield from quantities_of(situations, {name: column}, set(), [])
+        yield from quantities_of(situations, {name: column}, set(), [], False)
     elif column.whole:
         yield Quantity(name, column, 1.5)
     else:
@@ -81,11 +90,22 @@ def _is_in(one: Any, other: Any) -> bool:
     return type(other) in _HANDFULS and one in other
 
 
+def _is_above(one: Any, other: Any) -> bool:
+    return is_number(one) and is_number(other) and bool(one > other)
+
+
+def _are_of_a_kind(one: Column, other: Column) -> bool:
+    """Whether they take the same values, or all but one of several."""
+    first, second = ({words(value) for value in each.values if value is not MISSING} for each in (one, other))
+    return first == second or len(first & second) >= max(3, len(first | second) - 1)
+
+
 def _comparisons(situations: Situations, columns: dict[str, Column]) -> Iterator[Quantity]:
-    """Whether one thing that is known is the same as another, or among it."""
-    names = [name for name, column in columns.items() if len(column.values) > 1][:_MOST_PAIRED]
-    ways = [(_is_same, "the same as ", pair) for pair in combinations(names, 2)]
-    for test, word, pair in ways + [(_is_in, "in ", pair) for pair in permutations(names, 2)]:
+    """Whether one thing that is known is the same as another of its kind, or above it, or among its items."""
+    pairs = list(permutations([name for name, column in columns.items() if len(column.values) > 1][:_MOST_PAIRED], 2))
+    alike = [pair for pair in pairs if _are_of_a_kind(*(columns[name] for name in pair))]
+    ways = [(_is_same, "the same as ", alike), (_is_above, "more than ", alike), (_is_in, "in ", pairs)]
+    for test, word, pair in ((test, word, pair) for test, word, among in ways for pair in among):
         (one, first), (other, second) = (_spoken(name, situations) for name in pair)
         if (column := computed(test, [columns[name] for name in pair])) and len(column.values) > 1:
             said, caveats = f"{one} is {word}{other}", first + second
@@ -93,7 +113,7 @@ def _comparisons(situations: Situations, columns: dict[str, Column]) -> Iterator
                 denial = f"{one} is not {word}{other}"
             else:
                 denial, caveats = Negation(f"not ({said})"), (*caveats, Caveat.NO_VALUE)
-            yield Quantity(said, column, 1.4 + 0.3 * len(first + second), denial, caveats=caveats)
+            yield Quantity(said, column, 1.4 + _MADE_UP * len(first + second), denial, caveats=caveats)
 
 
 def matching_actions(situations: Situations) -> Iterator[Action]:
@@ -147,4 +167,5 @@ def _matching(
         except (TypeError, ValueError):  # they cannot be compared
             return
         if max(picks) != NOT_OFFERED:
-            yield Action(text, np.array(picks, np.int32)[codes], 1.6 + (NOT_OFFERED in picks), caveats=caveats)
+            effort = 1.6 + (NOT_OFFERED in picks) + _MADE_UP * len(caveats)
+            yield Action(text, np.array(picks, np.int32)[codes], effort, caveats=caveats)
