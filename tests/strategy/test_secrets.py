@@ -85,6 +85,8 @@ def read(card, facts):
             text = str(known[text.removeprefix("the same as ")])
         if text.startswith("the first option other than "):
             return next(at for at, label in enumerate(labels) if label != str(known[text.split()[-1]]))
+        if text.startswith("the lowest number above "):
+            return next((at for at, option in enumerate(options) if option > int(known[text.split()[-1]])), None)
         if text in ("the first option", "the lowest number", "the last option", "the highest number"):
             return 0 if text.split()[1] in ("first", "lowest") else len(options) - 1
         assert " " not in text, text
@@ -142,7 +144,7 @@ def with_stake(memory):
         (tip, 0, None, named("the last thing shown"), True),
         (hunch, 0, None, named("hint", "rumour"), True),
         (duel, 0, 3, with_stake, False),
-        (duel, 1, 2, named("foe_hand"), False),
+        (duel, 1, 2, lambda memory: named("foe_hand")(memory) | {"stake": memory[0][1]}, False),
     ],
 )
 def test_a_card_gets_what_it_says_as_printed(target, side, lines, facts, is_whole):
@@ -226,7 +228,7 @@ def test_a_situation_is_still_five_things_and_keeps_what_was_seen():
 def test_the_tables_can_be_drawn_and_shown_in_a_notebook():
     tables = tables_of(KUHN, side=1, tolerance=0.01)
     assert "foe_card" in json.dumps(tables.chart().to_dict())
-    assert "1 time in 3" in tables._repr_html_()
+    assert "1 time in 3" in tables._repr_mimebundle_()["text/html"]
     with pytest.raises(PipwiseError, match="no choice has a variable card"):
         tables.chart("card")
 

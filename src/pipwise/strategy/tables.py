@@ -202,9 +202,9 @@ def tables_for(
     everything: bool = False,
 ) -> Tables:
     filters, sides = read_filters(where), (0, 1) if side is None else (checked_side(side),)
-    keep = {root_name(each.name) for each in filters}
+    named = {root_name(each.name) for each in filters}
     study, search = studied(
-        lambda more: Study.of(question, limits, progress, keep | more),
+        lambda keep: Study.of(question, limits, progress, keep, named),
         lambda study: _Search(listing_of(study), sides, filters, choice, everything),
         lambda search: search.listing.worth_keeping(search.seen),
     )

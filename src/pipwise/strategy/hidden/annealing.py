@@ -47,7 +47,7 @@ class Annealing:
         self._scorer = Scorer(knowledge.study, knowledge.side, [])
         self._scores: dict[Draft, Scored | None] = {}
         self._began, self._scale, self._pull = monotonic(), 1.0, 0.0
-        self._charge = _CHARGE * min(1, 4 * len(self._repertoires) / most) ** 2
+        self._charge = _CHARGE * min(1, 4 * max(2, len(self._repertoires)) / most) ** 2
         self.tried, self.ran_out_of_time = 0, False
 
     def score(self, draft: Draft) -> Scored | None:

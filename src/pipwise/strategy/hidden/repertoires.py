@@ -72,7 +72,7 @@ class Repertoire:
                 if not str(each).startswith("not ("):
                     different.setdefault(each.holds(slice(None)).tobytes(), each)
         for quantity, amount in told.items():
-            quantity.effort += _AWKWARD * (amount < _IDLE * max(told.values()))
+            quantity.effort += _AWKWARD * bool(amount < _IDLE * max(told.values()))
         return list(different.values())
 
     def mixed(self, counts: Counter[Action]) -> Action:
