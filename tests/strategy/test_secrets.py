@@ -3,20 +3,31 @@
 import csv
 import io
 import json
+import os
 import pickle
+import random
 import re
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from secret_oracle import Game, sequence_form_value
+from secret_generator import small_game
+from secret_oracle import Game, judge, sequence_form_value
 
 from pipwise import PipwiseError, choose, draw, grade_policy, load, reveal, roll, rule, score, show, solve, without
 from pipwise import strategy_card as card_of
 from pipwise import strategy_tables as tables_of
+from pipwise.api.hidden_cursor import HiddenCursor
+from pipwise.api.question import pose
+from pipwise.language.advice import Advice
+from pipwise.solvers.precision import solve_within_bounds
+from pipwise.strategy.hidden.habits import followed_graph
+from pipwise.strategy.hidden.knowledge import Knowledge
+from pipwise.strategy.study import Study
 from pipwise.strategy.words import odds_words
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:4").split(":")))
 KUHN = f"{EXAMPLES}/kuhn.py"
 
 
@@ -255,3 +266,36 @@ def test_with_one_side_the_mistakes_add_up_to_the_loss(target, policy):
 def test_with_two_sides_they_add_up_to_no_less(target, policy):
     grade = grade_policy(target, policy=policy)
     assert sum(each.loss for each in grade.mistakes) >= grade.loss - 1e-8
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_habit_that_goes_by_what_is_shown_can_be_followed_and_is_scored_truly(seed, tmp_path):
+    """The oracle refuses a mix that differs between two plays which the side cannot tell apart."""
+    game = small_game(seed, tmp_path)
+    study = Study.of(pose(game.rule, None, None, None), None, None)
+    if not study.hides:
+        return
+    sides, cursor = [Knowledge(study, side) for side in (0, 1)], HiddenCursor(study.solver)
+
+    def habit(juncture):
+        luck = random.Random(repr((juncture.prompt, juncture.variables, juncture.options)))
+        weights = [luck.randint(0, 2) + (at == 0) for at in range(len(juncture.options))]
+        return {at: Fraction(weight, sum(weights)) for at, weight in enumerate(weights) if weight}
+
+    def ask(history, side):
+        place, size = cursor._first, len(cursor.advice(history, side))
+        for picks in history:
+            place = place.after[picks]
+        mix = (
+            habit(sides[side].junctures[sides[side].places[place.spread, place.play[1 + side]]]) if size > 1 else {0: 1}
+        )
+        return [Advice(None, None, mix.get(at, 0), False) for at in range(size)]
+
+    for own, sure in zip(sides, judge(game, ask).replies, strict=True):
+        followed = followed_graph(own, lambda place, own=own: habit(own.junctures[place]))
+        if own.junctures:
+            assert study.shown(solve_within_bounds(followed).values[0]) == pytest.approx(sure, abs=1e-7)
+    card, grade = card_of(game.rule, lines=None), grade_policy(game.rule, policy="random")
+    assert card.loss == pytest.approx(abs(card.best - card.score), abs=1e-7)
+    assert sum(each.loss for each in grade.mistakes) >= grade.loss - 1e-7
+    assert tables_of(game.rule)._report()

@@ -25,11 +25,13 @@ from pipwise.strategy.lines import Draft, Line, Lines, effort, followed, swapped
 from pipwise.strategy.scorer import Scored, Scorer
 from pipwise.strategy.search import SECONDS, plainer
 
-_STEPS, _STEPS_FOR_A_SITUATION, _FEWEST_STEPS = 24_000, 200, 3_000
-_WORK, _PYTHON_WORK = 1.5e9, 1e7
-"""How many lines and cells all the replies may meet, in machine code and in Python."""
+_STEPS, _STEPS_FOR_A_SITUATION, _FEWEST_STEPS = 6_000, 60, 600
+"""The most steps of a run, and how many it has for each situation and at the least."""
+_WORK, _PYTHON_WORK = 3e8, 2e6
+"""How many lines and cells the replies of a run may meet, in machine code and in Python."""
 _RUNS = ((0.03, 20.0), (0.03, 0.4), (0.02, 0.05))
 """The heat at which each starts, and how much it cares that the card is like best play, which smooths the way."""
+_STARTS = 2
 _COLD, _CHARGE = 0.003, 0.005
 """The heat at which a run ends, and what a unit of effort must earn. All are shares of the card's loss."""
 _SLIGHT = 0.03
@@ -64,14 +66,14 @@ class Annealing:
     def run(self) -> Draft | None:
         """The best card found; None if none is sure to end."""
         study, sign = self._knowledge.study, 1 - 2 * self._knowledge.side
-        self._scales = scales = Scales(self._knowledge, self._repertoires, self._steps)
+        self._scales = scales = Scales(self._knowledge, self._repertoires, self._steps * len(_RUNS))
         plainest: Draft = tuple((Line((), each.nearest(np.ones(each.size, bool))[0]),) for each in self._repertoires)
         self._scale = max(scales.loss(plainest), _DUST * max(1.0, abs(study.solved.score)))
         best, found = plainest, []
         apart = self._distance(plainest) or 1.0
-        for heat, likeness in _RUNS:
+        for run, (heat, likeness) in enumerate(_RUNS * _STARTS):
             self._pull = likeness / apart
-            found.append(best := self._tidied(self._annealed(best, heat)))
+            found.append(best := self._tidied(self._annealed(best if run % len(_RUNS) else plainest, heat)))
             if self._is_whole(scales.loss(best)) or self.ran_out_of_time:
                 break
             if len(set(self._knowledge.nodes())) > 1 and self.score(best):
@@ -96,8 +98,8 @@ class Annealing:
         return sum(each.distance(lines) for each, lines in zip(self._repertoires, draft, strict=True))
 
     def _annealed(self, draft: Draft, heat: float) -> Draft:
-        scales, steps = self._scales, self._steps // len(_RUNS)
-        start, work = scales.work, (_WORK if scales.is_compiled else _PYTHON_WORK) / len(_RUNS)
+        scales, steps = self._scales, self._steps
+        start, work = scales.work, (_WORK if scales.is_compiled else _PYTHON_WORK)
         best, least = draft, (cost := self._cost(draft))
         for step in range(steps):
             self.ran_out_of_time = monotonic() - self._began > SECONDS
