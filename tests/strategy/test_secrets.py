@@ -20,6 +20,7 @@ from pipwise import strategy_tables as tables_of
 from pipwise.api.hidden_cursor import HiddenCursor
 from pipwise.api.question import pose
 from pipwise.language.advice import Advice
+from pipwise.language.pauses import Choice
 from pipwise.solvers.precision import solve_within_bounds
 from pipwise.strategy.hidden.habits import followed_graph
 from pipwise.strategy.hidden.knowledge import Knowledge
@@ -166,6 +167,11 @@ def test_a_card_gets_what_it_says_as_printed(target, side, lines, facts, is_whol
     assert card.loss == pytest.approx(0 if is_whole else abs(card.best - card.score), abs=1e-8)
 
 
+def test_a_whole_card_makes_sense_where_it_never_leads():
+    behaviour, asked = read(card_of(KUHN), named("card")), Choice("Fold or call", ("fold", "call"), None, 0)
+    assert [behaviour((("result", face),), asked) for face in "13"] == [[1, 0], [0, 1]]
+
+
 def test_a_card_against_a_policy():
     card = card_of(KUHN, policy="1:always_pay")
     fixed = {0: read(card, named("card")), 1: lambda memory, choice: [0, 1]}
@@ -175,7 +181,7 @@ def test_a_card_against_a_policy():
 
 def test_a_card_for_a_loop_of_rounds():
     card = card_of(replayed, lines=2)
-    behaviour, asked = read(card, named("card")), type("Asked", (), {"prompt": "Claim", "options": ("claim", "pass")})
+    behaviour, asked = read(card, named("card")), Choice("Claim", ("claim", "pass"), None, 0)
     low, high = (behaviour((("result", face),), asked)[0] for face in "12")
     passes = 1 - Fraction(low + high, 2)
     worst = min(Fraction(low + high, 2), high - low)
@@ -295,7 +301,7 @@ def test_any_habit_that_goes_by_what_is_shown_can_be_followed_and_is_scored_trul
         followed = followed_graph(own, lambda place, own=own: habit(own.junctures[place]))
         if own.junctures:
             assert study.shown(solve_within_bounds(followed).values[0]) == pytest.approx(sure, abs=1e-7)
-    card, grade = card_of(game.rule, lines=None), grade_policy(game.rule, policy="random")
+    card, grade = card_of(game.rule, ), grade_policy(game.rule, policy="random")
     assert card.loss == pytest.approx(abs(card.best - card.score), abs=1e-7)
     assert sum(each.loss for each in grade.mistakes) >= grade.loss - 1e-7
     assert tables_of(game.rule)._report()

@@ -1,7 +1,7 @@
 """The situations of each choice, stored by column so that millions fit."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -158,6 +158,8 @@ class Situations:
     """Each place where it is asked, with the places where the callers wait."""
     recalled: Sequence[str] = ()
     """With secrets: the variables that stand for something that the side has seen, the least welcome first."""
+    distinct: Collection[str] = ()
+    """Columns that may repeat each other here, but that do not in situations which have been left out."""
     columns: dict[str, Column] = field(init=False)
     """The variables, with each record spread into its fields."""
 
@@ -174,7 +176,8 @@ class Situations:
             if len((column := self.columns[name]).values) > 1:
                 first = np.unique(column.codes, return_index=True)[1]
                 found.setdefault(first[column.codes].tobytes(), name)
-        return {name: column for name, column in self.columns.items() if name in found.values()}
+        names = {*found.values(), *(name for name in self.distinct if name in self.columns)}
+        return {name: column for name, column in self.columns.items() if name in names and len(column.values) > 1}
 
     def _spare(self) -> list[str]:
         """The columns to do without if that can be done, the least welcome first."""

@@ -5,13 +5,14 @@ Best play suggests the changes, that reply decides, and the few best cards are t
 """
 
 from collections import Counter
-from math import log
+from collections.abc import Callable
+from math import inf, log
 from random import Random
 from time import monotonic
-from typing import Any
 
 import numpy as np
 
+from pipwise.graph import Graph
 from pipwise.solvers.precision import solve_within_bounds
 from pipwise.strategy.actions import Action
 from pipwise.strategy.census import Floats, Mask
@@ -31,12 +32,17 @@ _WORK, _PYTHON_WORK = 3e8, 2e6
 """How many lines and cells the replies of a run may meet, in machine code and in Python."""
 _RUNS = ((0.03, 20.0), (0.03, 0.4), (0.02, 0.05))
 """The heat at which each starts, and how much it cares that the card is like best play, which smooths the way."""
-_STARTS = 2
+_STARTS, _DROPS = 2, 3
+"""How often the runs are made afresh, and among how many lines the one to make room is picked."""
 _COLD, _CHARGE = 0.003, 0.005
 """The heat at which a run ends, and what a unit of effort must earn. All are shares of the card's loss."""
 _SLIGHT = 0.03
 """A loss that hardly matters, as a share of the plainest card's."""
-_DUST = 1e-9
+_SLIP, _DUST = 0.1, 1e-9
+
+
+def _with(draft: Draft, at: int, lines: Lines) -> Draft:
+    return (*draft[:at], lines, *draft[at + 1 :])
 
 
 class Annealing:
@@ -48,7 +54,7 @@ class Annealing:
         self._steps = min(_STEPS, max(_FEWEST_STEPS, _STEPS_FOR_A_SITUATION * len(knowledge.junctures)))
         self._scorer = Scorer(knowledge.study, knowledge.side, [])
         self._scores: dict[Draft, Scored | None] = {}
-        self._began, self._scale, self._pull = monotonic(), 1.0, 0.0
+        self._began, self._scale, self._apart, self._pull = monotonic(), 1.0, 1.0, 0.0
         self._charge = _CHARGE * min(1, 4 * max(2, len(self._repertoires)) / most) ** 2
         self.tried, self.ran_out_of_time = 0, False
 
@@ -58,7 +64,7 @@ class Annealing:
             self._scores[draft] = self._scorer.judged(self._graph(draft))
         return self._scores[draft]
 
-    def _graph(self, draft: Draft) -> Any:
+    def _graph(self, draft: Draft) -> Graph:
         pairs = zip(self._repertoires, draft, strict=True)
         mixes = {place: mix for each, lines in pairs for place, mix in each.exact(lines).items()}
         return followed_graph(self._knowledge, mixes.get)
@@ -70,11 +76,14 @@ class Annealing:
         plainest: Draft = tuple((Line((), each.nearest(np.ones(each.size, bool))[0]),) for each in self._repertoires)
         self._scale = max(scales.loss(plainest), _DUST * max(1.0, abs(study.solved.score)))
         best, found = plainest, []
-        apart = self._distance(plainest) or 1.0
+        self._apart = sum(each.distance(lines)[0] for each, lines in zip(self._repertoires, plainest, strict=True)) or 1
         for run, (heat, likeness) in enumerate(_RUNS * _STARTS):
-            self._pull = likeness / apart
-            found.append(best := self._tidied(self._annealed(best if run % len(_RUNS) else plainest, heat)))
-            if self._is_whole(scales.loss(best)) or self.ran_out_of_time:
+            self._pull = likeness
+            found.append(best := self._tidied(self._annealed(best if run % len(_RUNS) else plainest, heat, self._cost), self._cost))
+            if is_whole := self._is_whole(scales.loss(best)):
+                steady = self._annealed(best, _RUNS[-1][0], self._shaken_cost)
+                found[-1] = self._tidied(steady, self._shaken_cost) if self.score(steady) else best
+            if is_whole or self.ran_out_of_time:
                 break
             if len(set(self._knowledge.nodes())) > 1 and self.score(best):
                 scales.expect(study.solution.visits, solve_within_bounds(self._graph(best)).visits)
@@ -95,12 +104,20 @@ class Annealing:
         return log(_SLIGHT + share) + self._charge * effort(draft)
 
     def _distance(self, draft: Draft) -> float:
-        return sum(each.distance(lines) for each, lines in zip(self._repertoires, draft, strict=True))
+        """From best play, where the plainest card has about 1."""
+        both = [each.distance(lines) for each, lines in zip(self._repertoires, draft, strict=True)]
+        return sum(squared / self._apart + lost / self._scale for squared, lost in both) / 2
 
-    def _annealed(self, draft: Draft, heat: float) -> Draft:
+    def _shaken_cost(self, draft: Draft) -> float:
+        """Among cards that lose nothing, it favours one that also makes sense where it never leads."""
+        if not self._is_whole(self._scales.loss(draft)):
+            return inf
+        return log(_SLIGHT + self._scales.loss(draft, _SLIP) / self._scale) + 2 * _CHARGE * effort(draft)
+
+    def _annealed(self, draft: Draft, heat: float, cost_of: Callable[[Draft], float]) -> Draft:
         scales, steps = self._scales, self._steps
         start, work = scales.work, (_WORK if scales.is_compiled else _PYTHON_WORK)
-        best, least = draft, (cost := self._cost(draft))
+        best, least = draft, (cost := cost_of(draft))
         for step in range(steps):
             self.ran_out_of_time = monotonic() - self._began > SECONDS
             if (done := max(step / steps, (scales.work - start) / work)) >= 1 or self.ran_out_of_time:
@@ -108,37 +125,32 @@ class Annealing:
             if (other := self._changed(draft)) == draft:
                 continue
             allowed = -heat * (_COLD / heat) ** done * log(1 - self._random.random())
-            if (other_cost := self._cost(other)) <= cost + allowed:
+            if (other_cost := cost_of(other)) <= cost + allowed:
                 draft, cost = other, other_cost
                 best, least = (draft, cost) if cost < least else (best, least)
         return best
 
-    def _tidied(self, draft: Draft) -> Draft:
-        """Without what it can do without, and with the likeliest lines first where the order makes no odds."""
-        cost = self._cost(draft)
-        for at, each in enumerate(self._repertoires):
-            ends = ((*draft[at][:place], Line((), line.action)) for place, line in enumerate(draft[at][:-1]))
-            for lines in (*ends, *plainer(draft[at])):
-                if self._cost(other := (*draft[:at], lines, *draft[at + 1 :])) < cost:
-                    return self._tidied(other)
-            own = draft[at]
-            visits = np.bincount(followed(own, each.size), each.visits, len(own)).round(9)
-            for place in range(len(own) - 2):
-                lines = (*own[:place], own[place + 1], own[place], *own[place + 2 :])
-                is_same = (followed(lines, each.size) == place) == (followed(own, each.size) == place + 1)
-                if visits[place] < visits[place + 1] and is_same.all():
-                    return self._tidied((*draft[:at], lines, *draft[at + 1 :]))
+    def _tidied(self, draft: Draft, cost_of: Callable[[Draft], float]) -> Draft:
+        """Without what it can do without, and as easy to read as it can be."""
+        cost = cost_of(draft)
+        for at, (each, own) in enumerate(zip(self._repertoires, draft, strict=True)):
+            ends = ((*own[:place], Line((), line.action)) for place, line in enumerate(own[:-1]))
+            better = (lines for lines in (*ends, *plainer(own)) if cost_of(_with(draft, at, lines)) < cost)
+            if lines := next(better, None) or next(each.reworded(own), None):
+                return self._tidied(_with(draft, at, lines), cost_of)
         return draft
 
     def _changed(self, draft: Draft) -> Draft:
         """With one thing changed at random. A line too many takes the place of another."""
-        random, changed = self._random, list(draft)
+        random = self._random
         at = random.choices(range(len(draft)), [len(lines) + 1 for lines in draft])[0]
-        changed[at] = self._varied(self._repertoires[at], draft[at])
-        if sum(map(len, changed)) > self._most:
-            at, place = random.choice([(at, place) for at, own in enumerate(changed) for place in range(len(own) - 1)])
-            changed[at] = swapped(changed[at], place)
-        return tuple(changed)
+        changed = _with(draft, at, self._varied(self._repertoires[at], draft[at]))
+        if sum(map(len, changed)) <= self._most:
+            return changed
+        places = [(at, place) for at, own in enumerate(changed) for place in range(len(own) - 1)]
+        places = random.sample(places, min(len(places), _DROPS))
+        shorter = (_with(changed, at, swapped(changed[at], place)) for at, place in places)
+        return min((each for each in shorter if each != draft), key=self._distance, default=draft)
 
     def _varied(self, own: Repertoire, lines: Lines) -> Lines:
         random, which = self._random, followed(lines, own.size)

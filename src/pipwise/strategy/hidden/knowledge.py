@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, cast
 
+import numpy as np
+
 from pipwise.compiler.program import Site
 from pipwise.dice.die import lowest_first
 from pipwise.explore.hidden.dilemmas import Dilemma, always_known, are_alike, dilemmas
@@ -20,7 +22,7 @@ from pipwise.language.pauses import Choice, Reveal, label
 from pipwise.language.sights import Sight
 from pipwise.machine.answers import choices_in
 from pipwise.render.bars import words
-from pipwise.strategy.census import Count, Gatherer, OneOf, Situations, combined, lines_of
+from pipwise.strategy.census import Count, Floats, Gatherer, OneOf, Situations, combined, lines_of
 from pipwise.strategy.hidden.names import Names
 from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import LINE, PROMPT, Looker, choice_name
@@ -100,6 +102,16 @@ class Knowledge:
             picks = found.setdefault(self.place(each), {})
             for at, chance in each.standing.verdict(each.side, each.memory).mix.items():
                 picks[at] = picks.get(at, 0.0) + float(each.visits * chance)
+        return found
+
+    @cached_property
+    def regrets(self) -> dict[int, Floats]:
+        """For each such juncture, what each option would lose there in a play, against best play."""
+        found: dict[int, Floats] = {}
+        for each in self.dilemmas:
+            worths = (1 - 2 * self.side) * np.array(each.standing.verdict(each.side, each.memory).worths, float)
+            losses = np.nan_to_num(np.nanmax(worths) - worths) * float(each.visits)
+            found[place] = found[place] + losses if (place := self.place(each)) in found else losses
         return found
 
     def dilemmas_at(self, nodes: Iterable[int] | None) -> list[Dilemma]:

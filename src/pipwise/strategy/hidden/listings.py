@@ -13,6 +13,7 @@ from pipwise.strategy.census import Situations, combined
 from pipwise.strategy.hidden.knowledge import Knowledge
 from pipwise.strategy.listings import Listing
 from pipwise.strategy.study import Study, root_name
+from pipwise.strategy.variables import LINE, PROMPT
 from pipwise.strategy.words import AFTER, RECALLED
 
 
@@ -38,6 +39,10 @@ class SecretListing(Listing):
     def census(self, side: int, nodes: Sequence[int]) -> list[Situations]:
         knowledge, listed = self.knowledge(side), self._dilemmas
         found = knowledge.census((at, knowledge.place(listed[at]), listed[at].histories) for at in nodes)
+        whole = {knowledge.junctures[each.nodes[0]].prompt: each for each in knowledge.choices}
+        for each in found:
+            among = whole[knowledge.junctures[knowledge.place(listed[each.nodes[0]])].prompt]
+            each.distinct = [name for name in among.told_apart() if root_name(name) not in (LINE, PROMPT, *RECALLED)]
         return sorted(found, key=lambda each: each.nodes.min())
 
     def every_choice(self, side: int) -> list[Situations]:

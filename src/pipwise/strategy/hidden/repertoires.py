@@ -1,6 +1,7 @@
 """All that a card may say at one choice of a round with secrets, and how near each action is to best play."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import gcd
@@ -13,7 +14,7 @@ from pipwise.strategy.census import Floats, Mask, Situations
 from pipwise.strategy.conditions import Condition, Quantity, conditions_on
 from pipwise.strategy.hidden.knowledge import Knowledge
 from pipwise.strategy.hidden.terms import known_quantities, matching_actions
-from pipwise.strategy.lines import Lines, followed
+from pipwise.strategy.lines import Line, Lines, followed, swapped
 from pipwise.strategy.words import Caveat, option_share
 
 MOST_PARTS, MOST_SHARES = 4, 12
@@ -36,12 +37,16 @@ class Repertoire:
         sizes = np.array([len(menu.options) for menu in situations.menus])[situations.menu_codes]
         self.firsts, self._rows = np.cumsum(sizes) - sizes, np.repeat(np.arange(self.size), sizes)
         self._best = np.zeros(sizes.sum())
+        self._regrets = np.concatenate(
+            [knowledge.regrets.get(place, np.zeros(size)) for place, size in zip(situations.nodes, sizes, strict=True)]
+        )
         played = []
         for row, mix in enumerate(mixes):
             shares = {at: float(times / self.visits[row]) for at, times in mix.items() if times}
             self._best[[self.firsts[row] + at for at in shares]] = list(shares.values())
             played.append(Played(situations.menu(row).in_words(shares), self.visits[row], False))
-        self.actions = actions_for(situations, played, matching_actions(situations))
+        first = Action("the first option", np.zeros(self.size, np.int32), 1.1)
+        self.actions = actions_for(situations, played, [first, *matching_actions(situations)])
         """The last is to pick at random, which is never part of a mix."""
         self.actions[-1].effort = _AWKWARD
         self._places = {action: at for at, action in enumerate(self.actions)}
@@ -98,9 +103,14 @@ class Repertoire:
             found = np.where(((which == at) & (action.picks != NOT_OFFERED))[self._rows], way, found)
         return found
 
-    def _distance(self, lines: Lines) -> float:
-        """How far the lines are from best play, squared, and summed over an average play."""
-        return float((self.visits[self._rows] * (self.chances(lines) - self._best) ** 2).sum())
+    def _distance(self, lines: Lines) -> tuple[float, float]:
+        """In an average play: how far the lines are from best play, squared, and what they lose against it."""
+        way = self.chances(lines)
+        return float((self.visits[self._rows] * (way - self._best) ** 2).sum()), float((way * self._regrets).sum())
+
+    def shaken(self, lines: Lines, slip: float) -> Floats:
+        """As `chances`, for a player who picks at random with this chance."""
+        return (1 - slip) * self.chances(lines) + slip * self._ways[-1] if slip else self.chances(lines)
 
     def exact(self, lines: Lines) -> dict[int, Mix]:
         """The mix at each juncture."""
@@ -114,6 +124,22 @@ class Repertoire:
                     mix[option] += Fraction(count, sum(n for _, n in parts)) * chance
             found[int(self.situations.nodes[row])] = dict(mix) or {0: 1}
         return found
+
+    def reworded(self, lines: Lines) -> Iterator[Lines]:
+        """The same play, with a condition that names its one value, or with a likelier line further up."""
+        which = followed(lines, self.size)
+        visits = np.bincount(which, self.visits, len(lines)).round(9)
+        for at, (conditions, action) in enumerate(lines[:-1]):
+            for test in conditions:
+                if test.sign != "=" and len(codes := np.unique(test.quantity.column.codes[which == at])) == 1:
+                    exact = Condition(test.quantity, "=", int(codes[0]))
+                    tests = dict.fromkeys(exact if each is test else each for each in conditions)
+                    if (followed(other := swapped(lines, at, Line((*tests,), action)), self.size) == which).all():
+                        yield other
+            if at < len(lines) - 2 and visits[at] < visits[at + 1]:
+                other = (*lines[:at], lines[at + 1], lines[at], *lines[at + 2 :])
+                if ((followed(other, self.size) == at) == (which == at + 1)).all():
+                    yield other
 
     def liking(self, rows: Mask) -> Floats:
         """For each action but the last, how well it agrees with best play in these situations."""

@@ -51,7 +51,7 @@ class Scales:
                 pairs[at] += [(start + each, slot + each) for each in range(len(knowledge.junctures[place].options))]
         self._places = [np.array(each, int).reshape(-1, 2).T.copy() for each in pairs]
         """For each choice, the places of its weights and the slot of each."""
-        self._loaded: list[Lines] = [() for _ in repertoires]
+        self._loaded: list[tuple[Lines, float]] = [((), 0) for _ in repertoires]
         self.expect(study.solution.visits)
 
     @property
@@ -69,8 +69,9 @@ class Scales:
         np.frombuffer(self._layout.arrays["link_chances"])[-len(visits) :] = visits
         self._best = float((visits * self._values).sum())
 
-    def loss(self, draft: Draft) -> float:
+    def loss(self, draft: Draft, slip: float = 0) -> float:
+        """For a player who picks at random with the chance `slip`."""
         for at, (lines, (places, slots)) in enumerate(zip(draft, self._places, strict=True)):
-            if lines is not self._loaded[at]:
-                self._weights[places], self._loaded[at] = self._repertoires[at].chances(lines)[slots], lines
+            if (lines, slip) != self._loaded[at]:
+                self._weights[places], self._loaded[at] = self._repertoires[at].shaken(lines, slip)[slots], (lines, slip)
         return max(0.0, (1 - 2 * self._side) * (self._best - self._routine.reply(1 - self._side, self._worths)))
