@@ -301,7 +301,12 @@ def test_any_habit_that_goes_by_what_is_shown_can_be_followed_and_is_scored_trul
         followed = followed_graph(own, lambda place, own=own: habit(own.junctures[place]))
         if own.junctures:
             assert study.shown(solve_within_bounds(followed).values[0]) == pytest.approx(sure, abs=1e-7)
-    card, grade = card_of(game.rule, ), grade_policy(game.rule, policy="random")
+    card, grade = (
+        card_of(
+            game.rule,
+        ),
+        grade_policy(game.rule, policy="random"),
+    )
     assert card.loss == pytest.approx(abs(card.best - card.score), abs=1e-7)
     assert sum(each.loss for each in grade.mistakes) >= grade.loss - 1e-7
     assert tables_of(game.rule)._report()

@@ -50,7 +50,7 @@ def strategy_command(
     """Show the best play of TARGET: a table for each choice, with what each option is worth.
 
     --card makes it short enough to remember. --policy grades a rule of thumb, and lists its costliest mistakes.
-    With secrets, each side's play is told by what it knows, and a card may be twice as long.
+    With secrets, each side's play is told by what it knows, and the usual card is twice as long.
     For a rule that is too large to solve, --policy good gives a card of good play, with a sampled score.
 
     \b

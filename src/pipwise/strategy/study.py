@@ -47,7 +47,12 @@ class Study:
 
     @classmethod
     def of(
-        cls, question: Question, limits: Limits | None, progress: Progress | None, keep: Collection[str] = (), named: Collection[str] = ()
+        cls,
+        question: Question,
+        limits: Limits | None,
+        progress: Progress | None,
+        keep: Collection[str] = (),
+        named: Collection[str] = (),
     ) -> "Study":
         """Solve the question. The variables in `keep` stay in each choice's state, even if nothing reads them again.
 
@@ -122,7 +127,7 @@ def studied(
     found = look(study := solve(set()))
     if keep := lacking(found):
         try:
-            found = look(study := solve(keep))
+            return (fuller := solve(keep)), look(fuller)
         except PipwiseError as error:
             if not study.hides or (isinstance(error, LimitError) and error.limit == "seconds"):
                 raise

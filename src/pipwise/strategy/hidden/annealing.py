@@ -79,7 +79,11 @@ class Annealing:
         self._apart = sum(each.distance(lines)[0] for each, lines in zip(self._repertoires, plainest, strict=True)) or 1
         for run, (heat, likeness) in enumerate(_RUNS * _STARTS):
             self._pull = likeness
-            found.append(best := self._tidied(self._annealed(best if run % len(_RUNS) else plainest, heat, self._cost), self._cost))
+            found.append(
+                best := self._tidied(
+                    self._annealed(best if run % len(_RUNS) else plainest, heat, self._cost), self._cost
+                )
+            )
             if is_whole := self._is_whole(scales.loss(best)):
                 steady = self._annealed(best, _RUNS[-1][0], self._shaken_cost)
                 found[-1] = self._tidied(steady, self._shaken_cost) if self.score(steady) else best

@@ -111,7 +111,7 @@ class Knowledge:
         for each in self.dilemmas:
             worths = (1 - 2 * self.side) * np.array(each.standing.verdict(each.side, each.memory).worths, float)
             losses = np.nan_to_num(np.nanmax(worths) - worths) * float(each.visits)
-            found[place] = found[place] + losses if (place := self.place(each)) in found else losses
+            found[self.place(each)] = losses + found.get(self.place(each), 0)
         return found
 
     def dilemmas_at(self, nodes: Iterable[int] | None) -> list[Dilemma]:

@@ -73,5 +73,8 @@ class Scales:
         """For a player who picks at random with the chance `slip`."""
         for at, (lines, (places, slots)) in enumerate(zip(draft, self._places, strict=True)):
             if (lines, slip) != self._loaded[at]:
-                self._weights[places], self._loaded[at] = self._repertoires[at].shaken(lines, slip)[slots], (lines, slip)
+                self._weights[places], self._loaded[at] = (
+                    self._repertoires[at].shaken(lines, slip)[slots],
+                    (lines, slip),
+                )
         return max(0.0, (1 - 2 * self._side) * (self._best - self._routine.reply(1 - self._side, self._worths)))
