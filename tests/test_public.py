@@ -37,8 +37,8 @@ ADDED = {
     "solve": ("tolerance",),
     "strategy_card": ("seconds", "plays", "seed", "tolerance"),
     **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
-    "sweep": ("n", "seed", "seconds", "plays"),
-    "tune": ("n", "seed", "seconds", "plays"),
+    "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
+    "tune": ("n", "seed", "seconds", "plays", "tolerance"),
 }
 """Keywords that a released function has gained. Each has a line of its own, so that the released line stays."""
 
