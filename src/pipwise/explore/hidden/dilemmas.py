@@ -78,8 +78,12 @@ def histories_after(standing: Standing, histories: Histories) -> dict[tuple[Spre
     spreads, reaches = standing.explorer.spreads, standing.reaches
     found: dict[tuple[Spread, Lines], Histories] = defaultdict(lambda: ({}, {}))
     waiting: dict[tuple[Spread, Lines | None], Histories] = {(standing.spread, None): histories}
+    done = set()  # Open dice may lead back.
     while waiting:
         histories = waiting.pop(way := next(iter(waiting)))
+        if way in done:
+            continue
+        done.add(way)
         step, before, passed = spreads.step(way[0]), way[1], set[tuple[int, int]]()
         for (_, *pair), (spread, branch, *places) in step.arrivals.items():
             if not branch:
