@@ -37,7 +37,8 @@ ADDED = {
     "score": ("to",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
-    "strategy_card": ("seconds", "plays", "seed"),
+    "strategy_card": ("seconds", "plays", "seed", "tolerance"),
+    **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
     "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
     "tune": ("n", "seed", "seconds", "plays", "tolerance"),
 }
