@@ -12,6 +12,7 @@ from pipwise.api.policy_arguments import arguments_of, unknown_name, with_argume
 from pipwise.errors import PipwiseError, nearest
 from pipwise.language.aims import Aim, Goal
 from pipwise.language.params import REQUIRED
+from pipwise.language.pauses import Audience, Secret
 from pipwise.language.policies import Policies, Policy, policies_for, ways_by_side
 from pipwise.language.rules import AnyRule
 from pipwise.language.spellings import respelt
@@ -34,6 +35,8 @@ class Question:
     """The policies' own arguments that were set. The policies hold them already."""
     tolerance: float | None = None
     """If given, the widest bound on the score that will do."""
+    shown: Mapping[Secret, Audience] = field(default_factory=dict)
+    """Secrets that are to be solved for as if these sides saw them. Play takes no notice of it."""
 
 
 def pose(

@@ -167,7 +167,9 @@ class Solver:
         if machine.hides:
             from pipwise.explore.hidden.explorer import HiddenExplorer
 
-            route = PlainRoute(HiddenExplorer(machine, question.aim, question.policies, watch, start), "it has secrets")
+            hidden = HiddenExplorer(machine, question.aim, question.policies, watch, start)
+            hidden.states.shown = question.shown
+            route = PlainRoute(hidden, "it has secrets")
             route.explorer.graph.tolerance = None if self.exact else question.tolerance
         else:
             plain = PlainExplorer(machine, question.aim, question.policies, watch, start)

@@ -18,7 +18,8 @@ def review_command(
 ) -> None:
     """Look for faults in TARGET, and list the findings, the weightiest first.
 
-    The kinds are choice-value, trade-off, never-best, not-monotone, mind-game, foregone, ruling and length.
+    The kinds are choice-value, trade-off, never-best, not-monotone, mind-game, secret, bluff, foregone, ruling and
+    length.
 
     \b
       pipwise review slay.fight

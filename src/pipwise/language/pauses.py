@@ -16,7 +16,7 @@ from pipwise.dice.die import Die, die_of, lowest_first
 from pipwise.dice.notation.rule_dice import notation_die
 from pipwise.dice.notation.source import looks_like_notation
 from pipwise.dice.pools import Handfuls, draw_handfuls, handfuls_by_group, handfuls_by_sum, pool_handfuls
-from pipwise.errors import PipwiseError
+from pipwise.errors import PipwiseError, Place
 from pipwise.language.faces import face_key
 from pipwise.limits import current_limits, past_limit
 
@@ -27,6 +27,9 @@ Sides = int | Iterable[int] | None
 
 Audience = tuple[int, ...] | None
 """The real sides that see something, after any swap by `Rule.by`. None if all do."""
+
+Secret = tuple[Place, Audience]
+"""A place in a rule that has `seen_by`, and who sees the result there."""
 
 _MANY_RESULTS = 5_000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from pipwise.api.solver import Solver
 from pipwise.errors import LimitError, PipwiseError, Remedy, suggest
 from pipwise.limits import Limits, Progress
 from pipwise.reviews.budget import Budget, is_out_of_time
-from pipwise.reviews.choices import choice_value
+from pipwise.reviews.choices import Record, choice_value
 from pipwise.reviews.foregone_results import foregone
 from pipwise.reviews.length import length
 from pipwise.reviews.measures import KINDS, Measure
@@ -87,14 +87,16 @@ class _Checks:
         self.subject, self.kinds = subject, kinds
         self.parameters = [each for name, each in subject.question.rule.parameters.items() if name in names]
         self.found: list[Measure | None] = []
-        self.standings: dict[Decision, Standings] = {}
+        self.standings: dict[Decision[Any], Record] = {}
 
     def run(self) -> list[Measure]:
         subject, found = self.subject, self.found
         if "foregone" in self.kinds:
             with subject.trying("foregone", "the outcomes"), subject.budget.step("Adding up the outcomes", 0.5):
                 found += foregone(subject)
-        if subject.graph.sides and (kinds := [kind for kind in _OF_CHOICES if kind in self.kinds]):
+        if subject.hidden:
+            self._read_secrets()
+        elif subject.graph.sides and (kinds := [kind for kind in _OF_CHOICES if kind in self.kinds]):
             self._read_choices(kinds)
         if "length" in self.kinds:
             with subject.trying("length", "the length of a play"):
@@ -112,13 +114,39 @@ class _Checks:
             self.subject.skip(kind, "every parameter", "the rule has no score to compare; give a goal")
         return self.subject.has_score
 
+    def _read_secrets(self) -> None:
+        """The graph of such a rule has no node for most of its choices, so they are read from what each side knows."""
+        from pipwise.reviews.bluffs import bluffing, can_bluff
+        from pipwise.reviews.picks import Picks, decisions_with_secrets, dilemmas_of
+        from pipwise.reviews.secrets import Secrets
+
+        subject, secrets, step = self.subject, Secrets(self.subject), self.subject.budget.step
+        if "secret" in self.kinds:
+            self.found += secrets.worths()
+        kinds = [kind for kind in ("choice-value", "never-best", "mind-game") if kind in self.kinds]
+        kinds += ["bluff"] if "bluff" in self.kinds and can_bluff(subject) else []
+        if "trade-off" in self.kinds and subject.question.rule.options.get("wants") and 0 in subject.graph.sides:
+            subject.skip("trade-off", "every choice", "it is not measured in a rule with secrets")
+        read = None
+        if kinds and subject.graph.sides:
+            with subject.trying(kinds, "every choice"), step("Reading the choices", 0.4):
+                dilemmas = dilemmas_of(subject)
+                read = decisions_with_secrets(subject, dilemmas)
+        for decision in read or ():
+            self.standings[decision] = picks = Picks(subject, decision)
+            self.found.append(picks.never_best() if "never-best" in kinds else None)
+            if "mind-game" in kinds and decision.secret and not decision.side:
+                subject.skip("mind-game", decision.name, "it is not measured in a rule with secrets")
+        if read and "bluff" in kinds:
+            with subject.trying("bluff", "every choice"):
+                self.found.append(bluffing(subject, dilemmas, secrets.all_shown.solved))
+
     def _read_choices(self, kinds: list[str]) -> None:
         subject, step = self.subject, self.subject.budget.step
-        read, before = None, len(subject.skipped)
-        with subject.trying(kinds[0], "every choice"), step("Reading the choices", 0.7):
+        read = None
+        with subject.trying(kinds, "every choice"), step("Reading the choices", 0.7):
             read = decisions_of(subject), worths_of(subject)
         if not read:
-            subject.skipped += [subject.skipped[before]._replace(kind=kind) for kind in kinds[1:]]
             return
         (decisions, worths), wants = read, list[Worths]()
         if subject.question.rule.options.get("wants"):
@@ -127,13 +155,11 @@ class _Checks:
         for decision in decisions:
             if judged := [kind for kind in ("choice-value", "never-best") if kind in kinds]:
                 with (
-                    subject.trying(judged[0], f"the options of {decision.name}"),
+                    subject.trying(judged, f"the options of {decision.name}"),
                     step(f"Reading {decision.name}", 0.7),
                 ):
                     self.standings[decision] = standings = Standings(subject, decision, worths, wants)
                     self.found.append(standings.never_best() if "never-best" in kinds else None)
-                if decision not in self.standings:
-                    subject.skipped += [subject.skipped[-1]._replace(kind=kind) for kind in judged[1:]]
             if "trade-off" in kinds and wants and decision.arises and not decision.side:
                 with subject.trying("trade-off", decision.name):
                     self.found.append(trade_off(subject, decision, wants))

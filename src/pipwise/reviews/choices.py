@@ -2,26 +2,39 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from math import inf
+from typing import Any, Protocol
 
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
-from pipwise.language.policies import Policy, Shares
+from pipwise.language.policies import Mix, Policy, Shares, filled
+from pipwise.limits import past_limit
 from pipwise.reviews import what_ifs
-from pipwise.reviews.budget import reason
-from pipwise.reviews.measures import ChoiceValue, Fixed, WhatIf
+from pipwise.reviews.budget import OUT_OF_TIME, reason
+from pipwise.reviews.measures import SLIGHT, ChoiceValue, Fixed, OptionShare, WhatIf
 from pipwise.reviews.menus import Decision, option_names, pattern
-from pipwise.reviews.options import Standings
 from pipwise.reviews.subject import Subject
 from pipwise.solvers.loops import EndlessError
 
-_SLIGHT = 0.005
-"""A gain below this share of the rule's scale is one that no player would notice."""
-
 _SHARE = 0.3
 
+_SHARE_WITH_SECRETS = 0.12
+"""There each fixed option takes a solve of its own, so none is begun once they have had this much of the time left."""
 
-def choice_value(subject: Subject, decision: Decision, standings: Standings) -> ChoiceValue:
+
+class Record(Protocol):
+    """How the options of one choice fare under best play."""
+
+    @property
+    def traded(self) -> bool: ...
+
+    @property
+    def indifferent(self) -> float: ...
+
+    def shares(self) -> list[OptionShare]: ...
+
+
+def choice_value(subject: Subject, decision: Decision[Any], standings: Record) -> ChoiceValue:
     fixed, by_fixed, by_chance, every = None, None, None, True
     if decision.arises:
         with subject.trying(ChoiceValue.kind, f"random play at {decision.name}"):
@@ -31,7 +44,8 @@ def choice_value(subject: Subject, decision: Decision, standings: Standings) -> 
     habits = [by_fixed] if decision.secret else [by_fixed, by_chance]
     gains = [each.gain / subject.scale for each in habits if each]
     weight = 0.3 + 0.15 * min(1, max(gains, default=0))
-    if not standings.traded and gains and min(gains) < _SLIGHT * _room(subject):
+    doubt = subject.doubt / subject.scale if subject.hidden else 0
+    if not standings.traded and gains and min(gains) + doubt < SLIGHT * _room(subject):
         weight = 0.55 if min(gains) else 0.75
     return ChoiceValue(
         weight,
@@ -54,7 +68,7 @@ def _room(subject: Subject) -> float:
     return 2 * min(subject.score, 1 - subject.score) if subject.result.is_chance else 1.0
 
 
-def _candidates(decision: Decision, standings: Standings) -> list[Fixed]:
+def _candidates(decision: Decision[Any], standings: Record) -> list[Fixed]:
     """The options that are always there, the likeliest first; and where the list varies, its first and its last."""
     lists = [menu.options for menu in decision.menus]
     always = set(lists[0]).intersection(*lists)
@@ -63,12 +77,18 @@ def _candidates(decision: Decision, standings: Standings) -> list[Fixed]:
     return named + [Fixed(None, at) for at in (0, -1) if repeats or len({options[at] for options in lists}) > 1]
 
 
-def _best_fixed(subject: Subject, decision: Decision, standings: Standings) -> tuple[Fixed | None, WhatIf | None, bool]:
+def _best_fixed(
+    subject: Subject, decision: Decision[Any], standings: Record
+) -> tuple[Fixed | None, WhatIf | None, bool]:
     """The best fixed option, how it does, and whether no other is left that might do better."""
     best: tuple[Fixed, WhatIf] | None = None
     candidates, unsolved = _candidates(decision, standings), list[PipwiseError]()
+    budget = subject.budget
+    until = budget.spent + _SHARE_WITH_SECRETS * budget.left if subject.hidden else inf
     for fixed in candidates:
         try:
+            if best and budget.spent > until:
+                raise past_limit(OUT_OF_TIME, "seconds")
             played = _played(subject, decision, fixed)
         except (EndlessError, OverflowError):
             continue
@@ -85,26 +105,35 @@ def _best_fixed(subject: Subject, decision: Decision, standings: Standings) -> t
     return (*best, not unsolved) if best else (None, None, not unsolved)
 
 
-def _played(subject: Subject, decision: Decision, fixed: Fixed | None) -> WhatIf:
+def _played(subject: Subject, decision: Decision[Any], fixed: Fixed | None) -> WhatIf:
     """The score with a fixed option, or else with random play, and what best play gains over it."""
     status, graph = f"Weighing {decision.name}", subject.graph
-    if subject.whole or decision.side in subject.question.policies:
+    policy = subject.question.policies.get(decision.side)
+    if not subject.hidden and (subject.whole or policy):
         with subject.budget.step(status, _SHARE):
             changed = what_ifs.fixing(graph, decision, fixed) if fixed else what_ifs.at_random(graph, decision)
             score = subject.score_of(changed)
-    else:  # such play may go where best play never does, so the rule is explored anew
-        score = subject.variant(status, _SHARE, {}, {decision.side: _Habit(decision, fixed)}).score
+    else:  # such play may go where best play never does, or give a secret away, so the rule is explored anew
+        score = subject.variant(status, _SHARE, {}, {decision.side: _Habit(decision, fixed, policy)}).score
     return WhatIf(score, max(0.0, -subject.what_if(score, decision.side).gain))
 
 
 class _Habit(Policy):
-    """Plays one choice with a fixed option, or else at random, and leaves the rest to best play."""
+    """Plays one choice with a fixed option, or else at random, and leaves the rest to best play.
 
-    def __init__(self, decision: Decision, fixed: Fixed | None) -> None:
+    If the side has a `policy`, that comes first, and the habit has only what it leaves to best play.
+    """
+
+    def __init__(self, decision: Decision[Any], fixed: Fixed | None, policy: Policy | None) -> None:
         super().__init__("of the review", lambda prompt, options: None)
         self._patterns, self._fixed = set(map(pattern, decision.prompts)), fixed
+        self._policy, self.reads = policy, policy.reads if policy else ()
 
     def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Shares | None:
+        shares, mix = self._policy.decide(choice, variables) if self._policy else None, self._mix(choice)
+        return {**filled(shares or {None: 1}, mix)} if mix else shares
+
+    def _mix(self, choice: Choice) -> Mix | None:
         size, fixed = len(choice.options), self._fixed
         if pattern(choice.prompt) not in self._patterns:
             return None

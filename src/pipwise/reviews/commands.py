@@ -40,6 +40,7 @@ class Commands:
         self._flags += ["--goal", goal] if isinstance(goal, str) else []
         for side, policy in question.policies.items():
             self._flags += ["--policy", f"{side}:" * side + policy.name]
+        self._flags += ["--tolerance", repr(question.tolerance)] if question.tolerance else []
         for name in (field.name for field in fields(limits)):
             if (amount := getattr(limits, name)) != getattr(Limits(), name):
                 self._flags += [limit_flag(name), str(amount)]

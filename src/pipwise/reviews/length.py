@@ -1,7 +1,7 @@
 """The rolls and choices in a play under best play.
 
 The solved graph folds some rolls away, so this follows the rule's own machine pause by pause. Where that would take
-too many steps, it plays the rule instead.
+too many steps, or best play goes by what a side remembers of its secrets, it plays the rule instead.
 """
 
 from dataclasses import replace
@@ -65,8 +65,8 @@ def _counted(pause: Pause) -> tuple[bool, bool]:
 
 
 def _chain(subject: Subject) -> tuple[Graph, list[tuple[bool, bool]]] | None:
-    """Best play as a graph with a node for every pause, and what each counts as. None if it is too large."""
-    if next(islice(subject.solution.visits, _MOST_STEPS // 3, None), None) is not None:
+    """Best play as a graph with a node for every pause, and what each counts as. None if there is none."""
+    if subject.hidden or next(islice(subject.solution.visits, _MOST_STEPS // 3, None), None) is not None:
         return None
     machine, graph, counted = subject.explorer.machine, Graph(), []
     labels: dict[Exact, int] = {1: 0}

@@ -7,10 +7,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
-KINDS = ("choice-value", "trade-off", "never-best", "not-monotone", "mind-game", "foregone", "ruling", "length")
+KINDS = (
+    "choice-value",
+    "trade-off",
+    "never-best",
+    "not-monotone",
+    "mind-game",
+    "secret",
+    "bluff",
+    "foregone",
+    "ruling",
+    "length",
+)
 
 FAULT = 0.5
 """The least weight of something that the designer may want to change."""
+
+SLIGHT = 0.005
+"""A gain below this share of the rule's scale is one that no player would notice."""
 
 
 class Skipped(NamedTuple):
@@ -119,6 +133,50 @@ class MindGame(Measure):
     mixed_situations: int
     seeing: list[WhatIf | None]
     """For each side, if it always saw the other's pick first."""
+
+
+class SecretName(NamedTuple):
+    name: str
+    place: str
+    seen_by: int | None
+    """None if it lies face down."""
+
+
+@dataclass(frozen=True)
+class SecretWorth(Measure):
+    kind = "secret"
+    secrets: list[SecretName]
+    """One, or all of them."""
+    score: float
+    """If they were shown to everyone."""
+    gain: float
+    """What side 0 would gain by that."""
+    why_no_gain: str | None
+    """For one secret: "idle" if it never matters, "even" if each side would gain by seeing it alone, or "joint" if it
+    matters once the others are shown. None if there is a gain, or the reason is not known."""
+
+
+class Bluff(NamedTuple):
+    side: int
+    prompt: str
+    option: str
+    holding: list[str]
+    """What the side alone has seen."""
+    after: list[str]
+    """What else it has seen, since neither side last knew more than the other."""
+    chance: float
+    """That of taking the option in this situation."""
+    times: float
+    """In an average play."""
+
+
+@dataclass(frozen=True)
+class Bluffing(Measure):
+    kind = "bluff"
+    times: list[float]
+    """For each side, in an average play."""
+    bluffs: list[Bluff]
+    """The commonest of each side, the commonest first."""
 
 
 class Point(NamedTuple):

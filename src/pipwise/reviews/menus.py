@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipwise.errors import Place
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.pauses import label
 from pipwise.machine.answers import choices_in
@@ -41,9 +42,26 @@ def pattern(prompt: str) -> str:
     return re.sub(r"-?\d+", "#", prompt)
 
 
+class Offer(Protocol):
+    """The situations in which one side has the same prompt and options."""
+
+    prompt: str
+    side: int
+    options: tuple[str, ...]
+
+    @property
+    def arises(self) -> float: ...
+
+    @property
+    def secret(self) -> bool: ...
+
+
+Offered = TypeVar("Offered", bound=Offer)
+
+
 @dataclass(eq=False)
 class Menu:
-    """The situations in which one side has the same prompt and options."""
+    """An offer whose situations are nodes of the graph."""
 
     prompt: str
     side: int
@@ -53,6 +71,10 @@ class Menu:
     """By situation, own option and the other side's option, of which an open choice has one."""
     visits: Floats
     solution: Solution
+
+    @property
+    def arises(self) -> float:
+        return float(self.visits.sum())
 
     @property
     def secret(self) -> bool:
@@ -84,23 +106,23 @@ class Menu:
 
 
 @dataclass(eq=False)
-class Decision:
+class Decision(Generic[Offered]):
     """One choice of the rule, for one side."""
 
     side: int
-    menus: list[Menu]
+    menus: list[Offered]
 
     @cached_property
     def prompts(self) -> list[str]:
         """Its wordings, the commonest first."""
         visits: dict[str, float] = defaultdict(float)
         for menu in self.menus:
-            visits[menu.prompt] += menu.visits.sum()
+            visits[menu.prompt] += menu.arises
         return sorted(visits, key=lambda prompt: -visits[prompt])
 
     @cached_property
     def arises(self) -> float:
-        return float(sum(menu.visits.sum() for menu in self.menus))
+        return sum(menu.arises for menu in self.menus)
 
     @property
     def secret(self) -> bool:
@@ -116,15 +138,20 @@ class Decision:
         return self.prompts[0], len(self.prompts), self.side, self.arises
 
 
-def decisions_of(subject: Subject) -> list[Decision]:
-    """Every choice that is left to best play, side 0's first.
+def decisions_of(subject: Subject) -> list[Decision[Menu]]:
+    """Every choice that is left to best play, in a rule with nothing hidden."""
+    return as_decisions(_menus(subject), lambda menu: subject.explorer.position(int(menu.nodes[0])).place)
+
+
+def as_decisions(menus: list[Offered], place_of: Callable[[Offered], Place]) -> list[Decision[Offered]]:
+    """The choices that these make up, side 0's first.
 
     Equal prompts are one choice. So are those of one line that differ in their numbers, or that have many wordings.
     """
-    menus, places = _menus(subject), dict[str, Any]()
+    places = dict[str, Place]()
     for menu in menus:
         if menu.prompt not in places:
-            places[menu.prompt] = subject.explorer.position(int(menu.nodes[0])).place
+            places[menu.prompt] = place_of(menu)
     wordings = Counter(place for place, _ in {(place, pattern(prompt)) for prompt, place in places.items()})
     groups = defaultdict(list)
     for menu in menus:

@@ -2,14 +2,14 @@
 
 from pipwise.reviews import what_ifs
 from pipwise.reviews.measures import MindGame, WhatIf
-from pipwise.reviews.menus import Decision, Worths
+from pipwise.reviews.menus import Decision, Menu, Worths
 from pipwise.reviews.subject import Subject
 
 _RARE = 0.05
 _SHARE = 0.3
 
 
-def mind_game(subject: Subject, decision: Decision, worths: Worths) -> MindGame:
+def mind_game(subject: Subject, decision: Decision[Menu], worths: Worths) -> MindGame:
     """`decision` is side 0's part in a secret pick. It needs mixing where moving first would cost either side."""
     menus = [menu for menu in decision.menus if menu.secret]
     arises = mixing = 0.0

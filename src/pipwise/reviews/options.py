@@ -11,7 +11,7 @@ from pipwise.reviews.measures import Loser, NeverBest, OptionShare
 from pipwise.reviews.menus import Decision, Flags, Floats, Menu, Worths
 from pipwise.reviews.subject import Subject
 
-_SHORT_LIST = 12
+SHORT_LIST = 12
 """A longer list of options is made by combining things, and nobody expects every one of them to be good."""
 
 _MET, _OFTEN_MET = 1e-9, 1e-4
@@ -42,7 +42,7 @@ class _Record:
 class Standings:
     """The record of every option of one choice. `wants` values the options by each thing that the player wants."""
 
-    def __init__(self, subject: Subject, decision: Decision, worths: Worths, wants: list[Worths]) -> None:
+    def __init__(self, subject: Subject, decision: Decision[Menu], worths: Worths, wants: list[Worths]) -> None:
         self._subject, self._decision = subject, decision
         self._records: dict[str, _Record] = defaultdict(_Record)
         self._indifferent = 0.0
@@ -93,7 +93,7 @@ class Standings:
         """Set each option of a short, open list against each other one."""
         for option, places in menu.places().items() if len(low) else ():
             record, never_worse = self._records[option], set[str]()
-            if not menu.secret and len(menu.options) <= _SHORT_LIST:
+            if not menu.secret and len(menu.options) <= SHORT_LIST:
                 least, most = low[:, places].max(1, keepdims=True), high[:, places].max(1, keepdims=True)
                 never_worse = set(compress(menu.options, (high >= least).all(0)))
                 record.better.update(compress(menu.options, (low > most)[sure].any(0)))
@@ -124,7 +124,7 @@ class Standings:
     def never_best(self) -> NeverBest | None:
         among, decision = len(self._records), self._decision
         # In a long list, an option that is offered only once describes that situation, and is no option of the rule.
-        fewest = min(2, sum(len(menu.nodes) for menu in decision.menus)) if among > _SHORT_LIST else 1
+        fewest = min(2, sum(len(menu.nodes) for menu in decision.menus)) if among > SHORT_LIST else 1
         losers = [
             Loser(option, each.situations, _average(each.loss, each.offered), each.ties, each.rival)
             for option, each in sorted(self._records.items(), key=lambda item: -item[1].offered)
@@ -132,7 +132,7 @@ class Standings:
         ]
         if not losers:
             return None
-        weight = 0.35 if among > _SHORT_LIST else 0.7 if decision.arises else 0.5
+        weight = 0.35 if among > SHORT_LIST else 0.7 if decision.arises else 0.5
         return NeverBest(weight, *decision.heading, losers, among, decision.secret, self._subject.whole)
 
 

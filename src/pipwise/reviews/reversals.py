@@ -14,6 +14,7 @@ from pipwise.language.params import Parameter
 from pipwise.limits import past_limit
 from pipwise.reviews.budget import OUT_OF_TIME, reason
 from pipwise.reviews.measures import NotMonotone, Point
+from pipwise.reviews.menus import pattern
 from pipwise.reviews.subject import Subject
 from pipwise.reviews.values import items_of, numbers_to_try, untried, with_item
 
@@ -53,12 +54,13 @@ class _Scan:
             self.waiting = [each for each in self.waiting if each not in further]
             self.missed[reason(error)] += [number, *further]
         except PipwiseError as error:
-            self.missed[reason(error)].append(number)
+            alike = (why for why in self.missed if self._subject.hidden and pattern(why) == pattern(reason(error)))
+            self.missed[next(alike, reason(error))].append(number)
         self._last[above] = budget.spent - began
 
     def _solve(self, number: Exact, share: float) -> None:
         values = {self.parameter: with_item(self._value, self.item, number)}
-        score, comparable = self._subject.variant(f"Varying {self.name}", share, values)
+        score, comparable, _ = self._subject.variant(f"Varying {self.name}", share, values)
         if comparable:
             self.points.append(Point(number, score))
         else:

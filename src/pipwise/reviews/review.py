@@ -76,6 +76,7 @@ def review(
     budget: float | None = None,
     goal: Goal | None = None,
     policy: Policies | None = None,
+    tolerance: float | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Review:
@@ -85,7 +86,7 @@ def review(
     all. `budget` is in seconds. The rest is as for `solve`.
     """
     with limited(limits):
-        question, limits = pose(rule, params, goal, policy), current_limits()
+        question, limits = pose(rule, params, goal, policy, tolerance=tolerance), current_limits()
     target = os.fspath(rule) if isinstance(rule, str | os.PathLike) else None
     kinds, names = ([given] if isinstance(given, str) else list(given) for given in (only, vary))
     return review_question(question, target, Scope(kinds, names, budget), limits, progress)

@@ -20,7 +20,7 @@ def ruling(subject: Subject, parameter: Parameter) -> Ruling | None:
         subject.skip(Ruling.kind, name, "the review cannot guess another value; " + Remedy.TRY_VALUE())
     for other in others:
         with subject.trying(Ruling.kind, f"{name}={show_value(other)}"):
-            score, comparable = subject.variant(f"Trying the ruling {name}", _SHARE, {name: other})
+            score, comparable, _ = subject.variant(f"Trying the ruling {name}", _SHARE, {name: other})
             found.append(Alternative(other, score, subject.shift(score) if comparable else None))
     if not found:
         return None

@@ -13,6 +13,11 @@ from pipwise.reviews.subject import Subject
 
 _MOST_NAMED = 4
 _MOST_POINTS = 10
+_VISIBLE = 1e-6
+_BLUFF = (
+    "A bluff is an open pick that suggests a good holding, is made with a poor one, and would be a mistake if"
+    " everything were then shown."
+)
 
 
 def _counted(count: float, thing: str) -> str:
@@ -24,6 +29,15 @@ def _often(arises: float) -> str:
     return "once a play" if number(arises, 2) == "1" else f"{number(arises, 2)} times a play"
 
 
+def secret_words(name: str, place: str, seen_by: int | None) -> str:
+    return f'the face-down "{name}" ({place})' if seen_by is None else f'side {seen_by}\'s secret "{name}" ({place})'
+
+
+def situation_words(holding: list[str], after: list[str]) -> str:
+    parts = [f"{word} {in_a_row(seen)}" for word, seen in (("holding", holding), ("after", after)) if seen]
+    return ", ".join(parts) or "at one point"
+
+
 class Wording:
     """`measure` is the score in words: a clause for a chance, or a name for a number."""
 
@@ -32,6 +46,7 @@ class Wording:
         self._is_chance = subject.result.is_chance
         self._noun = "the chance" if self._is_chance else "the average score"
         self._two_sides = 1 in subject.graph.sides or 1 in subject.question.policies
+        self._best_play = "the best play found" if subject.hidden else "best play"
 
     def score(self, score: float) -> str:
         if self._is_chance:
@@ -40,6 +55,12 @@ class Wording:
 
     def _gap(self, gap: float) -> str:
         return f"{number(abs(gap) * 100, 2)} percentage points" if self._is_chance else number(abs(gap))
+
+    def _blur(self, is_level: bool) -> list[str]:
+        """Where two scores were taken to be the same: how far apart they may be, if that could show."""
+        subject = self._subject
+        is_wide = is_level and subject.hidden and subject.doubt > _VISIBLE * subject.scale
+        return [f"A difference of up to {self._gap(subject.doubt)} would not show."] if is_wide else []
 
     def _choice(self, found: m.AtChoice | m.MindGame) -> str:
         name = f'"{found.prompt}"' + " (and prompts like it)" * (found.prompts > 1)
@@ -51,15 +72,20 @@ class Wording:
     def _choice_value(self, found: m.ChoiceValue) -> list[str]:
         name, best = self._choice(found), self.score(self._subject.score)
         if not found.arises:
-            return [f"The choice {name} never comes up with best play."]
+            return [f"The choice {name} never comes up with {self._best_play}."]
         habit = ""
         if found.fixed:
             listed = f"the {'last' if found.fixed.place else 'first'} option listed"
             habit = "always taking " + (listed if found.fixed.option is None else f'"{found.fixed.option}"')
         as_scored = " as far as the score goes" * found.traded
-        if found.gain_over_random == 0 and found.indifferent == 1:
-            return [f"The choice {name} makes no difference{as_scored}: any option gives {best}.", self._arises(found)]
-        if found.gain_over_fixed == 0:
+        blur = self._blur(0 in (found.gain_over_fixed, found.gain_over_random))
+        if blur and self._subject.is_rough:
+            level = habit if found.gain_over_fixed == 0 else "picking at random"
+            lead = f"At the choice {name}, {level} cannot be told from best play ({best})."
+        elif found.gain_over_random == 0 and found.indifferent == 1:
+            lead = f"The choice {name} makes no difference{as_scored}: any option gives {best}."
+            return [lead, *blur, self._arises(found)]
+        elif found.gain_over_fixed == 0:
             lead = f"The choice {name} needs no thought{as_scored}: {habit} is as good as best play ({best})."
         elif found.gain_over_random == 0 and found.secret:
             lead = f"The choice {name} is a pure guess: picking at random is as good as best play ({best})."
@@ -78,18 +104,20 @@ class Wording:
         if found.gain_over_random and found.random_score is not None:
             gains.append((found.gain_over_random, f"picking at random ({self.score(found.random_score)})"))
         better = ", and ".join(f"{self._gap(gain)} better than {way}" for gain, way in gains)
-        told = [lead, *[f"That is {better}."] * bool(gains)]
+        told = [lead, *[f"That is {better}."] * bool(gains), *blur]
         if not found.fixed and found.every_fixed_tried:
             told.append("With any one option taken every time, play might never end.")
         return [*told, self._arises(found), *self._shares(found)]
 
     def _arises(self, found: m.AtChoice) -> str:
-        return f"The choice comes up {_often(found.arises)}."
+        lead = "With the best play found, the" if self._subject.hidden else "The"
+        return f"{lead} choice comes up {_often(found.arises)}."
 
     def _shares(self, found: m.ChoiceValue) -> list[str]:
-        shares = [(each.option, each.taken if found.secret else each.best) for each in found.options]
+        is_mixed = found.secret or bool(self._subject.hidden)
+        shares = [(each.option, each.taken if is_mixed else each.best) for each in found.options]
         shares = [(option, share) for option, share in shares if share]
-        verb = "is picked" if found.secret else "is best"
+        verb = "is picked" if is_mixed else "is best"
         parts = [
             f'"{option}" {percent(share)}' if at else f'"{option}" {verb} {percent(share)} of the time'
             for at, (option, share) in enumerate(shares[:_MOST_NAMED])
@@ -99,7 +127,7 @@ class Wording:
         if len(shares) > _MOST_POINTS:
             commonest = f'"{shares[0][0]}" ({percent(shares[0][1])})'
             parts = [f"{len(shares):,} options are {verb[3:]} at times, and none more often than {commonest}"]
-        ties = not found.secret and sum(share for _, share in shares) + found.indifferent > 1 + 1e-6
+        ties = not is_mixed and sum(share for _, share in shares) + found.indifferent > 1 + 1e-6
         told = [f"{in_a_row(parts)}{', counting ties' * ties}."] * bool(parts)
         return told + [f"It makes no difference {percent(found.indifferent)} of the time."] * bool(found.indifferent)
 
@@ -120,6 +148,8 @@ class Wording:
     def _never_best(self, found: m.NeverBest) -> list[str]:
         first, count = found.options[0], len(found.options)
         names = [f'"{each.option}"' for each in found.options[:_MOST_NAMED]]
+        if self._subject.hidden:
+            return self._never_taken(found, names)
         if count > _MOST_NAMED:
             lead = f"{count:,} of the {found.among:,} options are never best, such as {in_a_row(names)}"
         else:
@@ -136,6 +166,52 @@ class Wording:
         if self._subject.question.aim.function and not found.side and count <= _MOST_NAMED:
             told.append("This goes by the score alone, which may leave out what the option is for.")
         return told
+
+    def _never_taken(self, found: m.NeverBest, names: list[str]) -> list[str]:
+        first, count, what = found.options[0], len(found.options), in_a_row(names, "or")
+        if count > _MOST_NAMED:
+            what = f"{count:,} of the {found.among:,} options that it is offered, such as {in_a_row(names)}"
+        told = [f"At {self._choice(found)}, the best play found never takes {what}."]
+        if first.loss:
+            told.append(f"Taking {names[0]} once costs {self._gap(first.loss)} on average.")
+        if first.ties:
+            told.append("At times it does as well as any, so other play that is just as good may take it.")
+        return [*told, "Situations that this play avoids are not counted."]
+
+    def _secret(self, found: m.SecretWorth) -> list[str]:
+        now, then, gap = self.score(self._subject.score), self.score(found.score), self._gap(found.gain)
+        gainer = f"side {int(found.gain < 0)}" if self._two_sides else "the player"
+        moves = f"{self._noun} would go from {now} to {then}" if found.gain else f"{self._noun} would still be {now}"
+        blur = self._blur(not found.gain)
+        if len(found.secrets) > 1:
+            every = "both secrets" if len(found.secrets) == 2 else f"all {len(found.secrets)} secrets"
+            return [f"If {every} were shown, {moves}" + f": {gainer} would gain {gap}" * bool(found.gain) + ".", *blur]
+        name, keeper = secret_words(*found.secrets[0]), found.secrets[0].seen_by
+        title = name[0].upper() + name[1:]
+        if found.gain:
+            lead = f"Seeing {name} would be worth {gap} to {gainer}"
+            return [f"{lead if keeper is None else f'{title} is worth {gap} to it'}: if it were shown, {moves}."]
+        if found.why_no_gain == "idle":
+            here = " with these parameters" * bool(self._subject.question.values)
+            return [f"{title} never matters to the score{here}: if it were shown, {moves}.", *blur]
+        why = {
+            "even": ["But a side that saw it alone would gain."],
+            "joint": ["It does matter once the other secrets are shown."],
+        }
+        return [f"If {name} were shown, {moves}.", *blur, *why.get(found.why_no_gain or "", [])]
+
+    def _bluff(self, found: m.Bluffing) -> list[str]:
+        if not found.bluffs:
+            return ["The best play found never bluffs.", _BLUFF]
+        told = ["The best play found bluffs.", _BLUFF]
+        for side, times in enumerate(found.times):
+            if not (bluff := next((each for each in found.bluffs if each.side == side), None)):
+                told.append(f"Side {side} never does.")
+                continue
+            often = f"{number(100 * times, 1)} times in 100 plays"
+            told.append(f"Side {side} bluffs {often}, most often {situation_words(bluff.holding, bluff.after)}:")
+            told.append(f'at "{bluff.prompt}" it then picks "{bluff.option}" {percent(bluff.chance)} of the time.')
+        return [*told, "Other play that is just as good may bluff more or less."]
 
     def _mind_game(self, found: m.MindGame) -> list[str]:
         name = self._choice(found)
@@ -179,7 +255,7 @@ class Wording:
 
     def _foregone(self, found: m.Foregone) -> list[str]:
         has_choices = self._subject.result.has_choices
-        played = (", whatever is chosen" if found.whatever_is_chosen else " with best play") * has_choices
+        played = (", whatever is chosen" if found.whatever_is_chosen else f" with {self._best_play}") * has_choices
         sure = fine_percent(found.chance, found.against)
         if found.about == "success":
             clause = f'"{self._measure}"' if '"' not in self._measure else self._measure
@@ -188,7 +264,7 @@ class Wording:
                     f"{clause} is {'certain: it always' if found.value else 'impossible: it never'} happens{played}."
                 ]
             chance = sure if found.value else fine_percent(found.against, found.chance)
-            played = " with best play" * has_choices
+            played = f" with {self._best_play}" * has_choices
             return [f"{clause} is nearly {'certain' if found.value else 'impossible'}: its chance is {chance}{played}."]
         value = number(found.value) if found.about == "score" else label(found.value)
         if not found.chance:
@@ -196,7 +272,8 @@ class Wording:
         what = f'"{found.field}"' if found.field else f"The {found.about}"
         if not found.against:
             return [f"{what} is certain: it is always {value}{played}."]
-        return [f"{what} is nearly certain: it is {value} in {sure} of plays{' with best play' * has_choices}."]
+        played = f" with {self._best_play}" * has_choices
+        return [f"{what} is nearly certain: it is {value} in {sure} of plays{played}."]
 
     def _ruling(self, found: m.Ruling) -> list[str]:
         def setting(value: Any) -> str:
@@ -206,7 +283,8 @@ class Wording:
         name = f"The ruling {setting(found.value)}" + f' ("{found.help}")' * bool(found.help)
         if all(each.shift == 0 for each in found.alternatives):
             others = " or ".join(setting(each.value) for each in found.alternatives)
-            return [f"{name} makes no difference here: with {others}, {self._noun} is still {now}."]
+            level = "makes no difference that can be told" if self._subject.is_rough else "makes no difference here"
+            return [f"{name} {level}: with {others}, {self._noun} is still {now}.", *self._blur(True)]
         told = []
         for value, score, shift in found.alternatives[:_MOST_NAMED]:
             if shift is None:

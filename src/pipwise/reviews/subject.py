@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from math import isfinite, nextafter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pipwise.api.question import Question
 from pipwise.api.result import Result
@@ -15,18 +15,27 @@ from pipwise.explore.cuts import Solved
 from pipwise.explore.ranges import score_range
 from pipwise.graph import Graph
 from pipwise.language.aims import Aim
+from pipwise.language.pauses import Audience, Secret
 from pipwise.language.policies import Policy
+from pipwise.machine.lessons import Relearn
 from pipwise.reviews.budget import Budget, reason
-from pipwise.reviews.measures import Skipped, WhatIf
+from pipwise.reviews.measures import SLIGHT, Skipped, WhatIf
 from pipwise.solvers.arithmetic import TOLERANCE
 from pipwise.solvers.loops import EndlessError
 from pipwise.solvers.precision import solve_within_bounds
 from pipwise.solvers.solution import Solution
 
+if TYPE_CHECKING:
+    from pipwise.explore.hidden.explorer import HiddenExplorer
+
 _MOST_STATES, _MOST_GROWTH = 1_000_000, 20
 """A variant of the rule is given up when it passes both."""
 
+_CLOSE_ENOUGH = 1e-4
+"""As a share of the scale: the bound that a variant of a rule with secrets is held to, unless one is asked for."""
+
 ENDLESS = "play might then never end"
+_UNEXPLORED = "play would then go on past the explored states"
 
 
 class Variant(NamedTuple):
@@ -35,6 +44,7 @@ class Variant(NamedTuple):
     score: float
     comparable: bool
     """False if one of this score and the rule's own is a chance, and the other is not."""
+    solved: Solved
 
 
 def _is_one_or_none(solved: Solved) -> bool:
@@ -62,6 +72,8 @@ class Subject:
         """The time that solving took."""
         self.result = result = Result(solver, analysis)
         self.explorer, self.solved = analysis.explorer, analysis.solved
+        self.hidden = cast("HiddenExplorer", self.explorer) if self.explorer.machine.hides else None
+        """The explorer, if the rule has secrets. A node may then stand for several states, or for a whole round."""
         self.solution = self.solved.solution.detailed
         self.graph = graph = self.solution.graph
         self.whole = graph.complete
@@ -73,18 +85,25 @@ class Subject:
         self.skipped: list[Skipped] = []
         worths = [float(graph.worths[node]) for node in graph.ends()] or [0.0]
         gain = max(abs(float(gain)) for _, gain in graph.meanings)
+        if self.hidden and self.hidden.scored:
+            turns = self.hidden.states.turns.values()
+            gain = max([gain, *(abs(float(edge.gain)) for turn in turns for edge in turn.edges)])
         self.scale = 1.0 if result.is_chance else max(abs(self.score), (max(worths) - min(worths)) / 2, gain) or 1.0
         """A large change in the score, against which others are weighed."""
+        self.tolerance = self.question.tolerance
+        """That of every variant."""
+        if self.hidden and not self.tolerance:
+            self.tolerance = max(_CLOSE_ENOUGH * self.scale, self.error or 0)
         self._beyond: Sequence[Any] = (0,) if self.whole else score_range(self.explorer)
         """What an unexplored state may be worth."""
         if not all(map(isfinite, self._beyond)):
             self._beyond = (Fraction(min(worths) - self.scale), Fraction(max(worths) + self.scale))
 
-    def skip(self, kind: str, what: str, why: str) -> None:
-        self.skipped.append(Skipped(kind, what, why))
+    def skip(self, kind: str | list[str], what: str, why: str) -> None:
+        self.skipped += [Skipped(each, what, why) for each in ([kind] if isinstance(kind, str) else kind)]
 
     @contextmanager
-    def trying(self, kind: str, what: str) -> Iterator[None]:
+    def trying(self, kind: str | list[str], what: str) -> Iterator[None]:
         """Note what the body could not do, and go on."""
         try:
             yield
@@ -99,14 +118,36 @@ class Subject:
         self, status: str, share: float, values: Mapping[str, Any], policies: Mapping[int, Policy] | None = None
     ) -> Variant:
         """Solve the rule afresh, with these parameters and policies in place of its own."""
+        return self._variant(self._solver(status, share, values, policies or {}, {}), status)
+
+    def showing(self, status: str, share: float, shown: Mapping[Secret, Audience]) -> Variant:
+        """Solve the rule with these secrets shown. It runs on the same machine, so its positions are the rule's own."""
+        solver = self._solver(status, share, {}, {}, shown)
+        try:
+            solver.whole = solver.analyse(self.explorer.machine, None)
+        except Relearn:
+            raise PipwiseError(_UNEXPLORED) from None
+        return self._variant(solver, status)
+
+    def _solver(
+        self,
+        status: str,
+        share: float,
+        values: Mapping[str, Any],
+        policies: Mapping[int, Policy],
+        shown: Mapping[Secret, Audience],
+    ) -> Solver:
+        """With secrets, the number of states says little of the work, so only time is limited further."""
         rule, values = self.question.rule, {**self.question.values, **values}
-        policies = {**self.question.policies, **(policies or {})}
-        question = Question(rule, values, Aim(rule, values, self.question.aim.goal), policies, is_one_of_many=True)
+        aim, policies = Aim(rule, values, self.question.aim.goal), {**self.question.policies, **policies}
+        question = Question(rule, values, aim, policies, is_one_of_many=True, tolerance=self.tolerance, shown=shown)
         limits = self.budget.begin(status, share)
         states = min(limits.states, max(_MOST_STATES, _MOST_GROWTH * self.result.states))
-        solver = Solver(question, False, replace(limits, states=states), self.budget.progress)
+        return Solver(question, False, limits if self.hidden else replace(limits, states=states), self.budget.progress)
+
+    def _variant(self, solver: Solver, status: str) -> Variant:
         result = Result(solver, solver.whole)
-        if question.aim.all_worthless and not solver.whole.explorer.scored and not self.explorer.scored:
+        if solver.question.aim.all_worthless and not solver.whole.explorer.scored and not self.explorer.scored:
             raise PipwiseError("the rule then has no score")
         self._note_error(result.error)
         with solver.working(status):
@@ -114,24 +155,33 @@ class Subject:
         alike = result.is_chance == self.result.is_chance or all(
             map(_is_one_or_none, (solver.whole.solved, self.solved))
         )
-        return Variant(score, alike)
+        return Variant(score, alike, solver.whole.solved)
 
     def score_of(self, changed: Graph) -> float:
         """The score of a changed copy of the graph."""
         solutions = [solve_within_bounds(changed, worth) for worth in self._beyond]
         first, last = solutions[0].values[0], solutions[-1].values[0]
         if abs(first - last) > TOLERANCE * max(1.0, abs(first)):
-            raise PipwiseError("play would then go on past the explored states")
+            raise PipwiseError(_UNEXPLORED)
         self._note_error(abs(first - last) + max(solution.errors[0] for solution in solutions))
         return _kept_apart(float(self.explorer.sign * first) + 0, self.result.is_chance, solutions[0])
 
     def _note_error(self, error: float | None) -> None:
         self.error = None if error is None or self.error is None else max(self.error, error)
 
+    @property
+    def doubt(self) -> float:
+        """Two scores that are no further apart than this cannot be told apart."""
+        return 2 * (TOLERANCE * self.scale if self.error is None else self.error) + 1e-13 * abs(self.score)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether the bounds on a rule with secrets are so wide that a player could notice what lies within them."""
+        return bool(self.hidden) and self.doubt > SLIGHT * self.scale
+
     def shift(self, score: float) -> float:
         """How far a score lies above that of best play; 0 if the two cannot be told apart."""
-        doubt = 2 * (TOLERANCE * self.scale if self.error is None else self.error) + 1e-13 * abs(self.score)
-        return score - self.score if abs(score - self.score) > doubt else 0.0
+        return score - self.score if abs(score - self.score) > self.doubt else 0.0
 
     def what_if(self, score: float, side: int) -> WhatIf:
         """A score, and how much better than best play it is for this side."""

@@ -12,7 +12,7 @@ from pipwise.errors import LimitError, PipwiseError, suggest
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.reviews.measures import TradeOff
-from pipwise.reviews.menus import Decision, Worths
+from pipwise.reviews.menus import Decision, Menu, Worths
 from pipwise.reviews.subject import Subject
 from pipwise.solvers.arithmetic import fraction
 from pipwise.solvers.precision import solve_exactly, solve_within_bounds
@@ -48,7 +48,7 @@ def _field(outcome: Any, name: str) -> Exact:
     return number
 
 
-def trade_off(subject: Subject, decision: Decision, wants: list[Worths]) -> TradeOff:
+def trade_off(subject: Subject, decision: Decision[Menu], wants: list[Worths]) -> TradeOff:
     met, torn = list[int](), list[int]()
     status, exact = f"Weighing {decision.name}", None
     with subject.budget.step(status, 0.5):

@@ -12,7 +12,7 @@ from pipwise.reviews.menus import Decision, Ints, Menu
 _WORTH_MACHINE_CODE = 10_000
 
 
-def fixing(graph: Graph, decision: Decision, fixed: Fixed) -> Graph:
+def fixing(graph: Graph, decision: Decision[Menu], fixed: Fixed) -> Graph:
     """The side always takes one option, and the other side knows it."""
     copy = _Copy(graph)
     for menu in decision.menus:
@@ -21,7 +21,7 @@ def fixing(graph: Graph, decision: Decision, fixed: Fixed) -> Graph:
     return copy.finished()
 
 
-def at_random(graph: Graph, decision: Decision) -> Graph:
+def at_random(graph: Graph, decision: Decision[Menu]) -> Graph:
     """The side takes every option equally often."""
     copy = _Copy(graph)
     for menu in decision.menus:

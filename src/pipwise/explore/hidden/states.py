@@ -3,14 +3,14 @@
 A state holds no knowledge: a variable that is never read again has left it, though a side may still remember it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError
 from pipwise.graph import CHANCE
 from pipwise.language.blame import USER_FAULTS, blame
-from pipwise.language.pauses import Pause, Picks, Reveal
+from pipwise.language.pauses import Audience, Pause, Picks, Reveal, Secret
 from pipwise.language.sights import Showing, Sight, asked, seen, shown_to
 from pipwise.limits import Watch
 from pipwise.machine.answers import all_picks, choices_in, node_kind
@@ -66,6 +66,8 @@ class States:
 
     def __init__(self, machine: Machine, watch: Watch) -> None:
         self.machine, self.watch = machine, watch
+        self.shown: Mapping[Secret, Audience] = {}
+        """Who is to see these secrets, in place of those that the rule names. Set it before any turn is asked for."""
         self.positions: list[Position] = []
         self.is_over: list[bool] = []
         self.sights: list[Sight] = []
@@ -75,7 +77,7 @@ class States:
         self._sight_numbers: dict[Sight, int] = {}
         self._asks: list[Seen] = []
         self._ways_in: list[tuple[int, Picks]] = []
-        self._menus: dict[Fixed, _Menu] = {}
+        self._menus: dict[tuple[Fixed, Audience], _Menu] = {}
         self._asked: dict[Fixed, Seen] = {}
         self._steps: dict[Key, list[_Onward]] = {}
         """For the states of called rules, so that their code is run once whoever calls them."""
@@ -110,6 +112,8 @@ class States:
         picks: Picks | None = None
         try:
             site, pause, kept, riders = machine.snapshot(step)
+            if self.shown and (secret := (site.place, pause.seen_by)) in self.shown:
+                pause = pause._replace(seen_by=self.shown[secret])
             kind, total, sizes, answers = self._menu(step, pause)
             known, is_shared = self._steps.get(step), is_unchangeable(step)
             for at, (picks, answer, weight, sights) in enumerate(answers):
@@ -165,7 +169,7 @@ class States:
         return known
 
     def _menu(self, step: Key, pause: Pause) -> _Menu:
-        if type(request := request_of(step)) is Fixed and (known := self._menus.get(request)):
+        if type(request := request_of(step)) is Fixed and (known := self._menus.get((request, pause.seen_by))):
             return known
         sizes = {choice.side: len(choice.options) for choice in choices_in(pause)}
         weighted, total = ([(picks, 1) for picks in all_picks(pause)], 1) if sizes else pause.chances()  # type: ignore[union-attr]
@@ -179,7 +183,7 @@ class States:
         ]
         known = _Menu(node_kind(pause), total, (sizes.get(0, 1), sizes.get(1, 1)), answers)
         if type(request) is Fixed:
-            self._menus[request] = known
+            self._menus[request, pause.seen_by] = known
         return known
 
     def _of(self, pause: Pause, picks: Picks) -> Seen:

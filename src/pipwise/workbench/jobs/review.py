@@ -7,6 +7,7 @@ from pipwise.render.figures import number, percent
 from pipwise.reviews.budget import OUT_OF_TIME
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.review import Finding, review_question, skipped_alike
+from pipwise.reviews.sentences import situation_words
 from pipwise.strategy.words import gap_with_unit, worth
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.questions import question_of
@@ -21,6 +22,8 @@ KINDS = {
     "never-best": "Is an option never the best?",
     "not-monotone": "Does more ever hurt?",
     "mind-game": "Is there a mind game?",
+    "secret": "What is a secret worth?",
+    "bluff": "Does best play bluff?",
     "foregone": "Is the result foregone?",
     "ruling": "Does a ruling matter?",
     "length": "How long is a play?",
@@ -76,6 +79,9 @@ def _onward(topic: Topic, finding: Finding) -> Onward | None:
         part = "table" if finding.kind == "never-best" else "map"
         wanted = {"part": part, "choice": f"{numbers.get('side', 0)}:{numbers['prompt']}"}
         return Onward(f"See the {part} of this choice", "understand", topic.query() | wanted)
+    if numbers.get("bluffs"):
+        wanted = {"part": "table", "choice": "{side}:{prompt}".format_map(numbers["bluffs"][0])}
+        return Onward("See the table of this choice", "understand", topic.query() | wanted)
     if finding.kind == "length":
         return Onward("Play it through", "play", topic.query())
     if (command := finding.command) and command.verb == "sweep":
@@ -129,6 +135,18 @@ class _Evidence:
             if each
         ]
         return [["who sees the other's pick", self._noun, "its gain"], *rows]
+
+    def _bluff(self, found: dict[str, Any]) -> list[list[str]]:
+        rows = [
+            [
+                f"side {each['side']}, {situation_words(each['holding'], each['after'])}",
+                each["option"],
+                percent(each["chance"]),
+                number(100 * each["times"], 1),
+            ]
+            for each in found["bluffs"]
+        ]
+        return [["the commonest bluffs", "option", "how often taken", "times in 100 plays"], *rows]
 
     def _ruling(self, found: dict[str, Any]) -> list[list[str]]:
         rows = [
