@@ -117,16 +117,14 @@ class _Checks:
     def _read_secrets(self) -> None:
         """The graph of such a rule has no node for most of its choices, so they are read from what each side knows."""
         from pipwise.reviews.bluffs import bluffing, can_bluff
-        from pipwise.reviews.picks import Picks, decisions_with_secrets, dilemmas_of
+        from pipwise.reviews.picks import Picks, decisions_with_secrets, dilemmas_of, unmeasured
         from pipwise.reviews.secrets import Secrets
 
         subject, secrets, step = self.subject, Secrets(self.subject), self.subject.budget.step
-        if "secret" in self.kinds:
-            self.found += secrets.worths()
-        kinds = [kind for kind in ("choice-value", "never-best", "mind-game") if kind in self.kinds]
+        kinds = [kind for kind in ("choice-value", "never-best") if kind in self.kinds]
         kinds += ["bluff"] if "bluff" in self.kinds and can_bluff(subject) else []
-        if "trade-off" in self.kinds and subject.question.rule.options.get("wants") and 0 in subject.graph.sides:
-            subject.skip("trade-off", "every choice", "it is not measured in a rule with secrets")
+        for kind in (kind for kind in unmeasured(subject) if kind in self.kinds):
+            subject.skip(kind, "every choice", "it is not measured in a rule with secrets")
         read = None
         if kinds and subject.graph.sides:
             with subject.trying(kinds, "every choice"), step("Reading the choices", 0.4):
@@ -135,11 +133,11 @@ class _Checks:
         for decision in read or ():
             self.standings[decision] = picks = Picks(subject, decision)
             self.found.append(picks.never_best() if "never-best" in kinds else None)
-            if "mind-game" in kinds and decision.secret and not decision.side:
-                subject.skip("mind-game", decision.name, "it is not measured in a rule with secrets")
+        if "secret" in self.kinds:
+            self.found += secrets.worths()
         if read and "bluff" in kinds:
             with subject.trying("bluff", "every choice"):
-                self.found.append(bluffing(subject, dilemmas, secrets.all_shown.solved))
+                self.found.append(bluffing(subject, dilemmas, secrets))
 
     def _read_choices(self, kinds: list[str]) -> None:
         subject, step = self.subject, self.subject.budget.step

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from math import inf
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
@@ -131,7 +131,7 @@ class _Habit(Policy):
 
     def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Shares | None:
         shares, mix = self._policy.decide(choice, variables) if self._policy else None, self._mix(choice)
-        return {**filled(shares or {None: 1}, mix)} if mix else shares
+        return cast(Shares, filled(shares or {None: 1}, mix)) if mix else shares
 
     def _mix(self, choice: Choice) -> Mix | None:
         size, fixed = len(choice.options), self._fixed

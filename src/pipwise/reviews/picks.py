@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from pipwise.errors import Place
 from pipwise.explore.hidden.dilemmas import Dilemma, dilemmas
-from pipwise.graph import CHANCE
+from pipwise.graph import CHANCE, REVEAL
 from pipwise.machine.answers import choices_in
-from pipwise.reviews.measures import Loser, NeverBest, OptionShare
+from pipwise.reviews.measures import Loser, MindGame, NeverBest, OptionShare, TradeOff
 from pipwise.reviews.menus import Decision, as_decisions, option_names
 from pipwise.reviews.options import SHORT_LIST
 from pipwise.reviews.subject import Subject
@@ -44,6 +44,15 @@ class HiddenMenu:
     level: float = 0.0
     """The visits at which every option does as well as any."""
     tallies: dict[str, _Tally] = field(default_factory=lambda: defaultdict(_Tally))
+
+
+def unmeasured(subject: Subject) -> list[str]:
+    """The kinds of finding that the rule calls for, and that need a value for each option in each single state."""
+    assert subject.hidden
+    sides, turns = subject.graph.sides, subject.hidden.states.turns.values()
+    has_wants = 0 in sides and bool(subject.question.rule.options.get("wants"))
+    has_reveal = len(sides) > 1 and any(turn.kind == REVEAL for turn in turns)
+    return [TradeOff.kind] * has_wants + [MindGame.kind] * has_reveal
 
 
 def dilemmas_of(subject: Subject) -> list[Dilemma]:

@@ -1,7 +1,8 @@
 """Parameters that help, and then hurt.
 
 All are varied together, outward from their present values. The parameter that has had the least time goes next, so a
-budget that runs out leaves each with the values that are nearest and cheapest.
+budget that runs out leaves each with the values that are nearest and cheapest. With secrets one more die or card can
+cost a hundred times as much, so there all the lower values come first.
 """
 
 from collections import defaultdict
@@ -35,12 +36,16 @@ class _Scan:
         self._value = value = subject.question.values[parameter.name]
         self._now = now = value if item is None else value[item]
         self._numbers = numbers_to_try(parameter, value, item)
-        self.waiting = sorted((each for each in self._numbers if each != now), key=lambda each: abs(each - now))
+        others = (each for each in self._numbers if each != now)
+        self.waiting = sorted(others, key=lambda each: (self.is_dear(each), abs(each - now)))
         self.points = [Point(now, subject.score)]
         self.missed: dict[str, list[Exact]] = defaultdict(list)
         self.untried = untried(parameter, now, self._numbers)
-        self._last = dict.fromkeys((False, True), subject.seconds)
+        self._last = {False: 0.0 if subject.hidden else subject.seconds, True: subject.seconds}
         """The time of the latest solve below the present value, and above it."""
+
+    def is_dear(self, number: Exact) -> bool:
+        return bool(self._subject.hidden and number > self._now)
 
     def advance(self) -> None:
         budget, number = self._subject.budget, self.waiting.pop(0)
@@ -79,7 +84,9 @@ def not_monotone(subject: Subject, parameters: Iterable[Parameter]) -> Iterator[
     while unfinished := [scan for scan in scans if scan.waiting]:
         began, scan = (
             subject.budget.spent,
-            min(unfinished, key=lambda scan: (seconds[scan.parameter], len(scan.points))),
+            min(
+                unfinished, key=lambda scan: (scan.is_dear(scan.waiting[0]), seconds[scan.parameter], len(scan.points))
+            ),
         )
         scan.advance()
         seconds[scan.parameter] += subject.budget.spent - began

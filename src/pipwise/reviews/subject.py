@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from math import isfinite, nextafter
+from math import isfinite, log10, nextafter
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pipwise.api.question import Question
@@ -32,7 +32,7 @@ _MOST_STATES, _MOST_GROWTH = 1_000_000, 20
 """A variant of the rule is given up when it passes both."""
 
 _CLOSE_ENOUGH = 1e-4
-"""As a share of the scale: the bound that a variant of a rule with secrets is held to, unless one is asked for."""
+"""As a share of the scale: about the bound on a variant of a rule with secrets, unless one is asked for."""
 
 ENDLESS = "play might then never end"
 _UNEXPLORED = "play would then go on past the explored states"
@@ -93,17 +93,17 @@ class Subject:
         self.tolerance = self.question.tolerance
         """That of every variant."""
         if self.hidden and not self.tolerance:
-            self.tolerance = max(_CLOSE_ENOUGH * self.scale, self.error or 0)
+            self.tolerance = max(10.0 ** round(log10(_CLOSE_ENOUGH * self.scale)), self.error or 0)
         self._beyond: Sequence[Any] = (0,) if self.whole else score_range(self.explorer)
         """What an unexplored state may be worth."""
         if not all(map(isfinite, self._beyond)):
             self._beyond = (Fraction(min(worths) - self.scale), Fraction(max(worths) + self.scale))
 
-    def skip(self, kind: str | list[str], what: str, why: str) -> None:
+    def skip(self, kind: str | Sequence[str], what: str, why: str) -> None:
         self.skipped += [Skipped(each, what, why) for each in ([kind] if isinstance(kind, str) else kind)]
 
     @contextmanager
-    def trying(self, kind: str | list[str], what: str) -> Iterator[None]:
+    def trying(self, kind: str | Sequence[str], what: str) -> Iterator[None]:
         """Note what the body could not do, and go on."""
         try:
             yield
