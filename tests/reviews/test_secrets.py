@@ -204,7 +204,10 @@ def test_a_side_whose_card_is_open_has_nothing_to_bluff_with():
 
 
 def test_dudo_and_leduc_have_bluffs():
-    assert all(bluffs(f"{EXAMPLES}/dudo.py:bidding", {"faces": 4})["times"])
+    listed = bluffs(f"{EXAMPLES}/dudo.py:bidding", {"faces": 5}, tolerance=0.001)["bluffs"]
+    assert listed
+    for each in listed:  # No bid is a bluff that the side's own die bears out.
+        assert each["option"][0] == "2" or each["holding"][0] not in (each["option"][-1], "5")
     listed = bluffs(f"{EXAMPLES}/leduc.py:leduc", tolerance=0.003)["bluffs"]
     assert listed[0]["holding"][0].startswith("jack") and "fold" not in {each["option"] for each in listed}
 

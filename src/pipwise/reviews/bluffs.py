@@ -1,13 +1,15 @@
 """Whether the best play found bluffs.
 
-At one point of play a side may have any of several *holdings*: things that it alone knows. The *strength* of one is
-what best play makes of it or, where that is the same for all, what it could get if everything were shown. An option
-*suggests* the average strength of the holdings that take it. A pick that the other side sees is a bluff if:
+At one point of play a side may have any of several *holdings*: things that it alone knows. Each is worth what best play
+makes of it, and an option *suggests* the average worth of those that take it. A pick that the other side sees is a
+bluff if all of these hold:
 
-- the holding is weaker than the average, and the side more often has a stronger one than a weaker one;
-- the option suggests no less than that average;
-- were everything shown straight after it, the pick would do worse than it does now, worse than with the usual holding
-  that makes it, and worse than some option that suggests less or is never taken.
+- The holding is poor: it is worth less than the average, and the side more often has a better one than a worse one.
+  Where bluffs work so well that all holdings are worth the same, any may be poor.
+- The option suggests no less than the average.
+- The holding bears the pick out less well than those that usually make it.
+- With everything shown after it, the pick would do worse than it does now, and worse than some option that suggests
+  no more or is never taken.
 """
 
 from collections import Counter, defaultdict
@@ -22,7 +24,7 @@ from pipwise.language.sights import Sight
 from pipwise.reviews.measures import SLIGHT, Bluff, Bluffing
 from pipwise.reviews.menus import option_names
 from pipwise.reviews.secrets import Secrets
-from pipwise.reviews.showdowns import Showdowns, average
+from pipwise.reviews.showdowns import Showdown, Showdowns, average
 from pipwise.reviews.subject import Subject
 
 _STATUS, _SHARE = "Looking for bluffs", 0.4
@@ -84,28 +86,40 @@ def _bluffs(holdings: list[_Holding], showdowns: Showdowns, margin: float) -> It
     """Among all that a side may hold at one point. Figures within the `margin` of each other count as equal."""
 
     @cache
-    def shown(held: int) -> list[float]:
-        return showdowns.worths(holdings[held].dilemma)
+    def shown(held: int) -> list[Showdown]:
+        return showdowns.of(holdings[held].dilemma)
 
-    strengths = [each.worth for each in holdings]
-    if max(strengths) - min(strengths) <= margin:
-        strengths = [max(shown(held)) for held in range(len(holdings))]
     takers = defaultdict(list)
     for held, each in enumerate(holdings):
         for at, chance in each.mix.items():
             takers[each.options[at]].append((each.visits * chance, held, at))
-    suggests = {name: average((times, strengths[held]) for times, held, _ in own) for name, own in takers.items()}
-    spread = [(each.visits, strength) for each, strength in zip(holdings, strengths, strict=True)]
-    usual = average(spread)
-    for held, (each, own) in enumerate(zip(holdings, strengths, strict=True)):
-        ranks = ((visits, (other > own + margin) - (other < own - margin)) for visits, other in spread)
-        for at, chance in each.mix.items() if own < usual - margin and average(ranks) >= _TRACE else ():
-            if chance >= _TRACE and (claim := suggests[each.options[at]]) >= usual - margin:
-                humbler = [shown(held)[i] for i, name in enumerate(each.options) if suggests.get(name, -inf) < claim]
-                typical = average((times, shown(other)[i]) for times, other, i in takers[each.options[at]])
-                if all(shown(held)[at] + margin < worth for worth in (each.worth, typical, max(humbler, default=-inf))):
-                    told = _told(each.dilemma, holdings)
-                    yield Bluff(each.dilemma.side, each.prompt, each.options[at], *told, chance, each.visits * chance)
+    suggests = {name: average((times, holdings[held].worth) for times, held, _ in own) for name, own in takers.items()}
+    usual = average((each.visits, each.worth) for each in holdings)
+    for held in _poor(holdings, usual, margin):
+        dilemma, visits, prompt, options, mix, worth = holdings[held]
+        for at in (at for at in mix if mix[at] >= _TRACE and suggests[options[at]] >= usual - margin):
+            own, claim = shown(held)[at], suggests[options[at]] + margin
+            humbler = [
+                each.worth for each, name in zip(shown(held), options, strict=True) if suggests.get(name, -inf) <= claim
+            ]
+            others = [(times, shown(other)[place]) for times, other, place in takers[options[at]]]
+            is_mistake = any(each > own.worth + margin for each in humbler)
+            if is_mistake and worth > own.worth + margin and _is_hollow(own, others, margin):
+                yield Bluff(dilemma.side, prompt, options[at], *_told(dilemma, holdings), mix[at], visits * mix[at])
+
+
+def _poor(holdings: list[_Holding], usual: float, margin: float) -> Iterator[int]:
+    is_level = all(abs(each.worth - usual) <= margin for each in holdings)
+    for held, own in enumerate(each.worth for each in holdings):
+        ranks = ((each.visits, (each.worth > own + margin) - (each.worth < own - margin)) for each in holdings)
+        if is_level or (own < usual - margin and average(ranks) >= _TRACE):
+            yield held
+
+
+def _is_hollow(own: Showdown, takers: list[tuple[float, Showdown]], margin: float) -> bool:
+    """Whether a pick does worse than it usually does if it is called or, where that tells nothing, if all is shown."""
+    gap = average((times, each.called) for times, each in takers) - own.called
+    return (gap if abs(gap) > margin else average((times, each.worth) for times, each in takers) - own.worth) > margin
 
 
 def _told(dilemma: Dilemma, holdings: list[_Holding]) -> tuple[list[str], list[str]]:

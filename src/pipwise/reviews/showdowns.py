@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from math import nan
+from typing import NamedTuple
 
 from pipwise.explore.cuts import Solved
 from pipwise.explore.hidden.dilemmas import Dilemma
+from pipwise.explore.hidden.explorer import HiddenExplorer
 from pipwise.explore.hidden.spreads import Play, Spread, Spreads
-from pipwise.explore.hidden.states import BEYOND, States
+from pipwise.explore.hidden.states import BEYOND, Edge, States
+from pipwise.graph import CHANCE
 
 
 def average(pairs: Iterable[tuple[float, float]]) -> float:
@@ -17,6 +20,14 @@ def average(pairs: Iterable[tuple[float, float]]) -> float:
     return sum(weight * figure for weight, figure in listed) / total if total else nan
 
 
+class Showdown(NamedTuple):
+    """For the side that takes an option. A figure that there is no way to know is not a number."""
+
+    worth: float
+    called: float
+    """On average over the replies that end the round at once, such as doubting a bid."""
+
+
 class Showdowns:
     """`shown` is the rule solved with every secret shown, on the same machine."""
 
@@ -24,28 +35,38 @@ class Showdowns:
         self._shown = shown
         self._plays: dict[Spread, dict[Play, float]] = {}
 
-    def worths(self, dilemma: Dilemma) -> list[float]:
-        """For the side that chooses. A worth that is not known is not a number."""
+    def of(self, dilemma: Dilemma) -> list[Showdown]:
+        """One for each option."""
         standing, side, other = dilemma.standing, dilemma.side, 1 - dilemma.side
         spreads = standing.explorer.spreads
         lines = spreads.step(standing.spread).memories[other].lines
         if standing.spread not in self._plays:
             self._plays[standing.spread] = _plays_in(spreads, standing.spread)
-        pairs: list[list[tuple[float, float]]] = [[] for _ in standing.choice(side, dilemma.memory).options]
+        ways: list[list[tuple[float, Edge]]] = [[] for _ in standing.choice(side, dilemma.memory).options]
         for (state, *memories), chance in self._plays[standing.spread].items():
             if memories[side] == dilemma.memory and (reach := float(standing.reaches[other][lines[memories[other]]])):
                 total, edges, options, free, _ = spreads.moves(state)
                 mix = standing.verdict(other, memories[other]).mix if free[other] else None
                 for edge, picks in zip(edges, options, strict=True) if free[side] else ():
                     if weight := edge.weight / total * (float(mix.get(picks[other], 0)) if mix else 1):
-                        worth = float(edge.gain) + self._value(spreads.states, edge.target)
-                        pairs[picks[side]].append((chance * reach * weight, worth))
-        return [average(each) * (1 - 2 * side) for each in pairs]
+                        ways[picks[side]].append((chance * reach * weight, edge))
+        return [self._showdown(standing.explorer, each, 1 - 2 * side) for each in ways]
 
-    def _value(self, states: States, state: int) -> float:
-        node = self._shown.explorer.find(*states.positions[state])
+    def _showdown(self, explorer: HiddenExplorer, ways: list[tuple[float, Edge]], sign: int) -> Showdown:
+        states, calls = explorer.states, []
+        for weight, edge in ways:
+            if (turn := states.turns.get(edge.target)) and turn.kind != CHANCE:
+                replies = explorer.spreads.moves(edge.target).edges
+                ends = [each for each in replies if explorer.find(*states.positions[each.target]) is not None]
+                calls += [(weight, float(edge.gain) + self._value(states, each)) for each in ends]
+        return Showdown(
+            sign * average((weight, self._value(states, edge)) for weight, edge in ways), sign * average(calls)
+        )
+
+    def _value(self, states: States, edge: Edge) -> float:
+        node = self._shown.explorer.find(*states.positions[edge.target])
         value = None if node is None else self._shown.solution.detailed.values[node]
-        return nan if value is None else float(value)
+        return nan if value is None else float(edge.gain) + float(value)
 
 
 def _plays_in(spreads: Spreads, spread: Spread) -> dict[Play, float]:
