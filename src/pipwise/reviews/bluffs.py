@@ -29,6 +29,7 @@ from pipwise.reviews.subject import Subject
 
 _STATUS, _SHARE = "Looking for bluffs", 0.4
 _MOST_LISTED = 10
+_SELDOM = 1e-7
 _TRACE = 0.01
 """A smaller share may be only a trace of the way in which the strategy was found."""
 
@@ -55,7 +56,7 @@ def bluffing(subject: Subject, dilemmas: list[Dilemma], secrets: Secrets) -> Blu
     """The rule is solved with every secret shown only if there is a point at which a side might bluff."""
     points, found = defaultdict(list), list[Bluff]()
     with subject.budget.step(_STATUS, _SHARE):
-        for each in filter(None, map(_holding, dilemmas)):
+        for each in filter(None, (_holding(each) for each in dilemmas if each.visits > _SELDOM)):
             points[each.dilemma.standing, each.dilemma.side, each.prompt].append(each)
     if doubtful := [holdings for holdings in points.values() if len(holdings) > 1]:
         showdowns, margin = Showdowns(secrets.all_shown.solved), max(SLIGHT * subject.scale, subject.doubt)
