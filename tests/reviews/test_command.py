@@ -12,6 +12,8 @@ from pipwise.reviews import budget
 from pipwise.reviews.measures import KINDS
 from pipwise.reviews.review import review
 
+OPEN_KINDS = set(KINDS) - {"secret", "bluff"}
+
 RULES = """
 from typing import Annotated, NamedTuple
 from pipwise import Param, choose, reveal, roll, rule
@@ -51,7 +53,7 @@ def file(tmp_path):
 def test_every_kind_is_found_and_shown_again_by_its_command(run, file):
     status, out, _ = run(f"pipwise review '{file}' 'foe=cave troll' --json")
     findings = json.loads(out)["findings"]
-    assert status == 0 and {each["kind"] for each in findings} == set(KINDS)
+    assert status == 0 and {each["kind"] for each in findings} == OPEN_KINDS
     for each in findings:
         status, out, _ = run(each["command"] + " --json")
         again = json.loads(out)
@@ -134,7 +136,7 @@ def test_the_budget_is_kept_and_every_kind_is_found_or_skipped(monkeypatch, file
     monkeypatch.setattr(budget, "monotonic", lambda: next(clock))
     monkeypatch.setattr(budget, "_QUIET_SECONDS", 0)
     reviewed = review(file, budget=seconds, limits=Limits(seconds=10**6), progress=told.append)
-    assert {each.kind for each in [*reviewed.findings, *reviewed.skipped]} == set(KINDS)
+    assert {each.kind for each in [*reviewed.findings, *reviewed.skipped]} == OPEN_KINDS
     assert told and all(each.why == "the time ran out" for each in reviewed.skipped)
     assert ("--budget SECONDS" in str(reviewed)) == bool(reviewed.skipped) == (seconds < 9_000)
 

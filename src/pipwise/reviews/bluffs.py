@@ -106,7 +106,9 @@ def _bluffs(holdings: list[_Holding], showdowns: Showdowns, margin: float) -> It
             others = [(times, shown(other)[place]) for times, other, place in takers[options[at]]]
             is_mistake = any(each > own.worth + margin for each in humbler)
             if is_mistake and worth > own.worth + margin and _is_hollow(own, others, margin):
-                yield Bluff(dilemma.side, prompt, options[at], *_told(dilemma, holdings), mix[at], visits * mix[at])
+                yield Bluff(
+                    dilemma.side, prompt, options[at], *_told(dilemma, holdings), round(mix[at], 12), visits * mix[at]
+                )
 
 
 def _poor(holdings: list[_Holding], usual: float, margin: float) -> Iterator[int]:

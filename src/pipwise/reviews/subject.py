@@ -123,6 +123,7 @@ class Subject:
     def showing(self, status: str, share: float, shown: Mapping[Secret, Audience]) -> Variant:
         """Solve the rule with these secrets shown. It runs on the same machine, so its positions are the rule's own."""
         solver = self._solver(status, share, {}, {}, shown)
+        self.explorer.machine.keys.bulk = 0  # Work that is already done does not count towards this one's limits.
         try:
             solver.whole = solver.analyse(self.explorer.machine, None)
         except Relearn:
