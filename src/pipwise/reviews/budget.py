@@ -35,18 +35,21 @@ class Budget:
         if self._progress and self.spent > _QUIET_SECONDS:
             self._progress(f"{self._status}: {self.spent:.0f} of {self.seconds:.0f} seconds")
 
-    def begin(self, status: str, share: float = 1.0) -> Limits:
-        """The limits of a step that may take this share of the time left. Raises LimitError if there is none."""
+    def begin(self, status: str, share: float = 1.0, is_strict: bool = False) -> Limits:
+        """The limits of a step that may take this share of the time left. Raises LimitError if there is none.
+
+        Unless the share `is_strict`, the step is given the `least` if that is more.
+        """
         if (left := self.left) <= 0:
             raise past_limit(OUT_OF_TIME, "seconds")
         self._status = status
         self.progress()
-        return replace(self.limits, seconds=min(left, max(left * share, self.least)))
+        return replace(self.limits, seconds=min(left, max(left * share, 0 if is_strict else self.least)))
 
     @contextmanager
-    def step(self, status: str, share: float = 1.0) -> Iterator[None]:
+    def step(self, status: str, share: float = 1.0, is_strict: bool = False) -> Iterator[None]:
         """Stop the body with LimitError when its time is up. Steps do not nest, and a `Solver` is a step of its own."""
-        with watched(self.begin(status, share), self.progress):
+        with watched(self.begin(status, share, is_strict), self.progress):
             yield
 
 

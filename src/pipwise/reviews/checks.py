@@ -125,9 +125,9 @@ class _Checks:
         kinds += ["bluff"] if "bluff" in self.kinds and can_bluff(subject) else []
         for kind in (kind for kind in unmeasured(subject) if kind in self.kinds):
             subject.skip(kind, "every choice", "it is not measured in a rule with secrets")
-        read = None
+        read, share = None, 0.3 if "secret" in self.kinds else 0.6
         if kinds and subject.graph.sides:
-            with subject.trying(kinds, "every choice"), step("Reading the choices", 0.4):
+            with subject.trying(kinds, "every choice"), step("Reading the choices", share, is_strict=True):
                 dilemmas = dilemmas_of(subject)
                 read = decisions_with_secrets(subject, dilemmas)
         for decision in read or ():
