@@ -36,9 +36,10 @@ ADDED = {
     "review": ("tolerance",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
-    "strategy_card": ("seconds", "plays", "seed"),
-    "sweep": ("n", "seed", "seconds", "plays"),
-    "tune": ("n", "seed", "seconds", "plays"),
+    "strategy_card": ("seconds", "plays", "seed", "tolerance"),
+    **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
+    "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
+    "tune": ("n", "seed", "seconds", "plays", "tolerance"),
 }
 """Keywords that a released function has gained. Each has a line of its own, so that the released line stays."""
 
