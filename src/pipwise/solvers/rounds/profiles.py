@@ -121,7 +121,9 @@ class Profile:
         if not self.kernel:
             function(work)
         else:
-            (self.kernel.call_patiently if self.layout.sizes[-1] > _LONG_PASS else self.kernel.call)(function, work)
+            (self.kernel.call_patiently if self.layout.sizes[spot.block] > _LONG_PASS else self.kernel.call)(
+                function, work
+            )
 
     def _walk(self, side: int, mode: int, worths: Any, spot: Spot, reaches: Sequence[Number]) -> Sequence[Number]:
         work, ranges = self._work, self.layout.blocks[spot.block].ranges
