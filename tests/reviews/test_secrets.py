@@ -296,12 +296,10 @@ def test_the_suggested_commands_work_and_keep_the_tolerance(capsys, tmp_path):
         assert not stopped.value.code
         return capsys.readouterr().out
 
-    findings = json.loads(run(["review", str(file), "--json"]))["findings"]
+    findings = json.loads(run(["review", str(file), "--tolerance", "0.001", "--json"]))["findings"]
     assert {"secret", "ruling", "choice-value"} <= {each["kind"] for each in findings}
-    (loose,) = review(str(file), only="secret", tolerance=0.001).findings
-    assert loose.command.endswith("--tolerance 0.001")
-    for command in {loose.command, *(each["command"] for each in findings)}:
-        assert run(split(command)[1:])
+    for command in {each["command"] for each in findings}:
+        assert command.endswith("--tolerance 0.001") and run(split(command)[1:])
 
 
 def test_secrets_in_a_loop_of_rounds():

@@ -2,7 +2,7 @@
 
 All are varied together, outward from their present values. The parameter that has had the least time goes next, so a
 budget that runs out leaves each with the values that are nearest and cheapest. With secrets one more die or card can
-cost a hundred times as much, so there all the lower values come first.
+cost a hundred times as much, so there all the lower values come first, from the lowest up.
 """
 
 from collections import defaultdict
@@ -37,7 +37,7 @@ class _Scan:
         self._now = now = value if item is None else value[item]
         self._numbers = numbers_to_try(parameter, value, item)
         others = (each for each in self._numbers if each != now)
-        self.waiting = sorted(others, key=lambda each: (self.is_dear(each), abs(each - now)))
+        self.waiting = sorted(others, key=lambda each: each if subject.hidden else abs(each - now))
         self.points = [Point(now, subject.score)]
         self.missed: dict[str, list[Exact]] = defaultdict(list)
         self.untried = untried(parameter, now, self._numbers)
