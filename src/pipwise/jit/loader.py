@@ -1,5 +1,6 @@
 """Compiles a kernel, or takes it from the cache, and makes its functions callable."""
 
+import _thread
 import ctypes
 import hashlib
 import inspect
@@ -49,7 +50,7 @@ class Kernel:
             results.append(self.call(function, work))
             done.set()
 
-        threading.Thread(target=run, daemon=True).start()
+        _thread.start_new_thread(run, ())  # `Thread.start` would wait for ever for one that a limit's interrupt ended.
         try:
             while not done.wait(0.1):
                 pass

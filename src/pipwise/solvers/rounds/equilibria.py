@@ -21,8 +21,8 @@ from pipwise.solvers.rounds.profiles import Flow, Profile
 from pipwise.solvers.rounds.programs import Program, TooLargeError
 from pipwise.solvers.rounds.simplex import by_simplex
 
-_SMALL, _MOST_TERMS, _TINY_PROGRAM = 4_000, 600_000, 60
-"""The lines of a round that is not learnt first, the terms of a program, and the variables of one without HiGHS."""
+_SMALL, _MOST_TERMS, _TINY_PROGRAM = 4_000, 600_000, 90
+"""The lines of a round that is not learnt first, the terms of a program, and the bulk of one without HiGHS."""
 
 _FLOORS = (0.1, 0.01, 0.001, 0.0)
 _ROUGH, _FINE = 1e-3, 1e-5
@@ -130,7 +130,7 @@ class Equilibria:
             for side in self._round.sides:
                 factor = layout.number(1 - 2 * side) / stakes
                 program = Program(profile, side, [factor * each for each in shifted], guide, _MOST_TERMS)
-                if by_hand or program.size <= _TINY_PROGRAM:
+                if by_hand or program.bulk <= _TINY_PROGRAM:
                     solution = by_simplex(program)
                     program.keep(*((solution, 0) if layout.exact else (list(map(nearest_float, solution)), _DUST)))
                 elif is_installed("highspy") and (found := by_highs(program, layout.exact)):

@@ -44,6 +44,11 @@ class Program:
         self._decisions: list[tuple[Spot, int, dict[int, int]]] = []
         (self.objective,) = self._visit(target.root, guide.root if guide else None, [{ONE: self._one}], [1.0])
 
+    @property
+    def bulk(self) -> int:
+        """Its variables and its inequalities."""
+        return self.size + sum(len(sums) for _, sums in self.worst_cases)
+
     def keep(self, solution: Sequence[Number], least: float) -> None:
         """Give the side this strategy in the target."""
         for spot, first, variables in self._decisions:
