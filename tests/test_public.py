@@ -35,6 +35,7 @@ ADDED = {
     "play": ("seconds", "plays"),
     "reveal": ("others",),
     "score": ("to",),
+    "review": ("tolerance",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
     "strategy_card": ("seconds", "plays", "seed", "tolerance"),

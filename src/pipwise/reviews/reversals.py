@@ -1,7 +1,8 @@
 """Parameters that help, and then hurt.
 
 All are varied together, outward from their present values. The parameter that has had the least time goes next, so a
-budget that runs out leaves each with the values that are nearest and cheapest.
+budget that runs out leaves each with the values that are nearest and cheapest. With secrets one more die or card can
+cost a hundred times as much, so there all the lower values come first, from the lowest up.
 """
 
 from collections import defaultdict
@@ -14,6 +15,7 @@ from pipwise.language.params import Parameter
 from pipwise.limits import past_limit
 from pipwise.reviews.budget import OUT_OF_TIME, reason
 from pipwise.reviews.measures import NotMonotone, Point
+from pipwise.reviews.menus import pattern
 from pipwise.reviews.subject import Subject
 from pipwise.reviews.values import items_of, numbers_to_try, untried, with_item
 
@@ -34,12 +36,16 @@ class _Scan:
         self._value = value = subject.question.values[parameter.name]
         self._now = now = value if item is None else value[item]
         self._numbers = numbers_to_try(parameter, value, item)
-        self.waiting = sorted((each for each in self._numbers if each != now), key=lambda each: abs(each - now))
+        others = (each for each in self._numbers if each != now)
+        self.waiting = sorted(others, key=lambda each: each if subject.hidden else abs(each - now))
         self.points = [Point(now, subject.score)]
         self.missed: dict[str, list[Exact]] = defaultdict(list)
         self.untried = untried(parameter, now, self._numbers)
-        self._last = dict.fromkeys((False, True), subject.seconds)
+        self._last = {False: 0.0 if subject.hidden else subject.seconds, True: subject.seconds}
         """The time of the latest solve below the present value, and above it."""
+
+    def is_dear(self, number: Exact) -> bool:
+        return bool(self._subject.hidden and number > self._now)
 
     def advance(self) -> None:
         budget, number = self._subject.budget, self.waiting.pop(0)
@@ -53,12 +59,13 @@ class _Scan:
             self.waiting = [each for each in self.waiting if each not in further]
             self.missed[reason(error)] += [number, *further]
         except PipwiseError as error:
-            self.missed[reason(error)].append(number)
+            alike = (why for why in self.missed if self._subject.hidden and pattern(why) == pattern(reason(error)))
+            self.missed[next(alike, reason(error))].append(number)
         self._last[above] = budget.spent - began
 
     def _solve(self, number: Exact, share: float) -> None:
         values = {self.parameter: with_item(self._value, self.item, number)}
-        score, comparable = self._subject.variant(f"Varying {self.name}", share, values)
+        score, comparable, _ = self._subject.variant(f"Varying {self.name}", share, values)
         if comparable:
             self.points.append(Point(number, score))
         else:
@@ -77,7 +84,9 @@ def not_monotone(subject: Subject, parameters: Iterable[Parameter]) -> Iterator[
     while unfinished := [scan for scan in scans if scan.waiting]:
         began, scan = (
             subject.budget.spent,
-            min(unfinished, key=lambda scan: (seconds[scan.parameter], len(scan.points))),
+            min(
+                unfinished, key=lambda scan: (scan.is_dear(scan.waiting[0]), seconds[scan.parameter], len(scan.points))
+            ),
         )
         scan.advance()
         seconds[scan.parameter] += subject.budget.spent - began
