@@ -40,7 +40,7 @@ def plays_by_lot(batch, seed):
     batch.begin(np.arange(batch.size), seed, once=True)
     while len((look := batch.look()).plays):
         batch.take(look, lot.integers(look.starts, np.append(look.starts[1:], len(look.gains))))
-    return look.totals
+    return look.totals.squeeze()
 
 
 @rule

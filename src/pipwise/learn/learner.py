@@ -132,9 +132,8 @@ class Learner(Course[Brain]):
         So it is long while the errors do not even out: while over a play they add up to much beside their spread.
         """
         if len(errors := self._samples.errors) > 1 and (spread := errors.std(axis=0)).any():
-            self._drift += _HEED * (
-                errors.mean(axis=0) / np.where(spread, spread, 1) * self.first.length**0.5 - self._drift
-            )
+            drift = errors.mean(axis=0) / np.where(spread, spread, 1) * self.first.length**0.5
+            self._drift += _HEED * (drift - self._drift)
         return max(float(np.interp(done, *_TRACES)), float(np.interp(abs(self._drift).max(), *_TRACES_BY_DRIFT)))
 
     def _all_work(self) -> float:

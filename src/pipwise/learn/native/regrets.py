@@ -1,7 +1,7 @@
 """A kernel, which also runs as Python: mixes for many reveals among sides that each have a score.
 
-It is predictive regret matching (Farina, Kroer and Sandholm, 2021), with all sides moving at once, so that those who are
-alike mix alike. That is not sure to reach an equilibrium. Where it does not settle, the mean of its mixes is taken.
+It is predictive regret matching (Farina, Kroer and Sandholm, 2021), with all sides moving at once, so that those who
+are alike mix alike. That is not sure to reach an equilibrium. Where it does not settle, the mean of its mixes is taken.
 """
 
 from pipwise.jit.language import F64, I32, Struct
