@@ -9,6 +9,7 @@ from typing import Any
 from pipwise.api.graph_plays import BATCH, MANY_PLAYS, GraphPlays, watch_policies
 from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
+from pipwise.api.result import equilibrium_notes_of
 from pipwise.api.solver import Solver
 from pipwise.api.strategy import StrategyCursor
 from pipwise.limits import Limits, Progress, current_limits, limited, past_limit
@@ -45,7 +46,12 @@ class _Player:
     def play(self, plays: range) -> list[Block]:
         if self.is_solved is not None and (block := self.graph.block(self._seed, plays)):
             return [block]
-        return [play_block(self._runner, self._seed, each, self._n) for each in _in_parts(plays, BLOCK)]
+        blocks = [play_block(self._runner, self._seed, each, self._n) for each in _in_parts(plays, BLOCK)]
+        return [block._replace(notes=self._notes) if block.solved else block for block in blocks]
+
+    @cached_property
+    def _notes(self) -> tuple[str, ...]:
+        return equilibrium_notes_of(self.solver)
 
 
 def _in_parts(plays: range, size: int) -> Iterator[range]:

@@ -6,7 +6,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, cast
 
 from pipwise.api.reports.equilibria import equilibrium_notes
-from pipwise.api.reports.odds import odds_opening
+from pipwise.api.reports.odds import has_seats, odds_opening
+from pipwise.api.reports.seats import named_sides, solved_seats
 from pipwise.api.solver import Analysis, Solver
 from pipwise.api.strategy import Strategy
 from pipwise.api.typos import mistyped
@@ -97,8 +98,7 @@ class Result(FramedOutcomes):
         if self.error and not is_tight(self.error, self.score, self._solver.question.tolerance):
             notes.append(BoundNote(f"The score could only be bounded to within {self.error:.1e}."))
         if self.scores:
-            with self._solver.working("Looking for kingmakers"):
-                return notes + equilibrium_notes(self._explorer, cast("SeatedSolution", self._solved.solution))
+            return [*notes, *equilibrium_notes_of(self._solver)]
         began = perf_counter()
         with self._solver.working("Looking for ties"):
             tie = self._solved.telling_tie()
@@ -115,7 +115,10 @@ class Result(FramedOutcomes):
         return notes
 
     def _outcomes(self) -> Table:
-        return Table(self.table, self.unresolved)
+        question = self._solver.question
+        table = Table(self.table, self.unresolved, sides=named_sides(question))
+        table.seats = solved_seats(question, self) if has_seats(question, self.scores) else None
+        return table
 
     def _opening(self, table: Table, view: View) -> list[str]:
         return odds_opening(self._solver.question, self, table, view)
@@ -123,6 +126,15 @@ class Result(FramedOutcomes):
     def __repr__(self) -> str:
         bound = "exact" if self.exact else "no bound" if self.error is None else f"within {self.error:.0e}"
         return f"<Result: score {float(self.score):.10g} ({bound}), {self.states:,} states>"
+
+
+def equilibrium_notes_of(solver: Solver) -> tuple[str, ...]:
+    """On kingmakers and other equilibria, where each side has a score and plays best."""
+    if not solver.question.aim.sides or solver.question.good:
+        return ()
+    explorer, solution = solver.whole.explorer, cast("SeatedSolution", solver.whole.solved.solution)
+    with solver.working("Looking for kingmakers"):
+        return tuple(equilibrium_notes(explorer, solution))
 
 
 def solved_of(result: Result) -> Solved:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from pipwise.api.good_play import Schooling
 from pipwise.api.intervals import interval_for, too_large
 from pipwise.api.plays import with_player
 from pipwise.api.question import Question, pose
-from pipwise.api.reports.odds import Sample, simulation_opening
+from pipwise.api.reports.odds import Sample, has_seats, sampled_seats, simulation_opening
+from pipwise.api.reports.seats import named_sides
 from pipwise.api.typos import mistyped
 from pipwise.errors import PipwiseError
 from pipwise.language.aims import Goal
@@ -18,7 +18,9 @@ from pipwise.language.policies import Policies
 from pipwise.language.rules import AnyRule
 from pipwise.limits import Limits, Progress, limited
 from pipwise.plays.chance import as_seed
+from pipwise.plays.tally import sums_by_side
 from pipwise.render.display import FramedOutcomes
+from pipwise.render.seats import sides_words
 from pipwise.render.table import Table, View
 
 PLAYS = 10_000
@@ -32,7 +34,10 @@ class Simulation(Sample, FramedOutcomes):
     _chance_noun = "Sampled chance"
 
     def _outcomes(self) -> Table:
-        return Table(self.table)
+        question = self._source
+        table = Table(self.table, sides=named_sides(question) if question else 0)
+        table.seats = sampled_seats(self) if not question or has_seats(question, self.scores) else None
+        return table
 
     def _opening(self, table: Table, view: View) -> list[str]:
         if self._source is None:
@@ -103,21 +108,25 @@ def simulate_question(
         question, n, seed, workers=workers, executor=executor, limits=limits, progress=progress, note=notes.append
     )
     question.aim.kinds |= tally.kinds
-    mean = Fraction(sum(score * count for score, count in tally.scores.items()), n)
-    squares = sum((score - mean) ** 2 * count for score, count in tally.scores.items())
+    notes += tally.notes
+    sums = sums_by_side(tally.scores, sides := question.aim.sides)
     try:
-        score, spread = float(mean), math.sqrt(squares / max(1, n - 1))
+        found = [(float(total / n), math.sqrt(squares / max(1, n - 1))) for total, squares in sums]
     except OverflowError:
         raise too_large() from None
     is_chance = question.aim.all_yes_or_no and not tally.scored
     if not is_chance and (tally.scored or not question.aim.all_worthless):
         if n < _FEW_PLAYS:
             notes.append(f"With fewer than {_FEW_PLAYS} plays the interval is only a rough guide.")
-        elif not squares:
-            notes.append("Every play scored the same, so the interval cannot allow for a rare other score.")
+        elif flat := [side for side, (_, squares) in enumerate(sums) if not squares]:
+            whose = f" for {sides_words(flat)}" * (len(flat) < sides)
+            notes.append(f"Every play scored the same{whose}, so the interval cannot allow for a rare other score.")
+    (score, spread), intervals = found[0], tuple(interval_for(*each, n, is_chance) for each in found)
     return Simulation(
         score=score,
-        interval=interval_for(score, spread, n, is_chance),
+        interval=intervals[0],
+        scores=tuple(mean for mean, _ in found) if sides else None,
+        intervals=intervals if sides else None,
         n=n,
         seed=seed,
         spread=spread,

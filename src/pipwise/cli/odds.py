@@ -35,13 +35,13 @@ def odds_command(console: Console, asked: Asked, shown: Shown, exact: bool, stat
     from pipwise.api.solutions import solve_question
     from pipwise.cli.readings import reading_keys, reading_notes
     from pipwise.render.data import table_csv
-    from pipwise.render.table import Table
+    from pipwise.render.display import chart_of, table_of
 
     question, limits, beside = asked
     if beside:
         return _side_by_side(console, asked, shown, exact, stats, plot)
     result = solve_question(question, exact=exact, limits=limits, progress=console.progress)
-    table = Table(result.table, result.unresolved).field(shown.field)
+    table = table_of(result, shown.field)
     shown.view.check(table)
     if shown.as_json:
         work = {"stats": result.stats._asdict()} if stats else {}
@@ -56,8 +56,6 @@ def odds_command(console: Console, asked: Asked, shown: Shown, exact: bool, stat
     if stats:
         console.note("\n".join(str(each) for each in (result.stats, result.audit) if each))
     if plot:
-        from pipwise.render.display import chart_of
-
         save_plot(console, chart_of(result, table, shown.view), plot)
 
 

@@ -9,6 +9,7 @@ from pipwise.cli.console import Console
 from pipwise.cli.options import Shown
 from pipwise.cli.readings import reading_keys, reading_notes
 from pipwise.render.data import table_csv
+from pipwise.render.display import table_of
 from pipwise.render.layout import Page
 from pipwise.render.table import Table, View
 
@@ -26,7 +27,7 @@ def show_sample(
     text: Callable[[Question, Found, Table, View, Page], str],
 ) -> Table:
     """`kind` says what the figures are, beside a CSV file. It gives the table that was shown."""
-    table = Table(found.table).field(shown.field)
+    table = table_of(found, shown.field)
     shown.view.check(table)
     if shown.as_json:
         console.show_json(data(found, table, shown.view) | reading_keys(question))

@@ -9,7 +9,7 @@ from typing import Any
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, Remedy, Unanswerable, suggest
 from pipwise.language.blame import blaming
-from pipwise.language.goals import parse_goal
+from pipwise.language.goals import FOR_EACH_SIDE, parse_goal
 from pipwise.language.rules import AnyRule, sides_of
 from pipwise.language.seats import scores_of
 
@@ -48,7 +48,7 @@ class Aim:
         self.sign = -1 if self.minimize else 1
         """Side 0 wants the most of the score times this, and so does any side of a score of its own."""
         self.who = "score=" if goal is None else "the goal"
-        given = parse_goal(goal) if isinstance(goal, str) else goal or rule.options.get("score")
+        given = parse_goal(goal, self.sides) if isinstance(goal, str) else goal or rule.options.get("score")
         self.function = given and with_parameters(given, values, 1, self.who)
         self.kinds: set[type] = set()
         """The types of the worths met so far; `NoneType` stands for an outcome that is worth nothing."""
@@ -78,7 +78,7 @@ class Aim:
             return 0
         if len(numbers) != self.sides or None in numbers:
             giver = f"{self.who} gives {value!r} for the outcome {outcome!r}"
-            hint = "A goal is then a function that gives a list." if self.goal else "Give a list, with side 0's first."
+            hint = FOR_EACH_SIDE if isinstance(self.goal, str) else "Give a list, with side 0's first."
             hint += "" if self.function else " Or say what an outcome is worth to each with @rule(score=...)."
             message = giver if self.function else f"the rule returns {value!r}"
             raise PipwiseError(f"{message}, but each of its {self.sides} sides needs a number", hint)

@@ -14,6 +14,7 @@ from pipwise.language.pauses import label
 _LONGEST = 1000
 _LARGEST_POWER_BITS = 4096
 _HINT = 'A goal is arithmetic, comparisons, and, or and not over outcome or its fields, as in "outcome >= 3".'
+FOR_EACH_SIDE = 'Each side plays for the goal, with the word side for its own number, as in "outcome[side] >= 3".'
 _WORDS = {"true": True, "false": False, "none": None}
 
 Term = Callable[[Any], Any]
@@ -47,12 +48,28 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 
-def parse_goal(text: str) -> Term:
-    """The function of the outcome that `text` describes."""
+class _AsSide(ast.NodeTransformer):
+    def __init__(self, side: int) -> None:
+        self._side = side
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(self._side) if node.id == "side" else node
+
+
+def _goal_term(text: str, sides: int) -> Term:
+    tree = ast.parse(text, mode="eval")
+    if not (sides and any(isinstance(node, ast.Name) and node.id == "side" for node in ast.walk(tree))):
+        return _term(tree.body)
+    terms = [_term(_AsSide(side).visit(ast.parse(text, mode="eval")).body) for side in range(sides)]
+    return lambda outcome: [term(outcome) for term in terms]
+
+
+def parse_goal(text: str, sides: int = 0) -> Term:
+    """The function of the outcome that `text` describes. If it names `side`, it gives a list for so many `sides`."""
     if len(text) > _LONGEST:
         raise PipwiseError(f"the goal is longer than {_LONGEST} characters", "In Python, pass a function instead.")
     try:
-        term = _term(ast.parse(text.strip(), mode="eval").body)
+        term = _goal_term(text.strip(), sides)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         single = "=" in text and not any(sign in text for sign in ("==", "<=", ">=", "!="))
         raise PipwiseError(f"cannot read the goal {text!r}", "Compare with ==." if single else _HINT) from None
@@ -63,6 +80,7 @@ def parse_goal(text: str) -> Term:
         except (TypeError, ArithmeticError, LookupError) as error:
             names = fields_of(outcome)
             hint = f"The outcome's fields are: {', '.join(names)}." if names else _HINT
+            hint = FOR_EACH_SIDE if sides else hint
             cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else error
             raise PipwiseError(f"the goal {text!r} fails on the outcome {outcome!r}: {cause}", hint) from None
 

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
 from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import settled
+from pipwise.language.seats import by_side
 from pipwise.plays.runner import Runner, Unsolved
 
 BLOCK = 500
@@ -24,6 +26,8 @@ class Block(NamedTuple):
     """The types of the outcomes' worths."""
     scored: bool
     solved: bool
+    notes: tuple[str, ...] = ()
+    """What should be known of the best play in it."""
 
 
 @dataclass
@@ -38,6 +42,7 @@ class Tally:
     """Whether a call of `score` counted in any play."""
     solved: bool = False
     """Whether best play was needed."""
+    notes: tuple[str, ...] = ()
 
     def add(self, block: Block) -> None:
         for returned, count in block.counts:
@@ -48,6 +53,17 @@ class Tally:
         self.kinds |= block.kinds
         self.scored |= block.scored
         self.solved |= block.solved
+        self.notes = self.notes or block.notes
+
+
+def sums_by_side(scores: Counter[Exact], sides: int) -> list[tuple[Fraction, Fraction]]:
+    """The total of these scores, and the sum of their squared distances from the mean: of each side that has its own."""
+    rows = [(by_side(score, sides) if sides else (score,), count) for score, count in scores.items()]
+    found = []
+    for side in range(sides or 1):
+        total = Fraction(sum(each[side] * count for each, count in rows))
+        found.append((total, sum(each[side] ** 2 * count for each, count in rows) - total**2 / scores.total()))
+    return found
 
 
 def play_block(runner: Runner, seed: int, plays: range, total: int) -> Block:

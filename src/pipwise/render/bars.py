@@ -11,6 +11,7 @@ from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.render.figures import Figure, fraction, long_numbers, number, percent, size, total
 from pipwise.render.layout import INDENT, Page, columns, width_of
+from pipwise.render.seats import sides_words
 from pipwise.render.table import PERCENTILES, Table, View
 
 _LONGEST_BAR, _SHORTEST_BAR = 30, 8
@@ -26,6 +27,25 @@ def outcome_text(outcome: Any) -> str:
         return f"{outcome:.10g}"
     with long_numbers():
         return label(outcome)
+
+
+def outcome_heads(table: Table) -> list[str]:
+    return ["yes for"] if table.is_of_flags else table.fields or [table.name]
+
+
+def outcome_cells(table: Table, outcome: Any) -> list[str]:
+    """An outcome in words, under the `outcome_heads`."""
+    if table.is_of_flags:
+        return [sides_words([side for side, is_yes in enumerate(outcome) if is_yes])]
+    return list(map(outcome_text, table.cells(outcome)))
+
+
+def repeats_the_seats(table: Table) -> bool:
+    """Whether just one side gets a yes in every outcome, and that is its score."""
+    if not (table.seats and table.seats.is_chance and table.is_of_flags and set(map(sum, table.outcomes)) == {1}):
+        return False
+    chances = {outcome.index(True): chance for outcome, chance in zip(table.outcomes, table.chances, strict=True)}
+    return all(size(chances.get(side, 0) - score) < _TAIL for side, score in enumerate(table.seats.scores))
 
 
 class Rows(NamedTuple):
@@ -56,17 +76,17 @@ def table_rows(table: Table, view: View) -> Rows:
     cells = [
         [*_run_cells(table, run), *(percent(*column[at]) for column in figures.values())] for at, run in enumerate(runs)
     ]
-    first = table.cells(table.outcomes[0])
+    first = table.cells(table.outcomes[0])[: len(outcome_heads(table))]
     sides = "".join("<" if isinstance(cell, bool) or exact_number(cell) is None else ">" for cell in first)
     full = 1 if table.is_yes_or_no or len(figures) > 1 else max(drawn) or 1
     rest = f"and {len(left_out):,} rarer outcomes, {percent(total(left_out), 1)} in all" if left_out else ""
-    heads = [*(table.fields or [table.name]), *figures]
+    heads = [*outcome_heads(table), *figures]
     return Rows(heads, cells, sides + ">" * len(figures), drawn, [chance / full for chance in drawn], rest)
 
 
 def table_lines(table: Table, view: View, page: Page, exact: bool) -> list[str]:
     """The rows, each with a bar."""
-    if table.outcomes in ([], [None]):
+    if table.outcomes in ([], [None]) or repeats_the_seats(table):
         return []
     heads, cells, sides, drawn, shares, rest = table_rows(table, view)
     rows = [heads, *cells]
@@ -111,7 +131,7 @@ def round_step(least: Figure) -> Figure:
 def _run_cells(table: Table, run: range) -> list[str]:
     if len(run) > 1:
         return [f"{outcome_text(table.outcomes[run[0]])} to {outcome_text(table.outcomes[run[-1]])}"]
-    return [outcome_text(cell) for cell in table.cells(table.outcomes[run[0]])]
+    return outcome_cells(table, table.outcomes[run[0]])
 
 
 def statistics_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
@@ -120,7 +140,7 @@ def statistics_rows(table: Table) -> tuple[list[list[str]], list[list[str]]]:
     rows, answers = [], []
     for part in parts:
         if part.is_yes_or_no:
-            if table.fields and part.outcomes:
+            if table.fields and part.outcomes and not table.is_of_flags:
                 answers.append([part.name, f"yes {percent(*part.chance_of(part.between(1, None)))}"])
         elif found := part.statistics:
             marks = ["?" if mark is None else outcome_text(mark) for mark in found.percentiles.values()]

@@ -82,6 +82,9 @@ def _sums(table: Table, view: View) -> dict[str, list[Figure]]:
 
 def table_csv(table: Table, view: View, exact: bool) -> str:
     """A row for each outcome, with a column for each field. Unresolved chance gets a last row."""
+    if table.seats:
+        seats = table.seats.rows()
+        return csv_text([seats[0], *(row.values() for row in seats)])
     names, sums = table.fields or [table.name], _sums(table, view)
     rows: list[list[Any]] = [[*names, "p", *sums, *["exact"] * exact]]
     for at, outcome in enumerate(table.outcomes):

@@ -105,7 +105,10 @@ class FramedOutcomes(Framed):
         return odds_chart(self._opening(table, view), table, view, getattr(self, "score", 0), self._chance_noun)
 
     def to_frame(self, field: str | None = None) -> Any:
-        """A pandas data frame, with a row for each outcome and its chance in `p`. `attrs` has what is `unresolved`."""
+        """A pandas data frame, with a row for each outcome and its chance in `p`. `attrs` has what is `unresolved`.
+
+        Where each side has a score, there is a row for each side instead, unless a `field` or "outcome" is named.
+        """
         from pipwise.render.notebook import frame, outcome_rows
 
         made = frame(outcome_rows(self._table(field), getattr(self, "exact", False)))
@@ -115,6 +118,10 @@ class FramedOutcomes(Framed):
     def chart(self, field: str | None = None, *, at_least: bool = False, at_most: bool = False) -> Any:
         """An Altair chart of the chance of each outcome, or of that outcome or more, or of that or less."""
         return altair_chart(self._chart(field, at_least, at_most))
+
+
+def table_of(answer: FramedOutcomes, field: str | None = None) -> "Table":
+    return answer._table(field)
 
 
 def opening_of(answer: FramedOutcomes, table: "Table", view: "View") -> list[str]:

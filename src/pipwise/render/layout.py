@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from pipwise.render.figures import Figure
@@ -27,6 +28,18 @@ class Page(NamedTuple):
         except (UnicodeError, LookupError):
             return "#" * (whole + (part >= 4))
         return (_EIGHTHS[-1] * whole + _EIGHTHS[part]).rstrip()
+
+    def bars(self, scores: Sequence[Fraction], is_chance: bool, length: int) -> list[str]:
+        """Bars on one scale. They start from 0, and those of negative scores go to the left of it."""
+        zero = Fraction(0)
+        low, high = min([zero, *scores]), Fraction(1) if is_chance else max([zero, *scores])
+        span = (high - low) or 1
+        left, block = round(-low / span * length), self.bar(1, 1)
+        return [
+            ((block * round(-min(score, zero) / span * length)).rjust(left) + "|") * bool(left)
+            + self.bar(max(score, zero) / span, length)
+            for score in scores
+        ]
 
     def wrap(self, text: str, first: str = "", rest: str | None = None) -> list[str]:
         """One paragraph as lines that fit. `first` and `rest` go before them."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import label
-from pipwise.render.bars import outcome_text, statistics_lines
+from pipwise.render.bars import outcome_cells, outcome_heads, repeats_the_seats, statistics_lines
 from pipwise.render.charts.chart import Chart, clean
 from pipwise.render.charts.files import png, svg
 from pipwise.render.figures import fraction, percent
@@ -49,7 +49,11 @@ def report_html(report: str) -> list[str]:
 
 
 def outcomes_html(opening: Sequence[str], table: Table, exact: bool) -> list[str]:
-    return [*headed(opening), _outcome_table(table, exact), as_typed("\n".join(statistics_lines(table)))]
+    tables = [_outcome_table(table, exact)]
+    if table.seats:
+        heads, *rows = table.seats.words(LONGEST_FRACTION)
+        tables = [html_table(heads, rows), *tables * (table.outcomes != [None] and not repeats_the_seats(table))]
+    return [*headed(opening), *tables, as_typed("\n".join(statistics_lines(table)))]
 
 
 def html_text(text: str) -> str:
@@ -85,13 +89,13 @@ def _outcome_table(table: Table, exact: bool) -> str:
     are_short = exact and all(len(fraction(table.chances[at])) <= LONGEST_FRACTION for at in shown)
     rows = [
         [
-            *map(outcome_text, table.cells(table.outcomes[at])),
+            *outcome_cells(table, table.outcomes[at]),
             percent(*table.chance_of(range(at, at + 1))),
             *([fraction(table.chances[at])] if are_short else []),
         ]
         for at in shown
     ]
-    heads = [*(table.fields or [table.name]), "chance", *["exactly"] * are_short]
+    heads = [*outcome_heads(table), "chance", *["exactly"] * are_short]
     return html_table(heads, rows, f"The likeliest {len(shown)} of {count:,} outcomes" * (len(shown) < count))
 
 
@@ -115,6 +119,8 @@ def _column(pandas: Any, values: list[Any]) -> Any:
 
 
 def outcome_rows(table: Table, exact: bool) -> list[dict[str, Any]]:
+    if table.seats:
+        return table.seats.rows()
     names = [name + " (field)" * (name in ("p", "exact")) for name in table.fields or [table.name]]
     return [
         {**dict(zip(names, table.cells(outcome), strict=True)), "p": float(chance)}

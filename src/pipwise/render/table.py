@@ -16,6 +16,7 @@ from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.render.figures import Figure, total
+from pipwise.render.seats import Seats, sides_words
 
 PERCENTILES = (5, 25, 50, 75, 95)
 _FLOAT_SLACK = 1e-12
@@ -32,9 +33,14 @@ class Statistics(NamedTuple):
 
 
 class Table:
-    """Outcomes, lowest first, and their chances."""
+    """Outcomes, lowest first, and their chances. With `sides`, a plain tuple of that length has a field for each."""
 
-    def __init__(self, rows: Iterable[tuple[Any, Figure]], unresolved: Figure = 0, name: str = "outcome") -> None:
+    seats: Seats | None = None
+    """The sides' own scores. In a chart or a spreadsheet they stand in place of the whole outcomes."""
+
+    def __init__(
+        self, rows: Iterable[tuple[Any, Figure]], unresolved: Figure = 0, name: str = "outcome", sides: int = 0
+    ) -> None:
         outcomes: dict[Hashable, Any] = {}
         chances: dict[Hashable, list[Figure]] = {}
         for outcome, chance in rows:
@@ -42,6 +48,11 @@ class Table:
             chances.setdefault(key, []).append(chance)
         keys = {id(outcome): key for key, outcome in outcomes.items()}
         self.outcomes = _in_order(list(outcomes.values()))
+        self.sides = sides if sides and all(type(each) is tuple and len(each) == sides for each in self.outcomes) else 0
+        self.is_of_flags = bool(self.sides) and all(type(item) is bool for each in self.outcomes for item in each)
+        """Whether each outcome is a yes or no for each side. Those with the fewest yeses then come first."""
+        if self.is_of_flags:
+            self.outcomes = sorted(reversed(self.outcomes), key=sum)
         parts = [chances[keys[id(outcome)]] for outcome in self.outcomes]
         self.chances = [each[0] if len(each) == 1 else total(each) for each in parts]
         self.unresolved = unresolved
@@ -50,11 +61,15 @@ class Table:
     @cached_property
     def fields(self) -> list[str]:
         """The names of the outcomes' fields, if they all have the same."""
+        if self.sides:
+            return [sides_words([side]) for side in range(self.sides)]
         names = {tuple(fields_of(outcome) or ()) for outcome in self.outcomes}
         return list(names.pop()) if len(names) == 1 else []
 
     def cells(self, outcome: Any) -> list[Any]:
         """An outcome's fields, or else the outcome alone."""
+        if self.sides:
+            return list(outcome)
         return list((fields_of(outcome) or {}).values()) if self.fields else [outcome]
 
     def field(self, name: str | None) -> "Table":
@@ -62,7 +77,11 @@ class Table:
         if name is None:
             return self
         rows = zip(self.outcomes, self.chances, strict=True)
-        return Table([(_field(outcome, name), chance) for outcome, chance in rows], self.unresolved, name)
+        if self.seats and name == self.name and name not in self.fields:
+            return Table(rows, self.unresolved, sides=self.sides)
+        key = name.removeprefix("side ") if self.sides else name
+        name = f"side {key}" if self.sides else name
+        return Table([(_field(outcome, key), chance) for outcome, chance in rows], self.unresolved, name)
 
     @cached_property
     def numbers(self) -> list[Exact] | None:

@@ -13,6 +13,8 @@ from pipwise.render.charts.parts import (
     Bar,
     Point,
     line_layers,
+    marked_bars,
+    marked_layer,
     measured,
     named_bars,
     plot_size,
@@ -167,16 +169,7 @@ class _Drawing:
 
     def drawn_bars(self, bars: Sequence[Bar], names: str, look: Look) -> Spec:
         spec = named_bars(look, bars, names, self.figures, self._is_chance)
-        if self._target is None:
-            return spec
-        x = spec["layer"][0]["encoding"]["x"]
-        target = self._target_layer(look, "x", x, {"y": 0, "baseline": "bottom", "dy": -2})
-        return {"width": spec.pop("width"), "height": spec.pop("height"), "layer": [spec, target]}
-
-    def _target_layer(self, look: Look, channel: str, axis: Spec, place: Spec) -> Spec:
-        rule = {"type": "rule", "strokeDash": [4, 3], "color": look.ink, "aria": False}
-        marks = [{"mark": rule}, {"mark": {"type": "text", "text": "target", "color": look.ink, **place}}]
-        return {"data": {"values": [{axis["field"]: self._target}]}, "encoding": {channel: axis}, "layer": marks}
+        return spec if self._target is None else marked_bars(look, spec, self._target, "target")
 
     def lines(self, along: int, by: int | None, look: Look) -> Spec:
         values = [float(value) for value in self._axes[along].values]
@@ -216,7 +209,7 @@ class _Drawing:
             mark = {"type": "text", "text": FAILED, "y": height, "fontSize": 22, "color": look.ink}
             layers.append({"data": {"values": failed}, "mark": mark, "encoding": {"x": x, **TOLD}})
         if self._target is not None:
-            layers.append(self._target_layer(look, "y", y, {"x": width, "align": "right", "dy": -7}))
+            layers.append(marked_layer(look, "y", y, self._target, "target", {"x": width, "align": "right", "dy": -7}))
         return {"width": width, "height": height, "layer": layers}
 
     def heat_maps(self, down: int, across: int, rest: list[int], panels: Sequence[tuple[int, ...]], look: Look) -> Spec:

@@ -99,20 +99,8 @@ def score_table(sweep: Sweep, cells: Sequence[Cell], page: Page, last: Sequence[
 
 
 def _bars(sweep: Sweep, cells: Sequence[Cell], page: Page, length: int) -> list[str]:
-    """Bars start from 0, and those of negative scores go to the left of it."""
-    scores = [Fraction(cell.score or 0) for cell in cells]
-    zero = Fraction(0)
-    low, high = min([zero, *scores]), Fraction(1) if sweep.is_chance else max([zero, *scores])
-    span = (high - low) or 1
-    left = round(-low / span * length)
-    block = page.bar(1, 1)
-    return [
-        ((block * round(-min(score, zero) / span * length)).rjust(left) + "|") * bool(left)
-        + page.bar(max(score, zero) / span, length)
-        if cell.score is not None
-        else ""
-        for cell, score in zip(cells, scores, strict=True)
-    ]
+    bars = page.bars([Fraction(cell.score or 0) for cell in cells], sweep.is_chance, length)
+    return [bar * (cell.score is not None) for cell, bar in zip(cells, bars, strict=True)]
 
 
 class _HeatMap:

@@ -9,6 +9,7 @@ from pipwise.machine.answers import choices_in
 if TYPE_CHECKING:
     from pipwise.solvers.seats.solution import SeatedSolution
 
+OTHERS = "There may be other equilibria"
 _WHY_OTHERS = {"reveal": 'the sides pick at once at "{}"', "loop": 'play can come back to "{}"'}
 
 
@@ -27,5 +28,5 @@ def equilibrium_notes(explorer: Explorer, solution: "SeatedSolution") -> list[st
     elif avoided := next(solution.kingmakers(reached=False), None):
         whys.append(f'side {avoided[1]} would be a kingmaker at "{prompt(avoided[0])}", if play came there')
     if whys:
-        notes.append(f"There may be other equilibria, with other scores, since {whys[0]}.")
+        notes.append(f"{OTHERS}, with other scores, since {whys[0]}.")
     return list(map(TieNote, notes))

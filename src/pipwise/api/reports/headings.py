@@ -1,6 +1,7 @@
 """A question in the game's own words: its title, what its score measures, and how it is played."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from string import Formatter
 from typing import Any
@@ -10,7 +11,7 @@ from pipwise.api.question import Question
 from pipwise.dice.exact import Exact
 from pipwise.dice.notation.reader import Reading
 from pipwise.dice.notation.words import reading_in_words
-from pipwise.errors import PipwiseError, suggest
+from pipwise.errors import PipwiseError, in_a_row, suggest
 from pipwise.language.aims import with_parameters
 from pipwise.language.blame import blaming
 from pipwise.language.params import REQUIRED
@@ -18,6 +19,7 @@ from pipwise.language.policies import Policy
 from pipwise.language.slips import Sloppy
 from pipwise.language.values import show_value
 from pipwise.render.layout import one_line
+from pipwise.render.seats import sides_words
 
 
 class _Filler(Formatter):
@@ -97,6 +99,8 @@ def measure(question: Question, goal: str | None, is_chance: bool) -> str:
         return "The comparison holds"
     if own := _own_words(question, "measure"):
         return own
+    if is_chance and question.aim.sides:
+        return "A player loses" if question.aim.minimize else "A player wins"
     if is_chance:
         return "The outcome scores" if question.aim.function else "The outcome is yes"
     return "Score"
@@ -122,9 +126,22 @@ def range_goal(least: Exact | None, most: Exact | None, name: str = "outcome") -
 def manner(question: Question, best_play: bool, best: str = "best play") -> str:
     """How the choices are made, as words to follow a figure. `best_play` is whether any was left to the solver."""
     best = best.replace("best play", "good play") if question.good else best
+    if question.aim.sides:
+        return seated_manner(question, best * best_play)
     own, other = (policy and policy_words(policy, bool(question.good)) for policy in map(question.policies.get, (0, 1)))
     words = f" with {own or best}" * bool(own or best_play) + f" against {other}" * bool(other)
     return words + f", and {best} otherwise" * bool(own and best_play and not question.policies[0].is_sloppy)
+
+
+def seated_manner(question: Question, otherwise: str, varied: Iterable[int] = ()) -> str:
+    """As `manner`, with words for any choices that no policy makes. Each `varied` side has several policies."""
+    ways = {side: f"the policy {one_line(policy.name)}" for side, policy in question.policies.items()}
+    ways |= dict.fromkeys(varied, "each policy")
+    alike = {way: [side for side in sorted(ways) if ways[side] == way] for _, way in sorted(ways.items())}
+    told = in_a_row([f"{sides_words(sides)} played by {way}" for way, sides in alike.items()])
+    if told and otherwise:
+        return f" with {told}, and {otherwise} otherwise"
+    return f" with {told or otherwise}" * bool(told or otherwise)
 
 
 def policy_words(policy: Policy, is_good: bool = False) -> str:

@@ -1,6 +1,7 @@
 """The reports of `odds` and `simulate` as text: the answer first, then the table."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pipwise.api.catalogue import summary
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, heading, manner, measure, range_goal
+from pipwise.api.reports.seats import each_seat, fairness, may_have_others, solved_answer, solved_seats
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.render.bars import statistics_lines, table_lines
 from pipwise.render.figures import (
@@ -29,6 +31,7 @@ from pipwise.render.figures import (
     within_reach,
 )
 from pipwise.render.layout import Page, columns, paragraphs
+from pipwise.render.seats import Seats
 from pipwise.render.table import Table, View
 
 if TYPE_CHECKING:
@@ -57,6 +60,19 @@ class Sample:
     table: list[tuple[Any, float]] = field(repr=False)
     """Each outcome with its share of the plays. Unlike `outcomes`, it keeps 1 and True apart."""
     notes: list[str] = field(repr=False)
+    scores: tuple[float, ...] | None = field(default=None, repr=False, kw_only=True)
+    """Where each side has a score of its own: the average of each. `score`, `interval` and `spread` are side 0's."""
+    intervals: tuple[tuple[float, float] | None, ...] | None = field(default=None, repr=False, kw_only=True)
+    """For such a rule: each side's `interval`."""
+
+
+def sampled_seats(sample: Sample) -> Seats | None:
+    """None unless each side has a score."""
+    if not sample.scores:
+        return None
+    intervals = [each for each in sample.intervals or () if each]
+    widest = max(intervals, key=lambda ends: ends[1] - ends[0], default=None)
+    return Seats(sample.scores, sample.is_chance, None, intervals, decimals_for(widest))
 
 
 def odds_text(
@@ -69,16 +85,27 @@ def odds_text(
 ) -> str:
     """The report on a solved rule. `rivals` are policies to set beside best play; None is one that was not solved."""
     cut_off = [f"Unresolved: {tiny(result.unresolved)} of the chance was cut off, and is in none of these rows."]
+    answer = _odds_answer(question, result, table, view, in_full=True)
+    seats = solved_seats(question, result) if has_seats(question, result.scores) else None
     return paragraphs(
         [
             heading(question),
-            _odds_answer(question, result, table, view, in_full=True),
+            *_with_seats(answer, seats, page),
             table_lines(table, view, page, result.exact),
             statistics_lines(table),
-            _comparison(comparison_rows(question, result, rivals), page),
+            _comparison(question, comparison_rows(question, result, rivals), page),
             cut_off if result.unresolved else [],
         ]
     )
+
+
+def has_seats(question: Question, scores: Sequence[Figure] | None) -> bool:
+    """Whether each side has a score of its own, which means something."""
+    return bool(scores) and (any(scores or ()) or not question.aim.all_worthless)
+
+
+def _with_seats(answer: list[str], seats: Seats | None, page: Page) -> list[list[str]]:
+    return [[each for line in answer for each in page.wrap(line)], seats.lines(page)] if seats else [answer]
 
 
 def _odds_answer(question: Question, result: "Result", table: Table, view: View, *, in_full: bool) -> list[str]:
@@ -101,6 +128,8 @@ def _odds_answer(question: Question, result: "Result", table: Table, view: View,
             answer.append(f"{told}{manner(question, True, 'near-best play')} ({within(None)}).")
         else:
             answer.append(told + played + kind(chance, result.unresolved))
+    if has_seats(question, result.scores):
+        return answer + solved_answer(question, result)
     has_score = bool(result.score) or not question.aim.all_worthless
     if has_score and is_wide(result.error):
         told = score_words(measure(question, goal, result.is_chance), short_score(question, result), result.is_chance)
@@ -126,8 +155,9 @@ def near_best_words(result: "Result") -> list[str]:
 
 def simulation_text(question: Question, simulation: Sample, table: Table, view: View, page: Page) -> str:
     """The report on a simulation."""
-    answer = sampled_answer(question, simulation, table, view)
-    return paragraphs([heading(question), answer, table_lines(table, view, page, False), statistics_lines(table)])
+    seats = sampled_seats(simulation) if has_seats(question, simulation.scores) else None
+    answer = _with_seats(sampled_answer(question, simulation, table, view), seats, page)
+    return paragraphs([heading(question), *answer, table_lines(table, view, page, False), statistics_lines(table)])
 
 
 def sampled_answer(question: Question, simulation: Sample, table: Table, view: View) -> list[str]:
@@ -137,7 +167,10 @@ def sampled_answer(question: Question, simulation: Sample, table: Table, view: V
     if view.has_range:
         share = percent(*table.chance_of(table.between(view.least, view.most)))
         answer.append(f"{range_words(table, view)} in {share} of the plays{played}.")
-    if simulation.is_chance:
+    if has_seats(question, simulation.scores) and (seats := sampled_seats(simulation)):
+        answer.append(f"{each_seat(question, seats, simulation.has_choices)}.")
+        answer += fairness(question, seats) if seats.intervals else []
+    elif simulation.is_chance:
         answer.append(f"{measure(question, goal, True)} in {percent(simulation.score)} of the plays{played}.")
         ends = [percent(end) for end in simulation.interval or ()]
     elif simulation.score or simulation.spread or not question.aim.all_worthless:
@@ -155,7 +188,7 @@ def decimals_for(interval: tuple[float, float] | None) -> int:
 
 
 def range_words(table: Table, view: View) -> str:
-    name = "The outcome" if table.name == "outcome" else table.name
+    name = "The outcome" if table.name == "outcome" else re.sub(r"^side(?= \d$)", "Side", table.name)
     ends = [number(end) for end in (view.least, view.most) if end is not None]
     reach = "inclusive" if len(ends) == 2 else "or more" if view.most is None else "or less"
     return f"{name} is {' to '.join(ends)} {reach}"
@@ -193,22 +226,36 @@ def short_score(question: Question, result: "Result") -> str:
 def comparison_rows(
     question: Question, best: "Result", rivals: Sequence[tuple[str, "Result | None"]]
 ) -> list[list[str]]:
-    """Best play and each policy: its name, its score, and what it does."""
+    """Best play and each policy: its name, its score or that of each side, and what it does."""
+
+    def scores(result: "Result | None") -> list[str]:
+        if result is None:
+            return ["?"] * (question.aim.sides or 1)
+        seats = solved_seats(question, result)
+        return list(map(seats.text, seats.scores)) or [short_score(question, result)]
 
     def about(name: str, result: "Result | None") -> str:
         if result is None:
             return "Not solved here; " + Remedy.TRY_POLICY(name=name)
-        return summary(question.rule.options["policies"][name]).rstrip(".")
+        is_news = bool(result.scores) and may_have_others(result.notes) and not may_have_others(best.notes)
+        told = summary(question.rule.options["policies"][name]).rstrip(".")
+        return (told + " (there may be other equilibria)" * is_news).strip()
 
-    rows = [
-        [f"policy {name}", short_score(question, each) if each else "?", about(name, each)] for name, each in rivals
-    ]
-    return [["best play", short_score(question, best), ""], *rows] if rows else []
+    rows = [[f"policy {name}", *scores(each), about(name, each)] for name, each in rivals]
+    return [["best play", *scores(best), ""], *rows] if rows else []
 
 
-def _comparison(rows: Sequence[Sequence[str]], page: Page) -> list[str]:
-    lines = columns([row[:2] for row in rows], "<>")
-    return [each for line, row in zip(lines, rows, strict=True) for each in page.wrap(row[2], f"{line}  ")]
+def comparison_heads(question: Question) -> list[str]:
+    """For all but the last column of the `comparison_rows`."""
+    sides = [f"side {side}" for side in range(question.aim.sides)]
+    return ["side 0 plays by", *sides] if sides else ["way of playing", "score"]
+
+
+def _comparison(question: Question, rows: Sequence[Sequence[str]], page: Page) -> list[str]:
+    heads = comparison_heads(question)
+    rows = [[*heads, ""], *rows] if rows and question.aim.sides else rows
+    lines = columns([row[:-1] for row in rows], "<".ljust(len(heads), ">"))
+    return [each for line, row in zip(lines, rows, strict=True) for each in page.wrap(row[-1], f"{line}  ")]
 
 
 def odds_opening(question: Question, result: "Result", table: Table, view: View) -> list[str]:

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from pipwise.explore.explorer import Explorer
+from pipwise.language.seats import MOST_SIDES
 
 
-def slip_notes(explorer: Explorer, sides: Collection[int] = (0, 1)) -> list[str]:
+def slip_notes(explorer: Explorer, sides: Collection[int] = range(MOST_SIDES)) -> list[str]:
     slipping = explorer.slipping_sides().intersection(sides)
     notes = [
         f"Side {side} slips. The options named are those it takes when it does not slip; the figures allow for slips."

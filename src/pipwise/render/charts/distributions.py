@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pipwise.dice.exact import Exact
-from pipwise.render.bars import outcome_text, round_step
+from pipwise.render.bars import outcome_cells, outcome_text, round_step
 from pipwise.render.charts.chart import Chart, Look, Spec, breadth, clean
 from pipwise.render.charts.parts import (
     TOLD,
@@ -17,6 +17,7 @@ from pipwise.render.charts.parts import (
     Part,
     Point,
     line_layers,
+    marked_bars,
     measured,
     named_bars,
     plot_size,
@@ -25,6 +26,7 @@ from pipwise.render.charts.parts import (
     ticks_at,
 )
 from pipwise.render.figures import Figure, number, percent, size, total
+from pipwise.render.seats import Seats, sides_words
 from pipwise.render.table import Table, View
 
 _PLAIN, _AT_LEAST, _AT_MOST = "chance", "at least", "at most"
@@ -102,8 +104,9 @@ class _Names:
 
     @staticmethod
     def _bar(table: Table, kind: str, at: int) -> Bar:
-        cells = [outcome_text(cell) for cell in table.cells(table.outcomes[at])]
-        name = ", ".join(map(": ".join, zip(table.fields, cells, strict=True))) if table.fields else cells[0]
+        cells = outcome_cells(table, table.outcomes[at])
+        is_record = table.fields and not table.is_of_flags
+        name = ", ".join(map(": ".join, zip(table.fields, cells, strict=True))) if is_record else cells[0]
         rows = range(0 if kind == _AT_MOST else at, len(table.outcomes) if kind == _AT_LEAST else at + 1)
         chance, against = table.chance_of(rows)
         return Bar(name, float(chance), percent(chance, against))
@@ -247,9 +250,27 @@ def _chance(table: Table, rows: range, kind: str) -> tuple[Figure, Figure]:
     return chance, max(1 - chance, math.ulp(0)) if len(rows) < len(table.chances) or table.unresolved else 0
 
 
+def seat_bars(seats: Seats, look: Look) -> Spec:
+    """A bar for each side, and a line at the fair share."""
+    bars = [
+        Bar(
+            sides_words([side]),
+            float(score),
+            seats.text(score),
+            interval=seats.intervals[side] if seats.intervals else None,
+        )
+        for side, score in enumerate(seats.scores)
+    ]
+    figures = ("Chance" if seats.is_chance else "Average") + ", with 95% intervals" * bool(seats.intervals)
+    drawn = named_bars(look, bars, "", figures, seats.is_chance)
+    return marked_bars(look, drawn, float(seats.fair_share), "fair share") if bars[1:] else drawn
+
+
 def odds_chart(opening: Sequence[str], table: Table, view: View, score: Figure, noun: str) -> Chart:
     """The chart of one answer, under the words that its report opens with."""
     title, *lines = opening
+    if table.seats and max(map(size, table.seats.scores)) < _LARGEST:
+        return Chart(title, lines, partial(seat_bars, table.seats))
     if table.outcomes == [None] and 0 < size(score) < 1e300:
         bars = [Bar("score", float(score), number(score))]  # The rule returns nothing, and only scores.
         return Chart(title, lines, lambda look: named_bars(look, bars, "", "Average", False))

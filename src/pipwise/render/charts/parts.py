@@ -176,6 +176,20 @@ def named_bars(look: Look, bars: Sequence[Bar], names: str, figures: str, is_cha
     }
 
 
+def marked_layer(look: Look, channel: str, axis: Spec, value: float, text: str, place: Spec) -> Spec:
+    """A dashed line at a value of x or y, with a word at `place`."""
+    rule = {"type": "rule", "strokeDash": [4, 3], "color": look.ink, "aria": False}
+    marks = [{"mark": rule}, {"mark": {"type": "text", "text": text, "color": look.ink, **place}}]
+    return {"data": {"values": [{axis["field"]: value}]}, "encoding": {channel: axis}, "layer": marks}
+
+
+def marked_bars(look: Look, bars: Spec, value: float, text: str) -> Spec:
+    """What `named_bars` gives, with a dashed line across it."""
+    x = bars["layer"][0]["encoding"]["x"]
+    line = marked_layer(look, "x", x, value, text, {"y": 0, "baseline": "bottom", "dy": -2})
+    return {"width": bars.pop("width"), "height": bars.pop("height"), "layer": [bars, line]}
+
+
 def whisker_layers(channel: str, low: Spec, shared: Spec) -> list[Spec]:
     """A line with caps along x or y, from the field of `low` to the field `high`."""
     cap = {"type": "tick", "size": 9, "thickness": 1.5, "opacity": 1, "aria": False}
