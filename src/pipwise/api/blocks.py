@@ -51,7 +51,8 @@ class _Player:
 
     @cached_property
     def _notes(self) -> tuple[str, ...]:
-        return equilibrium_notes_of(self.solver)
+        cursor = self._runner.terms.cursor
+        return equilibrium_notes_of(cursor._solver) if isinstance(cursor, StrategyCursor) else ()
 
 
 def _in_parts(plays: range, size: int) -> Iterator[range]:

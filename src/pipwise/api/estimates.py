@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pipwise.api.good_play import Schooling
 from pipwise.api.question import Question, pose
@@ -20,6 +20,7 @@ from pipwise.render.table import View
 if TYPE_CHECKING:
     from pipwise.api.good_player import GoodPlayer
     from pipwise.render.charts.chart import Chart
+    from pipwise.solvers.seats.solution import SeatedSolution
 
 _FRESH_SHARE, _LEAST_SECONDS = 0.25, 3.0
 """The fresh plays take about this share of the time that the learning did, and the other policies as much together."""
@@ -48,6 +49,8 @@ class Estimate(Simulation):
     """The score under best play, if the rule proved small enough to solve."""
     best_error: float | None = None
     """With it, the most by which it may be out. None also if no bound is known."""
+    best_scores: tuple[float, ...] | None = field(default=None, repr=False)
+    """With it, that of each side, where each has a score of its own."""
 
     def __str__(self) -> str:
         from pipwise.api.reports.estimates import estimate_text
@@ -132,11 +135,14 @@ def estimate_question(
     rivals = tuple(trial.rival(question, name, n or PLAYS, seconds and seconds / len(names)) for name in names)
     notes += [] if player.is_best else _cautions(question, player, fresh, rivals)
     solver = question.good.solver
-    best, error = None, None
+    best, error, each = None, None, None
     if solver:
         best, error = float(solver.whole.explorer.sign * solver.whole.solved.score), solver.whole.solved.error
+    if solver and question.aim.sides:
+        vector = cast("SeatedSolution", solver.whole.solved.solution).vectors[0]
+        each = tuple(question.aim.sign * float(score) + 0 for score in vector)
     state: dict[str, Any] = fresh.__getstate__() | {"notes": notes + fresh.notes}
-    made = Estimate(**state, player=player, rivals=rivals, best_score=best, best_error=error)
+    made = Estimate(**state, player=player, rivals=rivals, best_score=best, best_error=error, best_scores=each)
     return made._from(question)
 
 

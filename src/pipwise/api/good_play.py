@@ -72,7 +72,7 @@ def good_play_among(rule: AnyRule, ways: dict[int, Any], schooling: Schooling, i
         del ways[side]
     learnt = list(dict.fromkeys(way for way in asked.values() if way != GOOD))
     if len(learnt) > 1:
-        raise PipwiseError("the two sides are given different learnt players", "Give one: it plays both sides.")
+        raise PipwiseError("two sides are given different learnt players", "Give one: it plays every side.")
     if learnt and schooling:
         raise PipwiseError("this player has been learnt already", "Leave out the time and the plays to learn for.")
     return GoodPlay(frozenset(asked), schooling, _opened(learnt[0]) if learnt else None)

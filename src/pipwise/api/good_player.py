@@ -47,6 +47,7 @@ class GoodPlayer:
     is_improving: bool | None = None
     """Whether it plays better than it did halfway, beyond doubt. None if that is not known."""
     has_two_sides: bool = False
+    """Whether any side but side 0 has choices."""
 
     @property
     def is_best(self) -> bool:

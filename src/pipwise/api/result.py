@@ -130,7 +130,7 @@ class Result(FramedOutcomes):
 
 def equilibrium_notes_of(solver: Solver) -> tuple[str, ...]:
     """On kingmakers and other equilibria, where each side has a score and plays best."""
-    if not solver.question.aim.sides or solver.question.good:
+    if not solver.question.aim.sides:
         return ()
     explorer, solution = solver.whole.explorer, cast("SeatedSolution", solver.whole.solved.solution)
     with solver.working("Looking for kingmakers"):

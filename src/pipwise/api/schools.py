@@ -16,12 +16,12 @@ from pipwise.api.question import Question
 from pipwise.api.solver import Solver
 from pipwise.api.stamps import Stamp, stamp_of
 from pipwise.api.strategy import StrategyCursor
-from pipwise.errors import LimitError, PipwiseError, UnsolvableError
+from pipwise.errors import LimitError, PipwiseError, Remedy, UnsolvableError
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
 from pipwise.language.pauses import SecretMet
 from pipwise.language.reach import Reach
-from pipwise.learn.batches import MOST_AT_REVEAL, MOST_OPTIONS
+from pipwise.learn.batches import MOST_AT_REVEAL, MOST_CELLS, MOST_OPTIONS
 from pipwise.learn.courses import Budget, Course
 from pipwise.learn.cursor import LearntCursor
 from pipwise.learn.hidden.cursor import SecretCursor
@@ -84,8 +84,8 @@ def taught(
 
 
 def may_have_secrets(question: Question) -> bool:
-    """It goes by the code, since the first hidden pause may be rare or come late."""
-    return may_hide(Reach(question.rule, question.rule.__name__, question.values))
+    """It goes by the code, since the first hidden pause may be rare or come late. Sides with a score each have none."""
+    return not question.aim.sides and may_hide(Reach(question.rule, question.rule.__name__, question.values))
 
 
 def with_best_player(question: Question, limits: Limits | None, progress: Progress | None) -> Question | None:
@@ -94,7 +94,7 @@ def with_best_player(question: Question, limits: Limits | None, progress: Progre
     began, schooling = time.monotonic(), question.good.schooling or Schooling(SECONDS)
     if not (solver := _solved(question, schooling, limits or current_limits(), progress)):
         return None
-    has_two_sides = 1 in solver.whole.explorer.graph.sides
+    has_two_sides = any(solver.whole.explorer.graph.sides)
     player = GoodPlayer(0, time.monotonic() - began, _stamp(question), has_two_sides=has_two_sides)
     return replace(question, good=replace(question.good, player=player, solver=solver))
 
@@ -175,6 +175,7 @@ def _learnt(question: Question, learner: Course[Any], supply: Supply, seed: int,
     if learner.has_skipped:
         at_reveal = f", or {MOST_AT_REVEAL} for each side of a reveal" * (not isinstance(brain, Instinct))
         most = f"{MOST_OPTIONS} options of a choice{at_reveal}"
+        most += f", and fewer if they make more than {MOST_CELLS:,} sets" * (question.aim.sides > 2)
         told.append(f"The player looks at no more than {most}, so here it may miss the best one.")
     player = GoodPlayer(plays, seconds, _stamp(question), brain, has_two_sides=learner.has_two_sides)
     if notes is not None:
@@ -186,7 +187,7 @@ def _learnt(question: Question, learner: Course[Any], supply: Supply, seed: int,
 
 
 def _with_curve(player: GoodPlayer, learner: Course[Any], seed: int, sign: int) -> GoodPlayer:
-    """Side 1 is always the finished player."""
+    """Every other side is the finished player."""
     count = min(max(player.plays // _PLAYS_FOR_A_TRIAL, _FEWEST_TRIALS), _MOST_TRIALS)
     milestones = [*learner.milestones[:-1], last := learner.milestones[-1]._replace(seconds=player.seconds)]
     trial = learner.trial(seed, count)
@@ -217,6 +218,8 @@ def good_cursor(question: Question, limits: Limits | None, progress: Progress | 
     question.aim.kinds |= {bool} if brain.is_chance else set()
     if isinstance(brain, Instinct):
         return SecretCursor(partial(Machine, question.rule, question.values, ()), brain, question.aim.sign, for_show)
+    if len(brain.banks) != (question.aim.sides or 1):
+        raise PipwiseError("this player cannot be used: it learnt with another number of sides", Remedy.LEARN_AGAIN())
     supply = _supply(question, Watch())
     supply.why_slow = "advice is to be shown" * for_show
     return LearntCursor(supply, brain)

@@ -12,6 +12,7 @@ from pipwise.language.blame import USER_FAULTS
 from pipwise.language.objects import copy_of
 from pipwise.language.pauses import Choice, Pause, Picks, Reveal
 from pipwise.language.rules import AnyRule
+from pipwise.language.seats import by_side
 from pipwise.plays.chance import sample_mix
 from pipwise.plays.players import Halt
 from pipwise.plays.runner import Runner, Terms, Unsolved
@@ -65,8 +66,9 @@ class Playtester(Runner):
         self._namer, self._lot, self._is_secret = Namer(), Random(), False
 
     def scores(self, stream: str, plays: range, status: Callable[[int], str]) -> list[Exact]:
-        """The score of each play. Its dice depend only on the stream and its number, whatever the card."""
+        """The score, or the side's own, of each play. Its dice depend only on the stream and its number."""
         found: list[Exact] = []
+        sides = self.terms.aim.sides
         while True:
             try:
                 with self.running() as watch:
@@ -76,7 +78,7 @@ class Playtester(Runner):
                         self._lot.seed(f"{stream}/{number}/lot")
                         self.run()
                         self.longest = max(self.longest, len(self.history))
-                        found.append(self.total)
+                        found.append(by_side(self.total, sides)[self.side] if sides else self.total)
                     return found
             except Unsolved as unsolved:
                 self.solve(unsolved.side)

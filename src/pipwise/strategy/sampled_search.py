@@ -62,7 +62,7 @@ class SampledSearch:
 
     def __init__(self, tester: Playtester, seed: int, progress: Progress | None) -> None:
         self._tester, self._seed, self._progress = tester, seed, progress
-        self.sign = (1 - 2 * tester.side) * (1 - 2 * tester.terms.aim.minimize)
+        self.sign = tester.terms.aim.sign * (-1 if tester.side and not tester.terms.aim.sides else 1)
         """1 if the side wants a high score, and else -1."""
         self._played = 0
         self._visits: dict[str, float] = {}

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 from pipwise.api.question import Question
 from pipwise.api.reports.data import simulation_data
 from pipwise.api.reports.headings import figures_words, heading
-from pipwise.api.reports.odds import decimals_for, sampled_answer
-from pipwise.errors import capitalised
+from pipwise.api.reports.odds import decimals_for, has_seats, sampled_answer, sampled_seats
+from pipwise.errors import capitalised, in_a_row
 from pipwise.render.bars import statistics_lines, table_lines
 from pipwise.render.display import chart_of
 from pipwise.render.figures import counted, number, percent, within
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pipwise.api.estimates import Estimate
     from pipwise.render.charts.chart import Chart, Look, Spec
 
+AS_SIDE_0 = "What side 0 scores if it alone changes its way of playing"
 _BAR = 24
 _UNSEEN = 1e-6
 """A bound below this would change no digit that is shown."""
@@ -24,16 +25,25 @@ _UNSEEN = 1e-6
 
 def estimate_text(question: Question, found: "Estimate", table: Table, view: View, page: Page) -> str:
     has_outcomes = any(outcome is not None for outcome, _ in found.table)
+    answer, rivals = sampled_answer(question, found, table, view), columns(rival_rows(found), "<><")
+    if seats := sampled_seats(found) if has_seats(question, found.scores) else None:
+        answer = [each for line in answer for each in page.wrap(line)]
     return paragraphs(
         [
             heading(question),
-            [*sampled_answer(question, found, table, view), *page.wrap(kind_of_play(found))],
-            columns(rival_rows(found), "<><"),
+            [*answer, *page.wrap(kind_of_play(found))],
+            seats.lines(page) if seats else [],
+            [f"{AS_SIDE_0}:"] * bool(rivals and has_several_sides(found)) + rivals,
             _curve_lines(found, page),
             table_lines(table, view, page, False) if has_outcomes else [],
             statistics_lines(table),
         ]
     )
+
+
+def has_several_sides(found: "Estimate") -> bool:
+    """Whether more than one has a score of its own."""
+    return len(found.scores or ()) > 1
 
 
 def kind_of_play(found: "Estimate") -> str:
@@ -45,10 +55,18 @@ def kind_of_play(found: "Estimate") -> str:
         if found.best_score is not None and (found.best_error or 0) > _UNSEEN * max(1, abs(found.best_score)):
             best = f"{_figure(found, found.best_score, None)} ({within(found.best_error)})"
             exactly = f" That is close to best play, whose score is {best}."
+        if found.best_scores and has_several_sides(found):
+            each = [f"{_figure(found, score, None)} for side {side}" for side, score in enumerate(found.best_scores)]
+            exactly = f" The true scores are {in_a_row(each)} ({within(found.best_error)})."
         return f"The rule proved small enough to solve, so good play uses the solver's own strategy.{exactly}"
     learnt = (
         f"It was learnt from {counted(player.plays, 'play')} in {counted(max(1, round(player.seconds)), 'second')}."
     )
+    if has_several_sides(found):
+        return (
+            "This is good play, and no equilibrium: a learnt player plays against itself, and a side might do better"
+            f" by playing otherwise. {learnt} The intervals allow only for the luck of these plays."
+        )
     return f"This is good play, and not best play, which may do better. {learnt}"
 
 
@@ -75,6 +93,8 @@ def rival_rows(found: "Estimate") -> list[list[str]]:
 
 def curve_heading(found: "Estimate") -> str:
     against = ", as side 0 against the finished player" * found.player.has_two_sides
+    if has_several_sides(found):
+        against = ", as each side in turn against the finished player"
     return f"The learning curve, with the same dice at each stage{against}"
 
 
@@ -101,22 +121,23 @@ def _curve_lines(found: "Estimate", page: Page) -> list[str]:
         ]
         for plays, _, score, interval in curve
     ]
-    return [f"{curve_heading(found)}:", *columns(rows, "<><<"), *page.wrap(curve_verdict(found))]
+    title = f"{curve_heading(found)}:"
+    return [*(page.wrap(title) if found.scores else [title]), *columns(rows, "<><<"), *page.wrap(curve_verdict(found))]
 
 
 def estimate_data(found: "Estimate", table: Table, view: View) -> dict[str, Any]:
     """What `estimate --json` gives."""
-    player = found.player
+    player, keys = found.player, ["score", "interval", "n", *["scores", "intervals"] * bool(found.scores)]
     return simulation_data(found, table, view) | {
         "play": "good",
         "solved": player.is_best,
         "best_score": found.best_score,
         "best_error": found.best_error,
+        **({"best_scores": found.best_scores} if found.scores else {}),
         "learnt": {"plays": player.plays, "seconds": player.seconds, "improving": player.is_improving},
         "curve": [point._asdict() for point in player.curve],
         "policies": [
-            {"name": name, "trouble": trouble or None}
-            | {key: played and getattr(played, key) for key in ("score", "interval", "n")}
+            {"name": name, "trouble": trouble or None} | {key: played and getattr(played, key) for key in keys}
             for name, played, trouble in found.rivals
         ],
     }

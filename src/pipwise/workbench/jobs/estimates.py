@@ -7,14 +7,25 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pipwise.api.estimates import estimate_question
 from pipwise.api.question import Question
-from pipwise.api.reports.estimates import curve_chart, curve_heading, curve_verdict, kind_of_play, rival_rows
+from pipwise.api.reports.estimates import (
+    AS_SIDE_0,
+    curve_chart,
+    curve_heading,
+    curve_verdict,
+    has_several_sides,
+    kind_of_play,
+    rival_rows,
+)
 from pipwise.api.reports.headings import heading
 from pipwise.api.reports.odds import decimals_for, sampled_answer
 from pipwise.errors import PipwiseError
 from pipwise.files import PLAYER_SUFFIX
 from pipwise.plays.chance import as_seed
+from pipwise.render.bars import repeats_the_seats
+from pipwise.render.display import table_of
 from pipwise.render.figures import counted, number, percent
-from pipwise.render.table import Table, View
+from pipwise.render.seats import Seats
+from pipwise.render.table import View
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.odds import outcome_grids
 from pipwise.workbench.jobs.players import keep, kept_player, with_good_player
@@ -34,6 +45,7 @@ class Estimated(NamedTuple):
     kind: str
     """What kind of play it is."""
     notes: list[str]
+    seats: Grid | None
     rivals: Grid | None
     curve: Picture | None
     about_curve: list[str]
@@ -63,29 +75,36 @@ def estimated(work: Work, topic: Topic, anew: bool, saved: Saved | None) -> Esti
         question = _with_saved(work, question, saved)
     question = with_good_player(work, question, seed, notes, anew)
     found = estimate_question(question, n=None, seed=seed, limits=work.limits, progress=work.progress)
-    table, player = Table(found.table), found.player
+    table, player = table_of(found, None), found.player
     score = percent(found.score) if found.is_chance else number(found.score, decimals_for(found.interval))
     answer = sampled_answer(question, found, table, View())
     rows = [
         [name, figure, for_page(ends).removeprefix("(").removesuffix(")")] for name, figure, ends in rival_rows(found)
     ]
     caption = "Good play beside other ways of playing" + " side 0" * player.has_two_sides
+    caption = AS_SIDE_0 if has_several_sides(found) else caption
     has_curve = found.has_choices and any(point.interval for point in player.curve)
     return Estimated(
         heading=heading(question),
-        score=score * (len(answer) > 1),
+        score=score * (len(answer) > 1 and not has_several_sides(found)),
         answer=answer,
         kind=kind_of_play(found),
         notes=[*notes, *found.notes],
+        seats=table.seats and _seat_grid(table.seats),
         rivals=Grid(caption, ["way of playing", "score", "95% interval"], rows, "<><") if rows else None,
         curve=picture(curve_chart(question, found)) if has_curve else None,
         about_curve=[f"{curve_heading(found)}. Each bar is a 95% interval.", curve_verdict(found)] * has_curve,
         outcomes=[]
-        if table.outcomes in ([], [None])
+        if table.outcomes in ([], [None]) or repeats_the_seats(table)
         else outcome_grids(table, View(), "Outcomes of these plays", has_csv=False),
         player=_file_of(player) if found.has_choices else b"",
         has_two_sides=player.has_two_sides,
     )
+
+
+def _seat_grid(seats: Seats) -> Grid:
+    heads, *rows = seats.words()
+    return Grid("Each seat", heads, rows, "<" + ">" * (len(heads) - 1))
 
 
 def _with_saved(work: Work, question: Question, saved: Saved) -> Question:

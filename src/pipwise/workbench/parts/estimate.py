@@ -21,6 +21,8 @@ def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[[str, str
             text("\n".join(found.answer), "lines")
     text(found.kind)
     note_lines(found.notes)
+    if found.seats:
+        GridBox(found.seats)
     if found.player:
         _uses(visit, found, topic_with)
     if found.rivals:
