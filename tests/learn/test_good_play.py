@@ -325,7 +325,7 @@ def test_what_cannot_be_meant_is_refused(call, message):
 @pytest.mark.parametrize("in_python", [False, True])
 def test_mixes_at_reveals_are_equilibria(in_python, monkeypatch):
     if in_python:
-        monkeypatch.setattr(mixes, "_kernel", lambda: None)
+        monkeypatch.setattr(mixes, "_kernel", lambda *_: None)
     games, shares = np.random.default_rng(0).integers(-9, 10, (30, 5, 4)), np.zeros(600)
     mixes.mix(games.ravel().astype(float), shares, np.arange(0, 600, 20), np.full(30, 5), np.full(30, 4))
     for game, both in zip(games, shares.reshape(games.shape), strict=True):

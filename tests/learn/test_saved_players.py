@@ -137,7 +137,7 @@ def test_loading_runs_no_code(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda data: data.update(pipwise_player=3), "a later version"),
+        (lambda data: data.update(pipwise_player=4), "a later version"),
         (lambda data: data.pop("parts"), "is damaged"),
         (lambda data: data["brain"]["layers"].pop(), "is damaged"),
         (lambda data: data["brain"]["inputs"][1].__setitem__(0, 10**6), "is damaged"),

@@ -171,7 +171,7 @@ def _brain(data: Any, has_several: bool) -> Brain:
     banks, *output = (each if has_several else [each] for each in (data["bank"], *output))
     offset, scale = (np.array(list(map(float, each))) for each in output)
     are_sound = (keys >= 0).all() and (places >= 0).all() and (places < len(keys)).all() and (inputs.widths > 0).all()
-    has_heads = sizes[-1] == len(banks) == len(offset) == len(scale) > 0 and (scale > 0).all()
+    has_heads = sizes[-1] ** 0.5 == len(banks) == len(offset) == len(scale) > 0 and (scale > 0).all()
     if not (are_sound and keys.ndim == places.ndim == 1 and layers and has_heads and patience > 0):
         raise ValueError
     banks = tuple(Bank(tuple(map(int, at)), tuple(map(float, rates)), float(base)) for at, rates, base in banks)

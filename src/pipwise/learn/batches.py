@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipwise.errors import LimitError
+from pipwise.graph import CHOICE
 from pipwise.language.pauses import Choice, Pause, Picks, Reveal
 from pipwise.limits import current_limits, past_limit
 
@@ -122,6 +123,11 @@ def most_options(pause: Choice | Reveal) -> int:
 def spread(count: int, most: int) -> Sequence[int]:
     """The positions of the options that are looked at."""
     return range(count) if count <= most else [at * (count - 1) // (most - 1) for at in range(most)]
+
+
+def views_of(kinds: Ints, counts: Ints) -> Ints:
+    """For each leaf of these decisions, the side from whose view it is told. At a reveal it is side 0."""
+    return np.repeat(np.maximum(kinds - CHOICE, 0), counts)
 
 
 def by_head(score: Any, heads: int) -> list[float]:

@@ -62,7 +62,7 @@ class LearntCursor:
 
     def _at_choice(self, look: Look, firsts: list[Picks], side: int) -> tuple[ByOption, ByOption]:
         better, worths = min if side else max, ByOption()
-        for (at,), worth in zip(firsts, weighed(look, self._brain)[2][:, 0].tolist(), strict=True):
+        for (at,), worth in zip(firsts, weighed(look, self._brain)[-1][:, 0].tolist(), strict=True):
             worths[at] = better(worth, worths.get(at, worth))
         best, blur = better(worths.values()), float(self._brain.network.blur[0])
         return worths, {next(at for at, worth in worths.items() if abs(worth - best) <= blur): 1.0}

@@ -3,6 +3,10 @@
 A key is the sum of a code for each step on the way: the variable, and then each field, position or key of a dict. The
 items of a collection are also *pooled*: added up, and counted by value, whatever their position. Keys are the same in
 every process, and `native/descriptions.py` gives the same ones.
+
+Where sides have scores of their own, a state is also told from the *view* of the side that decides, so that what one
+seat learns serves them all. A rule then has the same keys in every seat, and a list with an item for each side is told
+again, from that side's item on.
 """
 
 import ast
@@ -34,8 +38,8 @@ UNIT, UNITS = 64, 1024
 KEY_BITS = (1 << 31) - 1
 """The bits of a key."""
 LARGEST, MOST_STEPS, MOST_POSITIONS, MOST_COUNTED, MOST_FEATURES = 1 << 20, 4, 32, 30, 4000
-SIZE_IN_BITS, FINE, COARSE, LENGTH, EACH, LAST, PRESENT, AGAIN, HELD_VALUES = range(-9, 0)
-"""Steps that are no position."""
+SEAT, SIZE_IN_BITS, FINE, COARSE, LENGTH, EACH, LAST, PRESENT, AGAIN, HELD_VALUES = range(-10, 0)
+"""Steps that are no position. Those below `SEAT` are places round the table."""
 
 _LIST_WALK: type = type(iter([]))
 
@@ -76,7 +80,8 @@ def _is_record(value: Any) -> bool:
 class Description:
     """The features of one state, as they are gathered."""
 
-    def __init__(self) -> None:
+    def __init__(self, sides: int, view: int) -> None:
+        self._sides, self._view = sides, view
         self.features: Features = []
         self._met: dict[int, int] = {}
 
@@ -148,6 +153,8 @@ class Description:
                 self._add(key + code(identity(item), depth))
             if not isinstance(value, set | frozenset) and at < MOST_POSITIONS:
                 self.value(item, key + code(at, depth), depth + 1, pooled)
+            if type(value) in (list, tuple) and len(value) == self._sides > 1 and depth < 2 and not pooled:
+                self.value(item, key + code(SEAT - 1 - (at - self._view) % self._sides, depth), depth + 1, False)
             if not isinstance(value, set | frozenset) and at == len(value) - 1:
                 self.value(item, key + code(LAST, depth), depth + 1, True)
             self.value(item, key + code(EACH, depth), depth + 1, True)
@@ -156,16 +163,21 @@ class Description:
 _COLLECTIONS = (list, tuple, dict, set, frozenset, deque)
 
 
-def program_code(site: Site) -> int:
-    """A rule has keys of its own for each way round of the sides."""
-    return code(text_code(site.program.source.code.co_qualname), site.program.swapped)
+def program_code(site: Site, sides: int) -> int:
+    """With two opposed sides, a rule has keys of its own for each way round of them."""
+    return code(text_code(site.program.source.code.co_qualname), 0 if sides else site.program.swapped)
 
 
-def site_key(site: Site) -> int:
+def rule_at(site: Site, sides: int) -> object:
+    """The same for sites whose variables have the same keys."""
+    return site.program.source.code if sides else site.program
+
+
+def site_key(site: Site, sides: int) -> int:
     """It goes by how many calls come before it in the rule, so that comments and layout have no say."""
     call = site.wait and site.wait.call
     end = (call.end_lineno or 0, call.end_col_offset or 0) if call else (0, 0)
-    return code(program_code(site), bisect_left(_ends_of_calls(site.program.source.rule), end))
+    return code(program_code(site, sides), bisect_left(_ends_of_calls(site.program.source.rule), end))
 
 
 @lru_cache(maxsize=256)
@@ -174,11 +186,11 @@ def _ends_of_calls(rule: AnyRule) -> list[tuple[int, int]]:
     return sorted((call.end_lineno or 0, call.end_col_offset or 0) for call in calls)
 
 
-def variable_keys(site: Site) -> list[int]:
+def variable_keys(site: Site, sides: int) -> list[int]:
     """The compiler's own variables go by their order, since their names hang on how the rule was compiled."""
     hidden = [name for name in site.names if HIDDEN in name]
     names = [f"{HIDDEN}{hidden.index(name)}" if HIDDEN in name else name for name in site.names]
-    return [code(program_code(site), text_code(name)) for name in names]
+    return [code(program_code(site, sides), text_code(name)) for name in names]
 
 
 def pause_features(pause: Pause) -> Features:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.learn.banks import Bank
-from pipwise.learn.batches import Floats, Ints, Look
+from pipwise.learn.batches import Floats, Ints, Look, views_of
 from pipwise.learn.inputs import Inputs, Singles
 from pipwise.learn.mixes import mix, mix_among
 from pipwise.learn.network import BLUR, Network
@@ -43,7 +43,8 @@ class Brain(NamedTuple):
 
 class Judgement(NamedTuple):
     inputs: Singles
-    """For each leaf."""
+    views: Ints
+    """These two are for each leaf."""
     hopes: Floats
     """For each leaf, the part of its worth that comes from the network."""
     worths: Floats
@@ -52,18 +53,23 @@ class Judgement(NamedTuple):
     """For each leaf, the chance that it is taken."""
 
 
-def weighed(look: Look, brain: Brain) -> tuple[Singles, Floats, Floats]:
-    """The first three parts of a judgement."""
+def weighed(look: Look, brain: Brain) -> tuple[Singles, Ints, Floats, Floats]:
+    """All of a judgement but the shares."""
     inputs, is_open = brain.inputs.of(look.amounts), look.finals[:, None] == 0
-    hopes = brain.network.worths(inputs) * is_open
-    return inputs, hopes, look.gains + brain.banked(look.amounts) * is_open + hopes
+    views = views_of(look.kinds, counts_of(look)) if brain.banks[1:] else np.zeros(len(inputs), int)
+    hopes = brain.network.worths(inputs, views) * is_open
+    return inputs, views, hopes, look.gains + brain.banked(look.amounts) * is_open + hopes
 
 
 def judged(look: Look, brain: Brain) -> Judgement:
-    inputs, hopes, worths = weighed(look, brain)
+    inputs, views, hopes, worths = weighed(look, brain)
     if not len(worths):
-        return Judgement(inputs, hopes, worths, np.zeros(0))
-    return Judgement(inputs, hopes, worths, (_among if brain.banks[1:] else _opposed)(look, worths, brain.network))
+        shares = np.zeros(0)
+    elif brain.banks[1:]:
+        shares = _among(look, counts_of(look), worths / brain.network.scale, views)
+    else:
+        shares = _opposed(look, counts_of(look), worths.ravel(), brain.network.blur)
+    return Judgement(inputs, views, hopes, worths, shares)
 
 
 def _first_best(look: Look, own: Floats, counts: Ints, blur: Floats | float) -> Ints:
@@ -71,20 +77,19 @@ def _first_best(look: Look, own: Floats, counts: Ints, blur: Floats | float) -> 
     return np.minimum.reduceat(np.where(are_best, np.arange(len(own)), len(own) - 1), look.starts)
 
 
-def _opposed(look: Look, worths: Floats, network: Network) -> Floats:
+def _opposed(look: Look, counts: Ints, worths: Floats, blur: Floats) -> Floats:
     """The shares, where side 1 wants the least of side 0's score."""
-    shares, counts, worths = np.zeros(len(worths)), counts_of(look), worths.ravel()
+    shares = np.zeros(len(worths))
     own = worths * np.repeat(np.where(look.kinds == CHOICE + 1, -1, 1), counts)
-    shares[_first_best(look, own, counts, network.blur)] = 1
+    shares[_first_best(look, own, counts, blur)] = 1
     if len(reveals := np.flatnonzero(look.kinds == REVEAL)):
         mix(worths, shares, look.starts[reveals], *look.shapes[reveals].T)
     return shares
 
 
-def _among(look: Look, worths: Floats, network: Network) -> Floats:
+def _among(look: Look, counts: Ints, worths: Floats, sides: Ints) -> Floats:
     """The shares, where each side has a score. A kingmaker picks evenly, lest the network's errors decide."""
-    counts, worths, leaves = counts_of(look), worths / network.scale, np.arange(len(worths))
-    sides = np.repeat(np.where(look.kinds == REVEAL, 0, look.kinds - CHOICE), counts)
+    leaves = np.arange(len(worths))
     best = np.repeat(_first_best(look, worths[leaves, sides], counts, BLUR), counts)
     gaps = abs(worths - worths[best])
     felt, is_guess = gaps.max(axis=1), look.finals * look.finals[best] == 0

@@ -1,5 +1,6 @@
 """A lane plays a batch with what has been learnt so far, and notes what each state turned out to be worth."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,17 +24,18 @@ class Samples(NamedTuple):
     """States as inputs, with their worths."""
 
     inputs: Singles
+    views: Ints
     worths: Floats
     errors: Floats
     """How much better each turned out at the very next decision than was thought."""
 
     @staticmethod
     def none(inputs: int, heads: int) -> "Samples":
-        return Samples(np.zeros((0, inputs), np.float32), *np.zeros((2, 0, heads)))
+        return Samples(np.zeros((0, inputs), np.float32), np.zeros(0, int), *np.zeros((2, 0, heads)))
 
 
 class _Moment(NamedTuple):
-    """One look. Each array but `chosen` and `inputs` has an entry for each play."""
+    """One look. Each array but `chosen`, `inputs` and `views` has an entry for each play."""
 
     values: Floats
     """The score since the moment before, and the value of the decision unless the play has ended since."""
@@ -41,6 +43,7 @@ class _Moment(NamedTuple):
     chosen: Ints
     """The plays that took a leaf which is no end."""
     inputs: Singles
+    views: Ints
     hopes: Floats
     banked: Floats
     """These two make up what the leaf that was taken was thought to be worth."""
@@ -153,9 +156,9 @@ class Lane:
         if len(leaves):  # No hope counts beyond what a play has scored, or false ones could rise without end.
             excess = (judgement.hopes - judgement.hopes.clip(*self.records.span)) * (look.finals[:, None] == 0)
             values[look.plays] = np.add.reduceat((judgement.worths - excess) * judgement.shares[:, None], look.starts)
-        chosen, inputs = look.plays[is_open], judgement.inputs[leaves[is_open]]
+        chosen, inputs, views = look.plays[is_open], judgement.inputs[leaves[is_open]], judgement.views[leaves[is_open]]
         self.records.note_leaves(chosen, (look.scores + banked)[chosen] + look.gains[leaves[is_open]])
-        self._moments.append(_Moment(look.gained + values * goes_on, goes_on, chosen, inputs, hopes, banked))
+        self._moments.append(_Moment(look.gained + values * goes_on, goes_on, chosen, inputs, views, hopes, banked))
         self.batch.take(look, leaves)
         self.left -= 1
         self._begin_more()
@@ -165,17 +168,20 @@ class Lane:
 
         `trace` is that lambda: how much of a later surprise is passed back to the state before.
         """
-        surprises, inputs, worths, errors = np.zeros((self.batch.size, self.heads)), [], [], []
+        surprises, width = np.zeros((self.batch.size, self.heads)), len(self._inputs.lows)
+        found = [Samples.none(width, self.heads)]
         for moment, later in zip(self._moments[-2::-1], self._moments[:0:-1], strict=True):
             targets = later.values - moment.banked + trace * surprises * later.goes_on
             surprises = np.zeros_like(targets)
             surprises[moment.chosen] = (targets - moment.hopes)[moment.chosen]
-            inputs.append(widened(moment.inputs, len(self._inputs.lows)))
-            worths.append(targets[moment.chosen])
-            errors.append((later.values - moment.banked - moment.hopes)[moment.chosen])
+            errors = (later.values - moment.banked - moment.hopes)[moment.chosen]
+            found.append(Samples(widened(moment.inputs, width), moment.views, targets[moment.chosen], errors))
         self._moments = self._moments[-1:]
-        nothing = Samples.none(len(self._inputs.lows), self.heads)
-        return Samples(*(np.concatenate([a, *b]) for a, b in zip(nothing, (inputs, worths, errors), strict=True)))
+        return joined(found)
+
+
+def joined(parts: Iterable[Samples]) -> Samples:
+    return Samples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def widened(inputs: Singles, width: int) -> Singles:

@@ -17,7 +17,7 @@ from pipwise.learn.batches import Floats
 from pipwise.learn.courses import Budget, Course
 from pipwise.learn.inputs import Inputs
 from pipwise.learn.judgements import Brain
-from pipwise.learn.lanes import Lane, Samples
+from pipwise.learn.lanes import Lane, Samples, joined
 from pipwise.learn.network import Network
 from pipwise.learn.supplies import Supply
 from pipwise.learn.teacher import Teacher
@@ -103,7 +103,7 @@ class Learner(Course[Brain]):
         plays, work = self.plays, self._all_work()
         self._play(pool, float(np.interp(done, _STAGES, _BY_LOT_FOR_TWO if self.has_two_sides else _BY_LOT)), surveying)
         trace = self._trace(done)
-        self._samples = Samples(*map(np.concatenate, zip(*(lane.samples(trace) for lane in self._lanes), strict=True)))
+        self._samples = joined(lane.samples(trace) for lane in self._lanes)
         teaching.result()
         if self._brain.network.is_chance and not self.first.supply.is_for_a_chance:  # Some play was worth more.
             self._teacher = self._new_teacher(inputs, np.zeros(self.first.heads), np.ones(self.first.heads), False)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from pipwise.learn.batches import Floats
+from pipwise.learn.batches import Floats, Ints
 from pipwise.learn.inputs import Singles
 
 HIDDEN = (96, 32)
@@ -23,7 +23,7 @@ _MEMORY, _LONG_MEMORY = 0.9, 0.995
 class Network:
     """A worth is `offset` plus `scale` times the last layer's output, or for a chance its logistic function.
 
-    Each of these has an entry for each head.
+    Each of these has an entry for each head. The last layer has all the heads once for each view.
     """
 
     layers: list[Singles]
@@ -41,6 +41,8 @@ class Network:
                 (size * lot.standard_normal((fan_in, fan_out))).astype(np.float32),
                 np.zeros(fan_out, np.float32),
             ]
+        if (heads := len(scale)) > 1:  # All views start alike, so that they ask the same of the layers below.
+            layers[-2:] = (np.hstack([np.roll(each, view, -1) for view in range(heads)]) for each in layers[-2:])
         return Network(layers, offset, scale, is_chance)
 
     @property
@@ -60,11 +62,14 @@ class Network:
             found.append(np.maximum(sums, 0, out=sums) if at + 2 < len(self.layers) else sums)
         return found
 
-    def worths(self, inputs: Singles) -> Floats:
-        return self.offset + self.scale * self.shaped(self.activities(inputs)[-1].astype(float))
+    def worths(self, inputs: Singles, views: Ints) -> Floats:
+        return self.offset + self.scale * self.shaped(self.activities(inputs)[-1], views)
 
-    def shaped(self, outputs: Floats) -> Floats:
-        return (1 + np.tanh(outputs / 2)) / 2 if self.is_chance else outputs
+    def shaped(self, outputs: Singles, views: Ints) -> Floats:
+        if (heads := len(self.scale)) > 1:
+            outputs = outputs.reshape(-1, heads, heads)[np.arange(len(views)), views]
+        found = outputs.astype(float)
+        return (1 + np.tanh(found / 2)) / 2 if self.is_chance else found
 
     def copy(self) -> "Network":
         return replace(self, layers=[each.copy() for each in self.layers])
@@ -99,16 +104,20 @@ class Training:
             offset = old.offset + pace * (targets.mean(axis=0) - old.offset)
             least = np.maximum(old.scale / 2, _LEAST_SCALE * old.scale.max())
             scale = old.scale + pace * (np.maximum(targets.std(axis=0), least) - old.scale)
-            factor, shift = np.array([old.scale / scale, (old.offset - offset) / scale], np.float32)
+            factor, shift = np.tile(
+                np.array([old.scale / scale, (old.offset - offset) / scale], np.float32), len(scale)
+            )
             old.layers[-2] *= factor
             old.layers[-1][:] = old.layers[-1] * factor + shift
             self.network = replace(old, offset=offset, scale=scale)
 
-    def step(self, inputs: Singles, targets: Floats, rate: float) -> None:
+    def step(self, inputs: Singles, views: Ints, targets: Floats, rate: float) -> None:
         network = self.network
         *activities, outputs = network.activities(inputs)
-        errors = network.shaped(outputs.astype(float)) - (targets - network.offset) / network.scale
+        errors = network.shaped(outputs, views) - (targets - network.offset) / network.scale
         blame = (errors / len(errors)).astype(np.float32)
+        if (heads := len(network.scale)) > 1:
+            blame = (np.eye(heads, dtype=np.float32)[views, :, None] * blame[:, None]).reshape(len(blame), -1)
         self._steps += 1
         rate *= (1 - _LONG_MEMORY**self._steps) ** 0.5 / (1 - _MEMORY**self._steps)
         for layer in reversed(range(len(activities))):

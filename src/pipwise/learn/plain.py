@@ -29,16 +29,19 @@ from pipwise.learn.batches import (
     most_options,
     spread,
     too_long,
+    views_of,
 )
 from pipwise.learn.features import (
     AGAIN,
     HELD_VALUES,
     KEY_BITS,
+    SEAT,
     UNIT,
     Description,
     Features,
     code,
     pause_features,
+    rule_at,
     site_key,
     variable_keys,
 )
@@ -74,7 +77,7 @@ class PlainBatch(Batch):
         self._plays = [_Play() for _ in range(size)]
         self._once, self._steps, self._has_skipped, self._heads = False, 0, False, aim.sides or 1
         self._slots: dict[int, int] = {}
-        self._described: dict[Position, NDArray[np.int32]] = {}
+        self._described: dict[tuple[Position, int], NDArray[np.int32]] = {}
         self._pauses: dict[Position, Pause] = {}
         self._leaves: list[_Leaf] = []
         self._totals = np.zeros((size, self._heads))
@@ -211,13 +214,14 @@ class PlainBatch(Batch):
             self._branch(_Leaf(position, 0.0, ()), node_kind(pause), 1)
         self._way = ()
         amounts = np.zeros((len(self._leaves), len(self._slots) + 1), np.int32)
+        kinds, starts = np.array(rows, np.int32).reshape(-1, 2).T
+        views = (views_of(kinds, np.diff(starts, append=len(self._leaves))) * (self._heads > 1)).tolist()
         for row, leaf in enumerate(self._leaves):
-            features = self._features(leaf.position)
+            features = self._features(leaf.position, views[row])
             slots = [self._slots.get(key, -1) for key in features[:, 0].tolist()]
             np.add.at(amounts[row], slots, features[:, 1])
             if survey is not None:
                 survey.append(np.column_stack([np.full(len(features), row, np.int32), features]))
-        kinds, starts = np.array(rows, np.int32).reshape(-1, 2).T
         gains = self._in_rows([leaf.gain for leaf in self._leaves])
         finals = np.array([leaf.position.is_over for leaf in self._leaves], np.int32)
         pauses, nothing = np.array([len(play.trail) for play in self._plays]), np.zeros(self.size, np.int32)
@@ -252,11 +256,11 @@ class PlainBatch(Batch):
         every = product(*self._looked_at(pause))
         return [as_listed(pause, picks) for picks in every] if isinstance(pause, Reveal) else list(every)
 
-    def _features(self, position: Position) -> NDArray[np.int32]:
-        if position not in self._described:
-            features = [] if position.is_over else described(self._machine, position)
-            self._described[position] = np.array(features, np.int32).reshape(-1, 2)
-        return self._described[position]
+    def _features(self, position: Position, view: int) -> NDArray[np.int32]:
+        if (position, view) not in self._described:
+            features = [] if position.is_over else described(self._machine, position, view)
+            self._described[position, view] = np.array(features, np.int32).reshape(-1, 2)
+        return self._described[position, view]
 
 
 def _is_dice(pause: Pause) -> bool:
@@ -276,20 +280,23 @@ def _count_to_go_on(pause: Pause, kind: int) -> int:
     return len(pause.options) if isinstance(pause, Choice) and own == kind != REVEAL else 0
 
 
-def described(machine: Machine, position: Position) -> Features:
+def described(machine: Machine, position: Position, view: int) -> Features:
     """The features of a position that is no end."""
     snapshots = [machine.snapshot(state) for state in (position.step, *position.stack.callers())]
-    description, programs, features = Description(), set[Any](), []
+    sides = machine.sides
+    description, rules, features, own = Description(sides, view), set[Any](), [], site_key(position.site, sides)
     pause, held = taken_apart(machine.keys, snapshots[0].request)
     if type(pause) is not tuple:
-        features += [((site_key(position.site) + key) & KEY_BITS, amount) for key, amount in pause_features(pause)]
+        features += [((own + key) & KEY_BITS, amount) for key, amount in pause_features(pause)]
     for site, _, kept, _ in (each for snapshot in snapshots for each in snapshot.with_riders()):
-        again = code(AGAIN, 0) * (site.program in programs)
-        programs.add(site.program)
-        features.append(((site_key(site) + again) & KEY_BITS, UNIT))
-        for name, key, value in zip(site.names, variable_keys(site), kept, strict=True):
+        again = code(AGAIN, 0) * (rule_at(site, sides) in rules)
+        rules.add(rule_at(site, sides))
+        features.append((mark := (site_key(site, sides) + again) & KEY_BITS, UNIT))
+        if sides > 1:
+            features.append(((mark + code((site.program.swapped - view) % sides, SEAT)) & KEY_BITS, UNIT))
+        for name, key, value in zip(site.names, variable_keys(site, sides), kept, strict=True):
             if type(value) is not Loose:
                 description.value(contents(value) if name in site.program.cells else value, key + again, 0, False)
     if held and _is_dice(snapshots[0].request):
-        description.value(held, site_key(position.site) + code(HELD_VALUES, 0), 1, False)
+        description.value(held, own + code(HELD_VALUES, 0), 1, False)
     return features + description.features

@@ -20,7 +20,7 @@ class Teacher:
     def __init__(self, network: Network, lot: Generator) -> None:
         self._training, self._lot = Training(network), lot
         self._inputs = np.zeros((_KEPT, len(network.layers[0])), np.float32)
-        self._worths = np.zeros((_KEPT, len(network.scale)))
+        self._views, self._worths = np.zeros(_KEPT, int), np.zeros((_KEPT, len(network.scale)))
         self._count = 0
         """Of all the samples that it has been given."""
 
@@ -36,9 +36,9 @@ class Teacher:
         """Train for about so much `work`, and for the `least` steps. The rate falls as the learning is `done`."""
         if not len(new.worths):
             return
-        inputs, worths = self._inputs, self._worths
+        inputs, views, worths = self._inputs, self._views, self._worths
         rows = (self._count + np.arange(len(new.worths))) % _KEPT
-        inputs[rows], worths[rows] = widened(new.inputs, inputs.shape[1]), new.worths
+        inputs[rows], views[rows], worths[rows] = widened(new.inputs, inputs.shape[1]), new.views, new.worths
         self._count += len(rows)
         self._training.rescale(new.worths, min(0.2, len(rows) / 2000))
         size = int(np.interp(self._count, *_MINIBATCHES))
@@ -46,4 +46,4 @@ class Teacher:
         recent = min(self._count, _KEPT, max(4 * len(rows), self._count // 10))
         for _ in range(max(least, round(np.clip(work / cost, _LEAST_USES * each, _MOST_USES * each)))):
             rows = (self._count - 1 - self._lot.integers(recent, size=size)) % _KEPT
-            self._training.step(inputs[rows], worths[rows], _RATE * (1.01 - done))
+            self._training.step(inputs[rows], views[rows], worths[rows], _RATE * (1.01 - done))

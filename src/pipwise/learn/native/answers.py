@@ -20,12 +20,13 @@ from pipwise.learn.features import (
     Description,
     identity,
     pause_features,
+    rule_at,
     site_key,
     text_code,
     variable_keys,
 )
 from pipwise.learn.native import decisions, descriptions, moves, tables
-from pipwise.learn.native.tables import CERTAIN, DRAW, PICK, POOL, ROLL, SECRET_PICKS, Plays
+from pipwise.learn.native.tables import CERTAIN, DRAW, PICK, POOL, ROLL, SECRET_PICKS, SITE_HEAD, Plays
 from pipwise.machine.answers import node_kind
 
 _MOST_RULES = 62
@@ -88,11 +89,12 @@ class Answerer(HeapExplorer):
 
     def _site_keys(self) -> "array[int]":
         rules: dict[object, int] = {}
-        heads, keys = [0] * 4 * (BEYOND_SITE + 1), list[int]()
+        heads, keys, sides = [0] * SITE_HEAD * (BEYOND_SITE + 1), list[int](), self.aim.sides
+        first = SITE_HEAD * (BEYOND_SITE + 1 + len(self._draft.layouts))
         for site in self._draft.layouts:
-            rule = min(rules.setdefault(site.program, len(rules)), _MOST_RULES)
-            heads += site_key(site), rule, len(site.names), 4 * (BEYOND_SITE + 1 + len(self._draft.layouts)) + len(keys)
-            keys += variable_keys(site)
+            rule = min(rules.setdefault(rule_at(site, sides), len(rules)), _MOST_RULES)
+            heads += site_key(site, sides), rule, len(site.names), first + len(keys), site.program.swapped
+            keys += variable_keys(site, sides)
         return array("i", heads + keys)
 
     def _sheet(self, given: Sequence[int]) -> list[int]:
@@ -137,6 +139,7 @@ class Answerer(HeapExplorer):
         return self._kept(self.aim.worth(outcome))
 
     def _description(self, given: Sequence[int]) -> list[int]:
-        value, description = Objects(self._store, given[3]).value(given[0]), Description()
-        description.value(value, 0, given[1] >> 1, bool(given[2]))
+        view, pooled = divmod(given[2] >> 1, 2)
+        value, description = Objects(self._store, given[3]).value(given[0]), Description(self.aim.sides, view)
+        description.value(value, 0, given[1] >> 1, bool(pooled))
         return [identity(value), len(description.features), *(part for each in description.features for part in each)]

@@ -6,7 +6,7 @@ Every answer goes into the play's log before it is acted on, so a play that stal
 from pipwise.explore.heap.cells import SITE
 from pipwise.explore.heap.memory import __copy
 from pipwise.explore.native.search import END_SITE, ROOT_SITE, STRIDE
-from pipwise.graph import CHANCE
+from pipwise.graph import CHANCE, CHOICE
 from pipwise.jit.language import I32, at
 from pipwise.learn.batches import MOST_OPTIONS, MOST_PAUSES, MOST_WAYS
 from pipwise.learn.native.descriptions import _describe
@@ -119,6 +119,7 @@ def _decide(p: Plays) -> None:
         p.shapes[p.decisions * p.sides + side] = __list_of(sheet, side)[1] if sheet[FORM] == SECRET_PICKS else 1
     for head in range(p.heads):
         p.on_the_way[head] = 0.0
+    p.view = max(sheet[NODE_KIND] - CHOICE, 0) * (p.heads > 1)
     _branch(p, pack, 0, 1)
     p.tried, p.logged[play] = p.logged[play], logged
     if p.search.stalled:

@@ -8,6 +8,7 @@ from pipwise.explore.heap.cells import (
     FRAME_VARIABLES,
     HEAD,
     HELD,
+    LIST,
     NUMBERED,
     SET,
     SITE,
@@ -34,10 +35,11 @@ from pipwise.learn.features import (
     MOST_POSITIONS,
     MOST_STEPS,
     PRESENT,
+    SEAT,
     UNIT,
     UNITS,
 )
-from pipwise.learn.native.tables import FEATURES, FIRSTS, FORM, LISTS, PICK, SHEET_HEAD, Plays
+from pipwise.learn.native.tables import FEATURES, FIRSTS, FORM, LISTS, PICK, SHEET_HEAD, SITE_HEAD, Plays
 
 
 def __code(part: int, salt: int) -> int:
@@ -70,7 +72,7 @@ def __amount(number: int) -> int:
 
 def _from_python(p: Plays, word: int, depth: int, pooled: int) -> int:
     """Where the results are: the value's identity, its number of features, and those."""
-    return __question(p.search, p.first_operation + 3, word, depth << 1, pooled << 1)
+    return __question(p.search, p.first_operation + 3, word, depth << 1, (pooled + 2 * p.view * (depth < 2)) << 1)
 
 
 def _identity(p: Plays, word: int) -> int:
@@ -136,6 +138,8 @@ def _contents(p: Plays, cell: I32, key: int, depth: int, pooled: int) -> None:
             _note(p, key + __code(_identity(p, item), depth), UNIT)
         if kind != SET and place < MOST_POSITIONS:
             __value(p, item, key + __code(place, depth), depth + 1, pooled)
+        if kind in (LIST, TUPLE) and length == p.heads and length > 1 and depth < 2 and not pooled:
+            __value(p, item, key + __code(SEAT - 1 - (place + length - p.view) % length, depth), depth + 1, 0)
         if kind != SET and place == length - 1:
             __value(p, item, key + __code(LAST, depth), depth + 1, 1)
         __value(p, item, key + __code(EACH, depth), depth + 1, 1)
@@ -146,13 +150,15 @@ def _describe(p: Plays, record: I32, sheet: I32) -> None:
     h, site, variables, callers, rules = p.search.heap, record[SITE], at(record, VARIABLES), record[CALLERS], 0
     for number in range(h.objects + 1):
         p.met[number] = -1
-    p.count, own = 0, p.site_keys[4 * site]
+    p.count, own = 0, p.site_keys[SITE_HEAD * site]
     words = sheet[FIRSTS] + (sheet[FIRSTS] if sheet[FORM] < PICK else 2 * sheet[LISTS])
     _note_all(p, own, at(sheet, SHEET_HEAD + words), sheet[FEATURES])
     while site:
-        about = at(p.site_keys, 4 * site)
+        about = at(p.site_keys, SITE_HEAD * site)
         again, rules = __code(AGAIN, 0) * (rules >> about[1] & 1), rules | 1 << about[1]
         _note(p, about[0] + again, UNIT)
+        if p.heads > 1:
+            _note(p, about[0] + again + __code((about[4] + p.heads - p.view) % p.heads, SEAT), UNIT)
         for place in range(about[2]):
             __value(p, variables[place], p.site_keys[about[3] + place] + again, 0, 0)
         site = 0

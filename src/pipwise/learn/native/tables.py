@@ -19,6 +19,9 @@ CERTAIN = 1 << 30
 PACK_LENGTH, PACK_OBJECTS, PACK_HEAD = range(3)
 """A *pack* is a state whose cells are not frozen: these two numbers, the record, and then the cells."""
 
+SITE_HEAD = 5
+"""How many numbers each site has in `site_keys`."""
+
 BUSY, WAITING, IDLE = range(3)
 
 
@@ -96,6 +99,8 @@ class Plays(Struct):
     keys: I32
     """An open hash table of each key in use, with 1 added to its place in a row."""
     mask: int
+    view: int
+    """The side from whose view the leaf in hand is told."""
     count: int
     """How many features the leaf in hand has."""
     survey: I32
@@ -104,6 +109,6 @@ class Plays(Struct):
     met: I32
     """For each object, the key under which it was first described."""
     site_keys: I32
-    """For each site: its key, its rule's number, its number of variables, and where their keys are in this array."""
+    """For each site: its key, its rule's number, its number of variables, where their keys are here, and its seat."""
     field_codes: I32
     """For each kind of cell, where the codes of its fields' names are in this array."""
