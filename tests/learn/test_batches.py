@@ -14,7 +14,7 @@ from draft_generator import POLICY_PICKS, POLICY_WRITTEN_OUT, draft_source
 from replay import Ending, TooManyPlaysError, answers, outcome_table, tree_of, value_of
 from scipy.stats import chisquare
 
-from pipwise import choose, draw, load, pool, roll, rule, score
+from pipwise import choose, draw, load, pool, reveal, roll, rule, score
 from pipwise.api.question import pose
 from pipwise.language.pauses import Reveal
 from pipwise.learn.native.batch import NativeBatch
@@ -99,9 +99,25 @@ def keys_of(target, params):
     return np.unique(np.concatenate(surveys)[:, 1]).tolist()
 
 
+@rule
+def bids(stakes: list[int]) -> tuple[int, ...]:
+    return reveal("Bid", [1, 2], range(1, 4), [5] if stakes[0] > 2 else [1, 2, 3, 4])
+
+
+@rule(sides=3)
+def auction():
+    stakes = [0, 0, 0]
+    for side in (1, 2, 0):
+        stakes[side] += choose("Stake", [1, 2], by=side) * roll("d2")
+        for seat, bid in enumerate(bids.by(side)(stakes)):
+            stakes[seat] += bid * seat
+    return stakes
+
+
 @pytest.mark.parametrize(
     "target",
     [
+        auction,
         "slay.fight",
         "dune.battle",
         "energy.day",
