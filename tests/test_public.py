@@ -25,6 +25,7 @@ THE_ENGINES = {
     "DiceResult": {"reading"},
     "Strategy": {"cursor"},
     "Cell": {"at"},
+    "Sweep": {"focus"},
     "Review": {"is_chance", "opening", "slips"},
 }
 """Attributes that one part of Pipwise has for another, and that are not promised."""
@@ -40,8 +41,8 @@ ADDED = {
     "solve": ("tolerance",),
     "strategy_card": ("seconds", "plays", "seed", "tolerance"),
     **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
-    "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
-    "tune": ("n", "seed", "seconds", "plays", "tolerance"),
+    "sweep": ("n", "seed", "seconds", "plays", "tolerance", "side", "gap"),
+    "tune": ("n", "seed", "seconds", "plays", "tolerance", "side", "gap"),
 }
 """Keywords that a released function has gained. Each has a line of its own, so that the released line stays."""
 

@@ -53,13 +53,14 @@ def sweep_arguments(command: Callback) -> Callback:
     @wraps(command)
     def ask(console: Console, target: str, settings: Sequence[str], **rest: Any) -> None:
         from pipwise.sweeps.planner import MOST_CELLS, Request, make_plan
+        from pipwise.sweeps.ranking import Even
         from pipwise.sweeps.sweep import run_plan
         from pipwise.sweeps.words import stray_warning
 
         as_json, as_csv, plot = (rest.pop(name) for name in ("as_json", "as_csv", "plot"))
         form_of(json=as_json, csv=as_csv)
         asked = {name: rest.pop(name) for name in ("goal", "policy", "rows", "versus", "exact", "dialect")}
-        asked |= {name: rest.pop(name) for name in ("n", "seed", "schooling", "tolerance")}
+        asked |= {name: rest.pop(name) for name in ("n", "seed", "schooling", "tolerance", "side", "gap")}
         part = _part(*(rest.pop(name) for name in ("field", "at_least", "at_most")))
         most = rest.pop("max_cells") or MOST_CELLS
         paths = {side: asked[side] for side in ("rows", "versus")}
@@ -68,7 +69,7 @@ def sweep_arguments(command: Callback) -> Callback:
         where = {name: rest.pop(name) for name in ("out", "workers", "executor", "limits")}
 
         def run(wanted: Fraction | None) -> "Sweep":
-            plan = make_plan(request)
+            plan = make_plan(request._replace(gap=request.gap or isinstance(wanted, Even)))
             for warning in map(stray_warning, plan.strays):
                 if as_json or as_csv:
                     console.note(warning)
@@ -99,8 +100,10 @@ def sweep_arguments(command: Callback) -> Callback:
                 "--policy",
                 multiple=True,
                 metavar="NAME",
-                help="Fix how side 0 plays, or with 1:NAME side 1. Several are an axis, as in best,good,bank.",
+                help="Fix how side 0 plays, or with 1:NAME another. Several are an axis, as in best,good,bank.",
             ),
+            click.option("--side", type=int, metavar="N", help="Where each side has a score, give that of this one."),
+            click.option("--gap", is_flag=True, help="Give the gap between the best seat's score and the worst's."),
             click.option("--field", metavar="NAME", help="Give the mean of one field of the outcome."),
             click.option("--at-least", metavar="N", help="Give the chance of an outcome of N or more."),
             click.option("--at-most", metavar="N", help="Give the chance of an outcome of N or less."),
@@ -174,12 +177,12 @@ def show_rows(console: Console, job: Job, swept: "Sweep", cells: "Iterable[Cell]
     from pipwise.sweeps.rows import cell_row, json_row, sheet_rows, warned
     from pipwise.sweeps.words import problem_blocks, sampling_lines
 
-    rows = (cell_row(cell, swept.fixed, target, swept.seed) for cell in cells)
+    rows = (cell_row(cell, swept.fixed, target, swept.seed, swept.focus) for cell in cells)
     if job.as_json:
         start = "["
         rows = (warned(row, swept.warnings) for row in rows)
         while some := list(islice(rows, _ROWS_AT_ONCE)):
-            console.show(start + json_text([json_row(row, bool(swept.n)) for row in some])[1:-1], end="")
+            console.show(start + json_text([json_row(row) for row in some])[1:-1], end="")
             start = ", "
         console.show("]")
     else:

@@ -8,7 +8,9 @@ from pipwise.cli.sweep import Job, finish, show_rows, sweep_arguments
 
 
 @click.command("tune", cls=Command, short_help="The settings whose score is nearest to a target.")
-@click.option("--target", "wanted", required=True, metavar="SCORE", help="The score to aim at, such as 0.65 or 65%.")
+@click.option(
+    "--target", "wanted", required=True, metavar="SCORE", help="The score to aim at, such as 0.65, 65% or even."
+)
 @click.option("--all", "every_row", is_flag=True, help="Show every row of a long table.")
 @click.pass_obj
 @sweep_arguments
@@ -21,6 +23,7 @@ def tune_command(console: Console, job: Job, wanted: str, every_row: bool) -> No
     \b
       pipwise tune slay.fight foe_health=4..30 --target 65%
       pipwise tune iron.check level=1..5 medals=0..2 --target 0.8
+      pipwise tune race.py head_start=0..6 --target even
     """
     from pipwise.sweeps.ranking import read_target
     from pipwise.sweeps.tunings import doubt_lines, tuned, tuning_text, tuning_warnings

@@ -192,14 +192,14 @@ def ways_by_side(given: Policies | None, sides: int = OPPOSED) -> dict[int, Any]
 
 def policies_for(rule: AnyRule, given: Policies | None, values: Mapping[str, Any]) -> dict[int, Policy]:
     """The policy of each side that has one."""
-    found = {side: _policy(rule, way) for side, way in ways_by_side(given, sides_of(rule, values)).items()}
+    found = {side: policy_named(rule, way) for side, way in ways_by_side(given, sides_of(rule, values)).items()}
     for policy in found.values():
         if policy.reads:
             policy.check_names(variable_names(rule, values))
     return found
 
 
-def _policy(rule: AnyRule, way: Any) -> Policy:
+def policy_named(rule: AnyRule, way: Any) -> Policy:
     if callable(way):
         return Policy(getattr(way, "__name__", "given"), way)
     known = own_policies(rule, way) | named_policies(rule)

@@ -57,7 +57,7 @@ class Tally:
 
 
 def sums_by_side(scores: Counter[Exact], sides: int) -> list[tuple[Fraction, Fraction]]:
-    """The total of these scores, and the sum of their squared distances from the mean: of each side that has its own."""
+    """For each side with its own score: the total, and the sum of the squared distances from the mean."""
     rows = [(by_side(score, sides) if sides else (score,), count) for score, count in scores.items()]
     found = []
     for side in range(sides or 1):

@@ -84,7 +84,7 @@ class Seats(NamedTuple):
 
     def lines(self, page: Page) -> list[str]:
         rows, at = self.words(float("inf")), -1 if self.is_exact else None
-        bars = ["", *page.bars(list(map(Fraction, self.scores)), self.is_chance, _BAR)]
+        bars = ["", *page.bars([Fraction(score) for score in self.scores], self.is_chance, _BAR)]
         rows = [[*row[:at], bar, row[-1] * self.is_exact] for row, bar in zip(rows, bars, strict=True)]
         return columns(rows, "<" + ">" * (len(rows[0]) - 3) + "<<")
 

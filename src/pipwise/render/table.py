@@ -52,7 +52,7 @@ class Table:
         self.is_of_flags = bool(self.sides) and all(type(item) is bool for each in self.outcomes for item in each)
         """Whether each outcome is a yes or no for each side. Those with the fewest yeses then come first."""
         if self.is_of_flags:
-            self.outcomes = sorted(reversed(self.outcomes), key=sum)
+            self.outcomes.sort(key=lambda flags: (sum(flags), [not each for each in flags]))
         parts = [chances[keys[id(outcome)]] for outcome in self.outcomes]
         self.chances = [each[0] if len(each) == 1 else total(each) for each in parts]
         self.unresolved = unresolved

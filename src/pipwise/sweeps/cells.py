@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
+from pipwise.api.reports.seats import solved_seats
 from pipwise.api.result import Result, solved_of
 from pipwise.api.solutions import solve_question
 from pipwise.dice.exact import Exact, exact_number
@@ -33,6 +34,7 @@ class Figures(NamedTuple):
     is_settled: bool
     has_choices: bool
     notes: tuple[str, ...]
+    scores: tuple[float | Fraction, ...] | None = None
 
     def will_do(self, tolerance: float | None) -> bool:
         """Whether it is as good as was asked for, so that higher limits need not be tried."""
@@ -45,8 +47,12 @@ def solve_cell(plan: Plan, at: At) -> Figures:
     result = solve_question(question, exact=plan.exact)
     if plan.part:
         return _bounded_part(question, result, plan.part)
-    if not result.score and question.aim.all_worthless and not _scores(result):
+    if not any(result.scores or [result.score]) and question.aim.all_worthless and not _scores(result):
         raise no_score(question)
+    if result.scores:
+        scores, bound = tuple(solved_seats(question, result).scores), result.gain and float(result.gain)
+        flags = result.is_chance, False, result.has_choices
+        return Figures(scores[0], bound, float(result.unresolved), *flags, tuple(result.notes), scores)
     score, error = result.score, result.error and float(result.error)
     is_plain = error is not None and is_tight(error, score, plan.tolerance) and result.exact == plan.exact
     notes = () if is_plain else tuple(note for note in result.notes if not isinstance(note, TieNote))

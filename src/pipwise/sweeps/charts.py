@@ -24,6 +24,7 @@ from pipwise.render.charts.parts import (
 from pipwise.render.figures import is_wide, rough_reach, rounded, size, tiny
 from pipwise.sweeps.ranking import ends_of, slack
 from pipwise.sweeps.results import Axis, Cell, Sweep
+from pipwise.sweeps.seats import by_seat
 from pipwise.sweeps.text import heading_lines
 from pipwise.sweeps.tunings import Tuning, tuning_answer
 from pipwise.sweeps.words import (
@@ -57,10 +58,12 @@ def sweep_chart(sweep: Sweep, tuning: Tuning | None = None) -> Chart:
 
     The cells may be in any order, and some may be missing. With `tuning`, lines and bars show its target, and
     heat maps outline the cells nearest to it.
+    Where no one figure was asked for, the sides' own scores are one more axis.
     """
-    drawing = _Drawing(sweep, float(tuning.target) if tuning and size(tuning.target) < _LARGEST else None)
+    drawn = by_seat(sweep) if sweep.focus and sweep.focus.is_on_all and not tuning else sweep
+    drawing = _Drawing(drawn, float(tuning.target) if tuning and size(tuning.target) < _LARGEST else None)
     drawing.nearest = {cell.at for cell in tuning.nearest} if tuning else set()
-    axes = sweep.axes
+    axes = drawn.axes
     varied = [at for at, axis in enumerate(axes) if len(axis.values) > 1]
     along = [at for at in varied if axes[at].is_numeric and max(map(size, axes[at].values)) < _LARGEST]
     few = [at for at in varied if at not in along and axes[at].kind not in _ROSTERS]
@@ -78,11 +81,13 @@ def sweep_chart(sweep: Sweep, tuning: Tuning | None = None) -> Chart:
         return Chart(sweep.title, lines + whiskers, partial(drawing.drawn_bars, bars[:_MOST_BARS], names))
     if len(varied) == 2 and along and few and len(axes[few[0]].values) <= _MOST_LINES < 3 * len(axes[along[0]].values):
         return Chart(sweep.title, lines + whiskers, partial(drawing.lines, along[0], few[0]))
-    ranked = sorted(varied, key=lambda at: (axes[at].kind not in _ROSTERS, -len(axes[at].values)))
+    ranked = sorted(
+        varied, key=lambda at: (axes[at].kind == "seat", axes[at].kind not in _ROSTERS, -len(axes[at].values))
+    )
     (down, across), rest = sorted(ranked[:2]), sorted(ranked[2:])
     panels = sorted({tuple(reading.at[at] for at in rest) for reading in drawing.readings})
     lines += [f"Only the first {_MOST_PANELS} of {len(panels):,} maps are drawn."] * (len(panels) > _MOST_PANELS)
-    lines += [margin_words(sweep)] if sweep.n else []
+    lines += [margin_words(drawn)] if sweep.n else []
     lines += ["A frame marks what is nearest to the target."] * bool(drawing.nearest)
     return Chart(sweep.title, lines, partial(drawing.heat_maps, down, across, rest, panels[:_MOST_PANELS]))
 
@@ -105,11 +110,11 @@ def _single(sweep: Sweep) -> list[str]:
 def _gaps(sweep: Sweep, readings: list[Reading]) -> list[str]:
     """What the picture lacks."""
     lines, whole = [], math.prod(len(axis.values) for axis in sweep.axes)
-    if failed := [reading for reading in readings if reading.figure is None]:
-        reasons = " or ".join(sorted({reading.text for reading in failed}))
+    if failed := {each.at[: len(sweep.axes)]: each.text for each in readings if each.figure is None}:
+        reasons = " or ".join(sorted(set(failed.values())))
         lines.append(f"{FAILED} marks {len(failed):,} of {whole:,} with no figure: {reasons}.")
-    if len(readings) < whole:
-        lines.append(f"Only {len(readings):,} of {whole:,} cells are here; the others are blank.")
+    if len(sweep.cells) < whole:
+        lines.append(f"Only {len(sweep.cells):,} of {whole:,} cells are here; the others are blank.")
     if unresolved := max((cell.unresolved for cell in sweep.cells), default=0):
         lines.append(f"Unresolved: up to {tiny(unresolved)} of the chance was cut off.")
     return lines
@@ -146,7 +151,10 @@ class _Drawing:
         self.readings = [_read(cell, sweep.is_chance) for cell in sweep.cells]
         self.nearest: set[tuple[int, ...]] = set()
         self._tips = list(map(self._tip, self.readings))
-        self.figures = f"{sweep.measure} ({'chance' if sweep.is_chance else 'average'})"
+        measure, focus = sweep.measure, sweep.focus
+        if focus:
+            measure = "Best seat less worst" if focus.is_gap else f"{measure}, side {focus.side or 0}"
+        self.figures = f"{measure} ({'chance' if sweep.is_chance else 'average'})"
 
     def _tip(self, reading: Reading) -> str:
         return f"{', '.join([told[at] for told, at in zip(self._told, reading.at, strict=True)])}: {reading.text}"

@@ -20,8 +20,10 @@ MARK = "pipwise_sweep_2"
 """The heading of the column of seals. Its number is the version of the format."""
 SAMPLED_MARK = "pipwise_sweep_3"
 """Version 3 adds sampled cells. A file without them is still written as version 2."""
+SEATED_MARK = "pipwise_sweep_4"
+"""Version 4 adds rules whose sides each have a score, and is written only for those."""
 FIRST_MARK = "pipwise_sweep_1"
-_MARKS = (FIRST_MARK, MARK, SAMPLED_MARK)
+_MARKS = (FIRST_MARK, MARK, SAMPLED_MARK, SEATED_MARK)
 """Those that are read. The keys of version 1 do not cover the text of the user's files."""
 
 _ANY_MARK = re.compile(rb"pipwise_sweep_\d+")
@@ -135,11 +137,7 @@ class Json(Lines):
         return b"[\n" * self._is_list
 
     def _text(self, row: Row, seal: str, is_first: bool) -> str:
-        return (
-            (" " if is_first else ",") * self._is_list
-            + json_text({self.mark: seal} | json_row(row, self.mark == SAMPLED_MARK))
-            + "\n"
-        )
+        return (" " if is_first else ",") * self._is_list + json_text({self.mark: seal} | json_row(row)) + "\n"
 
     def _rows_of(self, lines: Iterator[bytes], row: Row) -> Iterator[tuple[str, bytes]]:
         start, is_first, mark = f'{{"{self.mark}"'.encode(), True, self.mark

@@ -7,7 +7,7 @@ from pipwise.render.figures import fraction
 from pipwise.render.layout import Page
 from pipwise.render.notebook import LONGEST_FRACTION, MOST_ROWS, as_typed, headed, html_table, paragraphs
 from pipwise.sweeps.results import Cell, Sweep
-from pipwise.sweeps.text import heading_lines
+from pipwise.sweeps.text import heading_lines, seat_columns
 from pipwise.sweeps.tunings import Tuning, tuning_answer, tuning_warnings
 from pipwise.sweeps.words import answer_text, interval_text, problem_blocks, sampling_lines, score_text, standings_lines
 
@@ -35,7 +35,8 @@ def _score(cell: Cell, sweep: Sweep) -> str:
 
 def _sweep_table(sweep: Sweep) -> str:
     """Two axes that are not too long as a grid, and else a row for each cell."""
-    if len(sweep.axes) != 2 or len(sweep.axes[0].values) > MOST_ROWS or len(sweep.axes[1].values) > _MOST_COLUMNS:
+    is_long = len(sweep.axes) != 2 or sweep.focus
+    if is_long or len(sweep.axes[0].values) > MOST_ROWS or len(sweep.axes[1].values) > _MOST_COLUMNS:
         return _cell_table(sweep, sweep.cells)
     (down, across), scores = sweep.axes, {cell.at: _score(cell, sweep) for cell in sweep.cells}
     heads = [name if across.kind == "versus" else f"{across.name}={name}" for name in across.labels]
@@ -45,11 +46,13 @@ def _sweep_table(sweep: Sweep) -> str:
 
 def _cell_table(sweep: Sweep, cells: Sequence[Cell]) -> str:
     labels = [axis.labels for axis in sweep.axes]
+    shown, kind = cells[:MOST_ROWS], "chance" if sweep.is_chance else "average"
+    figures = seat_columns(sweep, shown) if sweep.focus else {kind: [_score(cell, sweep) for cell in shown]}
     rows = (
-        [*(each[at] for each, at in zip(labels, cell.at, strict=True)), _score(cell, sweep)]
-        for cell in cells[:MOST_ROWS]
+        [*(each[at] for each, at in zip(labels, cell.at, strict=True)), *texts]
+        for cell, *texts in zip(shown, *figures.values(), strict=True)
     )
-    heads = [*(axis.name for axis in sweep.axes), "chance" if sweep.is_chance else "average"]
+    heads = [*(axis.name for axis in sweep.axes), *figures]
     return html_table(heads, rows, f"The first {MOST_ROWS} of {len(cells):,} cells" * (len(cells) > MOST_ROWS))
 
 

@@ -16,7 +16,7 @@ from pipwise.limits import Progress
 from pipwise.render.figures import counted
 from pipwise.solvers.precision import is_tight
 from pipwise.sweeps.cells import Figures
-from pipwise.sweeps.formats import FIRST_MARK, SAMPLED_MARK, Lines, NotOursError, format_for
+from pipwise.sweeps.formats import FIRST_MARK, SAMPLED_MARK, SEATED_MARK, Lines, NotOursError, format_for
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.rows import cell_row
@@ -45,7 +45,9 @@ class SweepFile:
         texts = [*self._header, *map(show_value, plan.fixed.values.values())]
         texts += [label for axis in plan.axes for label in axis.labels]
         self._format = format_for(self.name, all(text.isascii() for text in texts))
-        if plan.sampling:
+        if plan.is_seated:
+            self._format.mark = SEATED_MARK
+        elif plan.sampling:
             self._format.mark = SAMPLED_MARK
         self._stream: BinaryIO | None = None
         self._next_save = 0.0
@@ -73,7 +75,7 @@ class SweepFile:
         """How many scores in the file belong to another rule, or to other settings."""
 
     def _row(self, cell: Cell) -> dict[str, Any]:
-        return cell_row(cell, self.plan.fixed.values, seed=self.plan.seed)
+        return cell_row(cell, self.plan.fixed.values, seed=self.plan.seed, focus=self.plan.focus)
 
     def _read(self) -> list[tuple[str, str]]:
         if not os.path.exists(self._path):

@@ -13,7 +13,7 @@ from pipwise.language.aims import Goal
 from pipwise.language.policies import PolicyLike
 from pipwise.language.rules import AnyRule
 from pipwise.rosters import Strays
-from pipwise.sweeps.results import Axis
+from pipwise.sweeps.results import Axis, Focus
 from pipwise.sweeps.samples import Sampling
 from pipwise.sweeps.templates import Template, filled_goal
 
@@ -60,10 +60,17 @@ class Plan:
     """The names that set a policy's own arguments. A cell whose policies take none of them goes without."""
     tolerance: float | None = None
     """If given, the widest bound on a cell's score that will do."""
+    focus: Focus | None = None
+    """None unless the cells give each side's score."""
 
     @property
     def size(self) -> int:
         return math.prod(len(axis.values) for axis in self.axes)
+
+    @property
+    def is_seated(self) -> bool:
+        """Whether each side has a score of its own."""
+        return not isinstance(self.target, Template) and bool(self.target.options.get("sides"))
 
     @property
     def seed(self) -> int | None:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -16,22 +17,23 @@ from pipwise.api.simulations import PLAYS
 from pipwise.dice.exact import exact_number
 from pipwise.errors import LimitError, PipwiseError, Remedy
 from pipwise.language.params import REQUIRED, Param, Parameter
-from pipwise.language.policies import Policy, PolicyLike, named_policies, own_policies, policies_for
+from pipwise.language.policies import Policy, PolicyLike, named_policies, own_policies, policy_named
 from pipwise.language.rules import AnyRule
+from pipwise.language.seats import MOST_SIDES, as_side
 from pipwise.language.spellings import respelt
 from pipwise.language.values import Precise, read_value, show_value
 from pipwise.plays.chance import as_seed
 from pipwise.rosters import Roster, RosterFile, Strays, check_apart, check_assigned, parse_roster, read_file
 from pipwise.sweeps.alternatives import Alternatives, Several, alternatives, split
 from pipwise.sweeps.plan import Choices, Part, Plan
-from pipwise.sweeps.results import Axis, AxisKind
+from pipwise.sweeps.results import Axis, AxisKind, Focus
 from pipwise.sweeps.samples import Sampling
 from pipwise.sweeps.templates import Template, as_template, goal_has
 
 MOST_CELLS = 100_000
 _NUMBER = re.compile(r"[-+]?(\d{1,99}(/[1-9]\d{0,99})?|\d{0,99}\.\d{1,99})")
 _BEST = ("best", "best play", "none")
-_POLICY_AXES = ("policy", "policy_1")
+_POLICY_AXES = ("policy", *(f"policy_{side}" for side in range(1, MOST_SIDES)))
 
 RosterLike = str | os.PathLike[str] | RosterFile
 Varied = tuple[Axis, tuple[Choices, ...]]
@@ -54,6 +56,8 @@ class Request(NamedTuple):
     seed: int | None = None
     schooling: Schooling | None = None
     tolerance: float | None = None
+    side: int | None = None
+    gap: bool = False
 
 
 def make_plan(request: Request) -> Plan:
@@ -104,7 +108,21 @@ def make_plan(request: Request) -> Plan:
     names, tolerance = frozenset(arguments), checked_tolerance(request.tolerance)
     plan = Plan(target, axes, effects, fixed, request.exact, request.part, notes, strays, sampling, names, tolerance)
     _try_out(plan)
-    return plan
+    return replace(plan, focus=_focus(plan, request.side, bool(request.gap)))
+
+
+def _focus(plan: Plan, side: int | None, is_gap: bool) -> Focus | None:
+    is_asked = side is not None or is_gap
+    if not plan.is_seated:
+        if is_asked:
+            hint = "This one has a single score. Where that is side 0's chance to win, a target of 50% makes it even."
+            raise PipwiseError("only a rule with sides= has a score for each seat to compare", hint)
+        return None
+    if (side is not None) + is_gap + bool(plan.part) > 1:
+        hint = "Ask for just one of a side's score, the gap between the seats, and a field or range of the outcome."
+        raise PipwiseError("a sweep has only one figure", hint)
+    counts = [plan.question(at).aim.sides for at in plan.samples()]
+    return None if plan.part else Focus(max(counts), None if side is None else as_side(side, min(counts)), is_gap)
 
 
 def _by_name(params: Any) -> dict[str, Any]:
@@ -154,7 +172,7 @@ def _supplied(target: AnyRule | Template, policies: Iterable[tuple[int, PolicyLi
         elif isinstance(way, str) and way in (own := own_policies(target, way)):
             found.append(Policy(way, own[way]))
         elif isinstance(way, str) and way.lower() not in _BEST and not _is_good(target, way):
-            found += policies_for(target, way, {}).values()
+            found.append(policy_named(target, way))
     return found
 
 
@@ -260,10 +278,11 @@ def _ways_of_playing(
     own = {} if isinstance(target, Template) else named_policies(target)
     best = next(word for word in (*_BEST, "") if word not in own)
     sides: dict[int, dict[PolicyLike | None, None]] = {}
+    seats = range(2 if isinstance(target, Template) or not target.options.get("sides") else MOST_SIDES)
     for side, way in policies:
-        if side not in (0, 1) or not (way is None or isinstance(way, str) or callable(way)):
+        if side not in seats or not (way is None or isinstance(way, str) or callable(way)):
             hint = "Name a policy for side 0, or with 1:NAME for side 1."
-            raise PipwiseError(f"there is no side {side}" if side not in (0, 1) else f"{way!r} is not a policy", hint)
+            raise PipwiseError(f"there is no side {side}" if side not in seats else f"{way!r} is not a policy", hint)
         is_best = isinstance(way, str) and way.lower() in _BEST and way not in own
         sides.setdefault(side, {})[None if is_best else way] = None
     varied: list[Varied] = [

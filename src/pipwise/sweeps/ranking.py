@@ -24,6 +24,12 @@ class Percentage(Fraction):
     __slots__ = ()
 
 
+class Even(Fraction):
+    """The target of even seats, which is a gap of 0 between the best and the worst."""
+
+    __slots__ = ()
+
+
 class Standing(NamedTuple):
     """One entry of a roster."""
 
@@ -103,8 +109,10 @@ def in_doubt(cells: Sequence[Cell], target: Fraction) -> list[Cell]:
 
 
 def read_target(given: Any) -> Fraction:
-    """A number, or text such as 0.65, 65% or 2/3."""
+    """A number, or text such as 0.65, 65%, 2/3 or even."""
     text = str(given).strip().lower().replace("\N{MINUS SIGN}", "-")
+    if text in ("even", "fair"):
+        return Even(0)
     if not re.search(r"[1-9]\d*,\d{3}\b", text):  # 1,000 is no decimal
         text = text.replace(",", ".")
     if isinstance(given, str) and (found := _TARGET.fullmatch(text)):

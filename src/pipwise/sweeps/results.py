@@ -2,13 +2,26 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pipwise.dice.exact import exact_number
 from pipwise.language.values import show_value
 from pipwise.sweeps.samples import Sample
 
-AxisKind = Literal["parameter", "policy", "goal", "rows", "versus"]
+AxisKind = Literal["parameter", "policy", "goal", "rows", "versus", "seat"]
+
+
+class Focus(NamedTuple):
+    """Where each side has a score: which figure is a cell's `score`. If none is asked for, it is side 0's."""
+
+    sides: int
+    """The most that any cell has."""
+    side: int | None = None
+    is_gap: bool = False
+
+    @property
+    def is_on_all(self) -> bool:
+        return self.side is None and not self.is_gap
 
 
 @dataclass(frozen=True)
@@ -63,6 +76,10 @@ class Cell:
     """If the score is sampled, a 95% interval for the true one."""
     n: int | None = None
     """If the score is sampled, the plays that it is the average of."""
+    scores: tuple[float | Fraction, ...] | None = field(default=None, repr=False)
+    """Where each side has a score of its own: that of each. `error` then bounds them, their gap and any side's gain."""
+    intervals: tuple[tuple[float, float], ...] | None = field(default=None, repr=False)
+    """If those are sampled, the `interval` of each."""
     _samples: tuple[Sample, ...] = field(default=(), repr=False, compare=False)
 
 
@@ -94,6 +111,8 @@ class Sweep:
     """If the scores are sampled, the plays of each cell. In a tuning, cells that are far off have fewer."""
     seed: int | None = None
     """If the scores are sampled, the seed of the dice."""
+    focus: Focus | None = None
+    """None unless the cells have `scores`."""
 
     def __repr__(self) -> str:
         return f"<Sweep: {len(self.cells):,} cells over {', '.join(axis.name for axis in self.axes) or 'nothing'}>"

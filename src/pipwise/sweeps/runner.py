@@ -13,6 +13,7 @@ from pipwise.sweeps.cells import Figures, solve_cell
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.sampler import sample_cell
+from pipwise.sweeps.seats import focused
 
 _SPARED_BY_SAMPLING = ("states", "memory", "seconds", "options")
 
@@ -70,4 +71,5 @@ def every_cell_fails(plan: Plan, cell: Cell) -> PipwiseError:
 
 
 def solved_cell(plan: Plan, at: At, figures: Figures) -> Cell:
-    return Cell(at, plan.settings(at), **figures._asdict())
+    cell = Cell(at, plan.settings(at), **figures._asdict())
+    return focused(cell, plan.focus) if plan.focus else cell

@@ -4,17 +4,20 @@ import math
 import time
 from collections import Counter
 from dataclasses import replace
-from fractions import Fraction
 
 from pipwise.api.intervals import too_large
 from pipwise.api.plays import terms_of, with_player
 from pipwise.api.question import Question
+from pipwise.api.result import equilibrium_notes_of
+from pipwise.api.solver import Solver
+from pipwise.api.strategy import StrategyCursor
 from pipwise.dice.exact import Exact
 from pipwise.language import verbs
 from pipwise.language.outcomes import settled
 from pipwise.language.reach import Reach
 from pipwise.plays.common_dice import CommonDice
 from pipwise.plays.runner import Unsolved
+from pipwise.plays.tally import sums_by_side
 from pipwise.sweeps.cells import no_score, part_value, part_worth
 from pipwise.sweeps.plan import At, Part, Plan
 from pipwise.sweeps.samples import Sample
@@ -38,7 +41,7 @@ def sample_cell(plan: Plan, job: tuple[At, Samples]) -> Samples:
             break
         found = plays.sample(range(done, stop))
         samples, done = (*samples, samples[-1].joined(found) if samples else found), stop
-    if not math.isfinite(samples[-1].total + samples[-1].squares):
+    if not all(math.isfinite(each.total + each.squares) for each in samples[-1].seats):
         raise too_large()
     return samples
 
@@ -46,7 +49,9 @@ def sample_cell(plan: Plan, job: tuple[At, Samples]) -> Samples:
 class _Plays:
     def __init__(self, question: Question, part: Part | None, seed: int) -> None:
         self._question, self._part = question, part
-        self._runner = CommonDice(terms_of(question, None, None, for_show=False), seed)
+        self._solver = Solver(question, False, None, None, abridging=True)
+        terms = terms_of(question, None, None, for_show=False)
+        self._runner = CommonDice(terms if question.good else terms._replace(cursor=StrategyCursor(self._solver)), seed)
         self.playing = self.solving = 0.0
         """The seconds that each has taken."""
 
@@ -61,12 +66,12 @@ class _Plays:
                 self._runner.solve(unsolved.side)
                 self.solving += time.monotonic() - began
         self.playing += time.monotonic() - began
-        total = Fraction(sum(score * count for score, count in scores.items()))
-        squares = sum(score * score * count for score, count in scores.items()) - total * total / len(numbers)
+        sums, solved = sums_by_side(scores, 0 if self._part else self._question.aim.sides), self._runner.solved
         try:
-            return Sample(len(numbers), float(total), float(squares), is_chance, self._runner.solved)
+            first, *others = (Sample(len(numbers), float(a), float(b), is_chance, solved) for a, b in sums)
         except OverflowError:
             raise too_large() from None
+        return first._replace(others=tuple(others), notes=equilibrium_notes_of(self._solver) if solved else ())
 
     def _scores(self, numbers: range) -> tuple[Counter[Exact], bool]:
         """How often each score came up, and whether their mean is a chance."""

@@ -1,7 +1,7 @@
 """What is known of a sampled cell, and how many plays it gets."""
 
 import math
-from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from pipwise.api.good_play import Schooling
@@ -38,6 +38,10 @@ class Sample(NamedTuple):
     """The sum of the squared distances from the mean."""
     is_chance: bool
     has_choices: bool
+    others: "tuple[Sample, ...]" = ()
+    """Where each side has a score, this is side 0's sample, and these are those of the sides after it."""
+    notes: tuple[str, ...] = ()
+    """What should be known of the best play in it."""
 
     @property
     def mean(self) -> float:
@@ -47,16 +51,30 @@ class Sample(NamedTuple):
         n, gap = self.n + later.n, later.mean - self.mean
         squares = self.squares + later.squares + gap * gap * self.n * later.n / n
         flags = self.is_chance and later.is_chance, self.has_choices or later.has_choices
-        return Sample(n, self.total + later.total, squares, *flags)
+        others = tuple(map(Sample.joined, self.others, later.others))
+        return Sample(n, self.total + later.total, squares, *flags, others, self.notes or later.notes)
+
+    @property
+    def seats(self) -> "tuple[Sample, ...]":
+        return self, *self.others
 
 
-def interval_at(samples: Sequence[Sample], stage: int, n: int) -> tuple[float, float]:
-    """The interval after a stage, out of `n` plays at most.
+def interval_at(sample: Sample, stage: int, n: int, among: int = 1) -> tuple[float, float]:
+    """The interval after a stage, out of `n` plays at most. Its risk is shared `among` so many that must all hold.
 
     The risks of all the stages add up to that of one ordinary interval, so it holds wherever the cell is left.
     """
-    sample = samples[stage]
     confidence = CONFIDENCE + stage * _EARLY_RISK if sample.n == n else 1 - _EARLY_RISK
+    confidence = 1 - (1 - confidence) / among if among > 1 else confidence
     ends = interval_for(sample.mean, math.sqrt(sample.squares / (sample.n - 1)), sample.n, sample.is_chance, confidence)
     assert ends
     return ends
+
+
+def gap_interval(sample: Sample, stage: int, n: int) -> tuple[float, float]:
+    """For the gap between the best seat and the worst: all that intervals which hold together leave possible."""
+    ends = [interval_at(each, stage, n, len(sample.seats)) for each in sample.seats]
+    pairs = list(permutations(ends, 2))
+    return max([0.0, *(one[0] - other[1] for one, other in pairs)]), max(
+        [0.0, *(one[1] - other[0] for one, other in pairs)]
+    )

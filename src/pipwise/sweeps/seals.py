@@ -4,7 +4,7 @@ import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from fractions import Fraction
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipwise.language.policies import PolicyLike, policies_for
 from pipwise.parallel.fingerprints import fingerprint
@@ -75,10 +75,29 @@ def seal(key: str, cell: Cell, seed: int | None = None) -> str:
     if cell.score is None:
         return f"{key}."
     if seed is not None:
-        return _packed(key, {"seed": seed, "stages": cell._samples})
-    score = cell.score if isinstance(cell.score, float) else [f"{part:x}" for part in cell.score.as_integer_ratio()]
+        return _packed(key, {"seed": seed, "stages": list(map(_sample_list, cell._samples))})
     flags = [int(flag) for flag in (cell.is_chance, cell.is_settled, cell.has_choices)]
-    return _packed(key, [score, cell.error, cell.unresolved, *flags, *cell.notes])
+    rest = [cell.error, cell.unresolved, *flags, *cell.notes]
+    if cell.scores:  # Whichever figure was asked for can be read from them.
+        return _packed(key, {"scores": list(map(_written, cell.scores)), "rest": rest})
+    return _packed(key, [_written(cell.score), *rest])
+
+
+def _written(score: float | Fraction) -> float | list[str]:
+    return score if isinstance(score, float) else [f"{part:x}" for part in score.as_integer_ratio()]
+
+
+def _read(score: float | list[str]) -> float | Fraction:
+    return Fraction(int(score[0], 16), int(score[1], 16)) if isinstance(score, list) else score
+
+
+def _sample_list(sample: Sample) -> list[Any]:
+    return [*sample[:-2], *([list(map(_sample_list, sample.others)), sample.notes] if any(sample[-2:]) else [])]
+
+
+def _sample(listed: list[Any]) -> Sample:
+    sample = Sample(*listed)
+    return sample._replace(others=tuple(map(_sample, listed[-2] if sample.others else ())), notes=tuple(sample.notes))
 
 
 def _packed(key: str, figures: object) -> str:
@@ -90,9 +109,11 @@ def unseal(text: str) -> Figures | Sampled | None:
     """The figures of a seal that is known to be whole."""
     if not (packed := text.partition(".")[2]):
         return None
-    if isinstance(figures := json.loads(urlsafe_b64decode(packed + "==")), dict):
-        return Sampled(figures["seed"], tuple(Sample(*stage) for stage in figures["stages"]))
+    figures, scores = json.loads(urlsafe_b64decode(packed + "==")), None
+    if isinstance(figures, dict):
+        if "seed" in figures:
+            return Sampled(figures["seed"], tuple(map(_sample, figures["stages"])))
+        scores, figures = tuple(map(_read, figures["scores"])), [figures["scores"][0], *figures["rest"]]
     score, error, unresolved, is_chance, is_settled, has_choices, *notes = figures
-    if isinstance(score, list):
-        score = Fraction(int(score[0], 16), int(score[1], 16))
-    return Figures(score, error, unresolved, bool(is_chance), bool(is_settled), bool(has_choices), tuple(notes))
+    flags = bool(is_chance), bool(is_settled), bool(has_choices)
+    return Figures(_read(score), error, unresolved, *flags, tuple(notes), scores)

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -16,7 +17,8 @@ from pipwise.sweeps.ranking import in_doubt
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.runner import failed_cell
 from pipwise.sweeps.sampler import Samples, sample_cell
-from pipwise.sweeps.samples import interval_at
+from pipwise.sweeps.samples import gap_interval, interval_at
+from pipwise.sweeps.seats import focused
 
 _FEW_PLAYS = 30
 _LEARNER_THREADS = 2
@@ -28,22 +30,28 @@ def sampled_cell(plan: Plan, at: At, samples: Samples, stage: int) -> Cell:
     """The cell as it stood after a stage, or after its last."""
     assert plan.sampling
     sample = samples[stage := min(stage, len(samples) - 1)]
-    doubt = _ROUGH if sample.n < _FEW_PLAYS else _FLAT * (not sample.squares)
-    low, high = interval_at(samples, stage, plan.sampling.n)
+    told = sample.seats if not plan.focus or plan.focus.is_gap else [sample.seats[plan.focus.side or 0]]
+    doubt = _ROUGH if sample.n < _FEW_PLAYS else _FLAT * (not any(each.squares for each in told))
+    low, high = interval_at(sample, stage, plan.sampling.n)
     if plan.tolerance and sample.has_choices and not plan.part and not plan.learns(at):
         low, high = low - plan.tolerance, high + plan.tolerance  # The play that was sampled may be only near best.
         low, high = (max(low, 0.0), min(high, 1.0)) if sample.is_chance else (low, high)
-    return Cell(
+    cell = Cell(
         at,
         plan.settings(at),
         sample.mean,
         is_chance=sample.is_chance,
         has_choices=sample.has_choices,
-        notes=(doubt,) if doubt and not sample.is_chance else (),
+        notes=(doubt,) * bool(doubt and not sample.is_chance) + sample.notes,
         interval=(low, high),
         n=sample.n,
         _samples=samples,
     )
+    if not plan.focus:
+        return cell
+    intervals = tuple(interval_at(each, stage, plan.sampling.n) for each in sample.seats)
+    cell = focused(replace(cell, scores=tuple(each.mean for each in sample.seats), intervals=intervals), plan.focus)
+    return replace(cell, interval=gap_interval(sample, stage, plan.sampling.n)) if plan.focus.is_gap else cell
 
 
 def sample_cells(

@@ -18,7 +18,7 @@ from pipwise.render.layout import Page
 from pipwise.sweeps import results, tunings
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.planner import MOST_CELLS, Request, RosterLike, make_plan
-from pipwise.sweeps.ranking import read_target, standings
+from pipwise.sweeps.ranking import Even, read_target, standings
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.rows import cell_row
 from pipwise.sweeps.runner import check_question, every_cell_fails, solve_cells
@@ -40,6 +40,8 @@ class Sweep(results.Sweep, Framed):
     def ranking(self, *, versus: bool = False) -> list[tuple[str, float]]:
         """The entries of `rows`, or with `versus` the opponents, each with its mean score; the strongest first."""
         kind = "versus" if versus else "rows"
+        if self.focus and (self.focus.is_gap or self.focus.side):
+            raise PipwiseError("entries are ranked by side 0's score", "Sweep without side= and gap=.")
         for place, axis in enumerate(self.axes):
             if axis.kind == kind:
                 return [(each.name, float(each.mean)) for rank in standings(self, place).ranks for each in rank]
@@ -59,7 +61,7 @@ class Sweep(results.Sweep, Framed):
         return sweep_chart(self)
 
     def _rows(self) -> list[dict[str, Any]]:
-        return [cell_row(cell, self.fixed, seed=self.seed) for cell in self.cells]
+        return [cell_row(cell, self.fixed, seed=self.seed, focus=self.focus) for cell in self.cells]
 
 
 class Tuning(tunings.Tuning, Framed):
@@ -78,7 +80,7 @@ class Tuning(tunings.Tuning, Framed):
         return sweep_chart(self.sweep, self)
 
     def _rows(self) -> list[dict[str, Any]]:
-        return [cell_row(cell, self.sweep.fixed, self.target, self.sweep.seed) for cell in self.cells]
+        return [cell_row(cell, self.sweep.fixed, self.target, self.sweep.seed, self.sweep.focus) for cell in self.cells]
 
     def _remarks(self) -> list[str]:
         return self.sweep.notes
@@ -93,6 +95,8 @@ def sweep(
     exact: bool = False,
     goal: Any = None,
     policy: Any = None,
+    side: int | None = None,
+    gap: bool = False,
     tolerance: float | None = None,
     n: int | None = None,
     seed: int | None = None,
@@ -114,8 +118,13 @@ def sweep(
 
     With `n`, each cell is played so many times instead of solved, with the same dice from `seed` in all. The policy
     "good" is always sampled, and is learnt in each cell for so many `seconds` or from so many `plays`.
+
+    Where each side has a score, a cell has them all as `scores`. Its `score` is that of side 0 or of `side`, or with
+    `gap` the gap between the best seat and the worst.
     """
-    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells, tolerance=tolerance)
+    request = Request(
+        rule, params, goal, policy, rows, versus, exact, max_cells, tolerance=tolerance, side=side, gap=gap
+    )
     with limited(limits):
         plan = make_plan(request._replace(n=n, seed=seed, schooling=Schooling(seconds, plays)))
     return run_plan(plan, out=out, workers=workers, executor=executor, limits=limits, progress=progress)
@@ -131,6 +140,8 @@ def tune(
     exact: bool = False,
     goal: Any = None,
     policy: Any = None,
+    side: int | None = None,
+    gap: bool = False,
     tolerance: float | None = None,
     n: int | None = None,
     seed: int | None = None,
@@ -145,10 +156,13 @@ def tune(
 ) -> Tuning:
     """The settings whose score is nearest to `target`, which may be text such as "65%". The rest is as for `sweep`.
 
-    With `n`, only the cells that may still be the nearest get all `n` plays.
+    With `n`, only the cells that may still be the nearest get all `n` plays. The target "even" is a `gap` of 0.
     """
     wanted = read_target(target)
-    request = Request(rule, params, goal, policy, rows, versus, exact, max_cells, tolerance=tolerance)
+    gap = gap or isinstance(wanted, Even)
+    request = Request(
+        rule, params, goal, policy, rows, versus, exact, max_cells, tolerance=tolerance, side=side, gap=gap
+    )
     with limited(limits):
         plan = make_plan(request._replace(n=n, seed=seed, schooling=Schooling(seconds, plays)))
     running: dict[str, Any] = {"workers": workers, "executor": executor, "limits": limits, "progress": progress}

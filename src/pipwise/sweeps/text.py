@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import compress
 
 from pipwise.language.values import show_value
 from pipwise.render.figures import fraction, is_wide
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs, width_of
+from pipwise.render.seats import Seats
 from pipwise.sweeps.ranking import slack
 from pipwise.sweeps.results import Axis, Cell, Sweep
+from pipwise.sweeps.seats import by_seat, gap_cell, seat_cell
 from pipwise.sweeps.words import (
     answer_text,
     interval_text,
+    is_at_an_end,
     margin_text,
     margin_words,
     problem_blocks,
@@ -31,7 +35,10 @@ _COLOURS = ((53, 231), (54, 231), (24, 231), (30, 231), (36, 16), (71, 16), (113
 
 
 def sweep_text(sweep: Sweep, page: Page, colour: bool = False) -> str:
-    if len(sweep.axes) > 1:
+    if sweep.focus and sweep.focus.side is None:
+        body = _HeatMap(sweep, page, colour).blocks() if sweep.focus.is_gap and len(sweep.axes) > 1 else []
+        body.append(seat_table(sweep, sweep.cells, page))
+    elif len(sweep.axes) > 1:
         body = _HeatMap(sweep, page, colour).blocks()
     else:
         body = [score_table(sweep, sweep.cells, page)] if sweep.axes or sweep.n or _is_exact(sweep.cells) else []
@@ -96,6 +103,53 @@ def score_table(sweep: Sweep, cells: Sequence[Cell], page: Page, last: Sequence[
     length = max(_SHORTEST_BAR, min(_LONGEST_BAR, page.width - max(map(width_of, columns(rows, sides))) - 4))
     ends = zip(last or ["", *_bars(sweep, cells, page, length)], ["exactly" * any(exact), *exact], strict=True)
     return columns([[*row, *end] for row, end in zip(rows, ends, strict=True)], sides + (">" if last else "<") + "<")
+
+
+def seat_columns(sweep: Sweep, cells: Sequence[Cell]) -> dict[str, list[str]]:
+    """By their headings: each side's scores, their fair share, and their gap."""
+    assert sweep.focus
+
+    def texts(some: Sequence[Cell | None]) -> list[str]:
+        told = iter(score_texts([cell for cell in some if cell], sweep.is_chance))
+        return [
+            next(told) + (f" {margin_text(slack(cell), sweep.is_chance)}" if cell.interval else "") if cell else ""
+            for cell in some
+        ]
+
+    def fair(cell: Cell) -> Cell | None:
+        if not cell.scores:
+            return None
+        share = Seats(cell.scores, cell.is_chance).fair_share
+        return replace(cell, score=share, interval=None, is_settled=share in (0, 1))
+
+    found = {
+        f"side {side}": texts([seat_cell(cell, side) if side < len(cell.scores or "?") else None for cell in cells])
+        for side in range(sweep.focus.sides)
+    }
+    found["fair share"] = texts(list(map(fair, cells)))
+    found["gap"] = texts([gap_cell(cell) if cell.scores else None for cell in cells])
+    if sweep.n and sweep.focus.is_gap:
+        found["its 95% interval"] = [interval_text(cell, sweep.is_chance) for cell in cells]
+    return found
+
+
+def seat_table(sweep: Sweep, cells: Sequence[Cell], page: Page, last: Sequence[str] | None = None) -> list[str]:
+    """As `score_table`, with every seat. The bars are of the gap."""
+    labels = [_labels(axis, page) for axis in sweep.axes]
+    found = [[axis.name, *(labels[at][cell.at[at]] for cell in cells)] for at, axis in enumerate(sweep.axes)]
+    found += [[head, *texts] for head, texts in seat_columns(sweep, cells).items()]
+    if last is not None:
+        found += [["plays", *(f"{cell.n:,}" for cell in cells)]] if sweep.n else []
+        found += [list(last)] * bool(last)
+    sides = "".join(">" if axis.is_numeric else "<" for axis in sweep.axes).ljust(len(found), ">")
+    room = page.width - max(map(width_of, columns(list(zip(*found, strict=True)), sides))) - 4
+    sizes = [Fraction(0 if is_at_an_end(gap, False) else gap.score or 0) for gap in map(gap_cell, cells)]
+    gaps = page.bars(sizes, False, min(_LONGEST_BAR, room))
+    exact = [", ".join(fraction(each) for each in cell.scores or () if isinstance(each, Fraction)) for cell in cells]
+    has_bars = last is None and room >= _SHORTEST_BAR and not any(exact)
+    found += [["", *(bar * has_bars for bar in gaps)], ["exactly" * any(exact), *exact]]
+    margins = page.wrap(margin_words(by_seat(sweep))) if sweep.n else []
+    return columns(list(zip(*found, strict=True)), sides + "<<") + [""] * bool(margins) + margins
 
 
 def _bars(sweep: Sweep, cells: Sequence[Cell], page: Page, length: int) -> list[str]:

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pipwise.api.reports.odds import decimals_for
-from pipwise.render.figures import is_wide, number, rough, score_words
+from pipwise.render.figures import is_wide, number, rough
 from pipwise.render.layout import INDENT, Page, paragraphs
-from pipwise.sweeps.ranking import Percentage, are_rough, nearest_first, slack
+from pipwise.sweeps.ranking import Even, Percentage, are_rough, ends_of, nearest_first, slack
 from pipwise.sweeps.results import Cell, Sweep
-from pipwise.sweeps.text import heading_lines, score_table, with_warnings
+from pipwise.sweeps.text import heading_lines, score_table, seat_table, with_warnings
 from pipwise.sweeps.words import (
+    equilibria_words,
+    figure_words,
     interval_text,
     kind_text,
     listed,
@@ -58,6 +60,10 @@ def _target_text(tuning: Tuning) -> str:
     return f"{number(tuning.target * 100)}%" if is_share else number(tuning.target, 6)
 
 
+def _aim_text(tuning: Tuning) -> str:
+    return "Most even" if isinstance(tuning.target, Even) else f"Nearest to {_target_text(tuning)}"
+
+
 def tuning_answer(tuning: Tuning) -> list[str]:
     """The nearest settings, and what they score."""
     swept, nearest = tuning.sweep, tuning.nearest
@@ -68,22 +74,21 @@ def tuning_answer(tuning: Tuning) -> list[str]:
     where = listed([settings_text(swept, cell.at) or "the one setting given" for cell in nearest])
     tie = f" ({len(nearest):,} settings tie)" * (len(nearest) > 1)
     scores = " or ".join(dict.fromkeys(score_text(cell, swept.is_chance) for cell in nearest))
-    told = score_words(swept.measure, scores, swept.is_chance)
     return [
-        f"Nearest to {_target_text(tuning)}: {where}{tie}",
-        f"{told}{swept.manner} ({kind_text(nearest, swept.is_chance)}).",
+        f"{_aim_text(tuning)}: {where}{tie}",
+        f"{figure_words(swept, scores)} ({kind_text(nearest, swept.is_chance)}).{equilibria_words(swept.cells)}",
     ]
 
 
 def _rough_answer(tuning: Tuning) -> list[str]:
     swept, (best, *others) = tuning.sweep, tuning.nearest
     where = settings_text(swept, best.at) or "the one setting given"
-    told = score_words(swept.measure, score_text(best, swept.is_chance), swept.is_chance)
+    told = figure_words(swept, score_text(best, swept.is_chance))
     doubt = f", as far as {'these plays' if swept.n else 'the bounds'} can tell" * bool(others)
     interval = f"; the 95% interval is {interval_text(best, swept.is_chance)}" * bool(swept.n)
     lines = [
-        f"Nearest to {_target_text(tuning)}: {where}{doubt}",
-        f"{told}{swept.manner} ({kind_text([best], swept.is_chance)}{interval}).",
+        f"{_aim_text(tuning)}: {where}{doubt}",
+        f"{told} ({kind_text([best], swept.is_chance)}{interval}).{equilibria_words(swept.cells)}",
     ]
     return lines + doubt_lines(tuning) + sampling_lines(swept)
 
@@ -104,7 +109,10 @@ def tuning_warnings(tuning: Tuning) -> list[str]:
     if tuning.nearest and isinstance(tuning.target, Percentage) and not swept.is_chance:
         lines.append(f"The score is an average, and no chance, so the target is taken for {_target_text(tuning)}.")
         lines[0] += " To aim at a chance, give a goal."
-    if tuning.nearest and not tuning.in_reach:
+    if isinstance(tuning.target, Even):
+        is_uneven = tuning.nearest and not any(ends_of(cell)[0] <= 0 for cell in tuning.nearest)
+        lines += ["None of these settings makes the seats quite even."] if is_uneven else []
+    elif tuning.nearest and not tuning.in_reach:
         best = tuning.nearest[0]
         side = "more" if (best.score or 0) < tuning.target else "less"
         lines.append(f"The target is out of reach: none of these settings gives {side} than ")
@@ -135,7 +143,8 @@ def tuning_text(tuning: Tuning, page: Page, every_row: bool = False) -> str:
     swept = tuning.sweep
     solved = [cell for cell in tuning.cells if cell.score is not None]
     shown = solved if every_row else solved[:_SHORT_TABLE]
-    table = score_table(swept, shown, page, ["off by", *(off_by(tuning, cell) for cell in shown)]) if shown else []
+    misses = [] if isinstance(tuning.target, Even) else ["off by", *(off_by(tuning, cell) for cell in shown)]
+    table = (seat_table if swept.focus else score_table)(swept, shown, page, misses) if shown else []
     if len(shown) < len(solved):
         table.append(f"{INDENT}(--all shows each of the {len(solved):,} settings)")
     words = [each for line in (*tuning_answer(tuning), *tuning_warnings(tuning)) for each in page.wrap(line)]

@@ -9,8 +9,18 @@ from fractions import Fraction
 
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import heading, manner, measure, policy_words, range_goal, reading_lines
+from pipwise.api.reports.equilibria import OTHERS
+from pipwise.api.reports.headings import (
+    heading,
+    manner,
+    measure,
+    policy_words,
+    range_goal,
+    reading_lines,
+    seated_manner,
+)
 from pipwise.api.reports.odds import decimals_for, range_words
+from pipwise.api.reports.seats import may_have_others, seat_word
 from pipwise.api.typos import mistyped
 from pipwise.dice.notation.remarks import remarks
 from pipwise.dice.notation.words import reading_in_words
@@ -32,8 +42,9 @@ from pipwise.render.layout import one_line
 from pipwise.render.table import Table, View
 from pipwise.rosters import Strays
 from pipwise.sweeps.plan import At, Part, Plan
-from pipwise.sweeps.ranking import Standing, are_rough, rivals, slack, standings
+from pipwise.sweeps.ranking import Standing, are_rough, nearest_first, rivals, slack, standings
 from pipwise.sweeps.results import Cell, Sweep
+from pipwise.sweeps.seats import by_seat, gap_cell
 from pipwise.sweeps.templates import Template
 
 _MOST_NAMED = 4
@@ -42,6 +53,7 @@ _GOOD_PLAY = (
     "Good play is what Pipwise taught itself, and best play may do better. In a cell that has it, it makes every choice"
     " that no policy does, for both sides. An interval is for that cell's player, and not for how well it has learnt."
 )
+_SAMPLED_GAP = "Luck alone parts the seats, so a small gap tends to come out too large. Its interval allows for that."
 _SUBJECT = re.compile(r"[^:]+: (?:one|an?) [^\d(,]+?(?= \(| with | against | that |,)")
 """The start of a title such as "Slay: one attack against Defence 5", before its settings."""
 
@@ -69,7 +81,10 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
     if plan.part and has_choices:
         aim = "the goal" if plan.choices(next(iter(questions))).goal else "the rule's own score"
         own = f'--goal "{_as_goal(plan.part)}"'
-        notes.append(f"The choices are made for {aim}, and not for this figure. To play for it, use {own}.")
+        notes.append(f"The choices are made for {aim}, and not for this figure.")
+        notes[-1] += f" To play for it, use {own}." * (not plan.is_seated)
+    if plan.sampling and plan.focus and plan.focus.is_gap:
+        notes.append(_SAMPLED_GAP)
     if any(question.good for question in questions.values()):
         notes.append(_GOOD_PLAY)
     elif plan.sampling and plan.tolerance and has_choices:
@@ -89,7 +104,7 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
         axes=plan.axes,
         fixed=dict(plan.fixed.values),
         cells=cells,
-        minimize=first.aim.minimize and not plan.part and not has_goal_axis,
+        minimize=first.aim.minimize and not plan.part and not has_goal_axis and not (plan.focus and plan.focus.is_gap),
         manner=_manner(plan, first, has_choices),
         placeholders={
             name: value
@@ -100,6 +115,7 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
         warnings=list(map(stray_warning, plan.strays)),
         n=plan.sampling.n if plan.sampling else None,
         seed=plan.seed,
+        focus=plan.focus,
     )
 
 
@@ -165,6 +181,8 @@ def _manner(plan: Plan, question: Question, best_play: bool) -> str:
     if not varied:
         return manner(question, best_play, best)
     best = best.replace("best play", "good play") if question.good else best
+    if plan.is_seated:
+        return seated_manner(question, best * best_play, varied)
     own, other = (policy and policy_words(policy, bool(question.good)) for policy in map(question.policies.get, (0, 1)))
     against = "each policy" if 1 in varied else other
     return f" with {'each policy' if 0 in varied else own or best}" + f" against {against}" * bool(against)
@@ -268,22 +286,58 @@ def kind_text(cells: Iterable[Cell], is_chance: bool) -> str:
     return within_reach(max(reaches), is_chance) if reaches else within(max(errors))
 
 
+def figure_words(sweep: Sweep, figure: str, is_of_all: bool = False) -> str:
+    """What a figure is, and how it is played for. With `is_of_all`, it is no one side's."""
+    told, focus = score_words(sweep.measure, figure, sweep.is_chance), sweep.focus
+    if not focus:
+        return told + sweep.manner
+    if focus.is_gap:
+        told = f"The gap between the best seat and the worst is {_in_points(figure, sweep.is_chance)}"
+    elif not is_of_all:
+        told += f" {seat_word(sweep.is_chance, sweep.measure.startswith('The goal'))} side {focus.side or 0}"
+    return told + f",{sweep.manner}" * bool(sweep.manner)
+
+
+def _in_points(gap: str, is_chance: bool) -> str:
+    return gap.replace("%", "") + " points" * is_chance
+
+
+def equilibria_words(cells: Iterable[Cell]) -> str:
+    """A sentence to follow an answer. The notes say why."""
+    return f" {OTHERS}." * any(may_have_others(cell.notes) for cell in cells)
+
+
+def _most_even(sweep: Sweep) -> list[str]:
+    gaps = [gap_cell(cell) for cell in sweep.cells if cell.scores]
+    if len(gaps) < 2:
+        return []
+    nearest = nearest_first(gaps, Fraction(0))[0]
+    where = listed([settings_text(sweep, cell.at) for cell in nearest])
+    gap = _in_points(score_text(nearest[0], sweep.is_chance), sweep.is_chance)
+    return [f"Most even{' in these plays' * bool(sweep.n)}: {where} (a gap of {gap})"]
+
+
 def answer_text(sweep: Sweep) -> str:
     """What the figures are, and their span."""
-    solved = [cell for cell in sweep.cells if cell.score is not None]
+    is_of_all = bool(sweep.focus and sweep.focus.is_on_all)
+    solved = [cell for cell in (by_seat(sweep) if is_of_all else sweep).cells if cell.score is not None]
     if not solved:
         return "No cell was solved."
     ends = [pick(solved, key=lambda cell: cell.score or 0) for pick in (min, max)]
     span = " to ".join(dict.fromkeys(score_text(cell, sweep.is_chance) for cell in ends))
-    told = score_words(sweep.measure, span, sweep.is_chance)
-    return f"{told}{sweep.manner} ({kind_text(solved, sweep.is_chance)})." + " Lower is better." * sweep.minimize
+    told = f"{figure_words(sweep, span, is_of_all)} ({kind_text(solved, sweep.is_chance)})."
+    return told + " Lower is better." * sweep.minimize + equilibria_words(solved)
 
 
 def standings_lines(sweep: Sweep) -> list[str]:
-    """The strongest and the weakest entries of each roster, once every cell is in."""
+    """The strongest and the weakest entries of each roster, and the most even seats, once every cell is in."""
     lines: list[str] = []
     if len(sweep.cells) < math.prod(len(axis.values) for axis in sweep.axes):
         return lines
+    if sweep.focus:
+        lines += _most_even(sweep) if sweep.focus.side is None else []
+        if sweep.focus.is_gap or sweep.focus.side:  # Strength is side 0's score.
+            return lines
     for place, axis in enumerate(sweep.axes):
         if axis.kind not in ("rows", "versus") or len(axis.values) < 2:
             continue

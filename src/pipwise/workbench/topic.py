@@ -1,13 +1,15 @@
 """What a view is about: a rule and its settings, all as text, so that the address can hold it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 from pipwise.api.loader import file_and_name
+from pipwise.language.seats import MOST_SIDES
 from pipwise.workbench.folder import EXAMPLE
 
 _SETTING = "p."
-_WORDS = ("goal", "policy", "foe_policy", "seconds", "tolerance")
+_WORDS = ("goal", "seconds", "tolerance")
+_POLICIES = ("policy", "foe_policy", *(f"policy_{side}" for side in range(2, MOST_SIDES)))
 
 
 class Topic(NamedTuple):
@@ -24,14 +26,31 @@ class Topic(NamedTuple):
     """How long good play may learn, if it has to."""
     tolerance: str = ""
     """The widest bound on the score that will do, if any was chosen."""
+    more_policies: tuple[str, ...] = ()
+    """Those of sides 2 and on, as far as the last that has one."""
+
+    @property
+    def policies(self) -> tuple[str, ...]:
+        """In order of side. It is empty text for one that has none."""
+        return self.policy, self.foe_policy, *self.more_policies
+
+    def played_by(self, policies: Sequence[str]) -> Self:
+        """With these policies in order of side, and none for any side after them."""
+        policy, foe_policy, *more = *policies, "", ""
+        while more and not more[-1]:
+            more.pop()
+        return self._replace(policy=policy, foe_policy=foe_policy, more_policies=tuple(more))
 
     @classmethod
     def of_query(cls, query: Mapping[str, str]) -> Self:
         settings = {key.removeprefix(_SETTING): text for key, text in query.items() if key.startswith(_SETTING)}
-        return cls(query["rule"], settings, **{key: query.get(key, "") for key in _WORDS})
+        goal, seconds, tolerance = (query.get(key, "") for key in _WORDS)
+        topic = cls(query["rule"], settings, goal, seconds=seconds, tolerance=tolerance)
+        return topic.played_by([query.get(key, "") for key in _POLICIES])
 
     def query(self) -> dict[str, str]:
-        words = {key: text for key in _WORDS if (text := getattr(self, key))}
+        given = {"goal": self.goal} | dict(zip(_POLICIES, self.policies, strict=False))
+        words = {key: text for key, text in (given | {key: getattr(self, key) for key in _WORDS}).items() if text}
         return {"rule": self.rule, **{_SETTING + name: text for name, text in self.settings.items()}, **words}
 
     @property

@@ -82,7 +82,7 @@ def solved_answer(question: Question, result: "Result") -> list[str]:
     if is_wide(error):
         kind = within_reach(max(rough_reach(score, error) for score in seats.scores), seats.is_chance)
     answer = [f"{each_seat(question, seats, result.has_choices)} ({kind}).", *fairness(question, seats)]
-    return answer + [_gain_words(question, result)] if result.has_choices else answer
+    return [*answer, _gain_words(question, result)] if result.has_choices else answer
 
 
 def _gain_words(question: Question, result: "Result") -> str:

@@ -250,7 +250,7 @@ def _chance(table: Table, rows: range, kind: str) -> tuple[Figure, Figure]:
     return chance, max(1 - chance, math.ulp(0)) if len(rows) < len(table.chances) or table.unresolved else 0
 
 
-def seat_bars(seats: Seats, look: Look) -> Spec:
+def _seat_bars(seats: Seats, look: Look) -> Spec:
     """A bar for each side, and a line at the fair share."""
     bars = [
         Bar(
@@ -262,15 +262,21 @@ def seat_bars(seats: Seats, look: Look) -> Spec:
         for side, score in enumerate(seats.scores)
     ]
     figures = ("Chance" if seats.is_chance else "Average") + ", with 95% intervals" * bool(seats.intervals)
-    drawn = named_bars(look, bars, "", figures, seats.is_chance)
+    drawn = named_bars(look, bars, "", figures, seats.is_chance, whole=seats.is_chance)
     return marked_bars(look, drawn, float(seats.fair_share), "fair share") if bars[1:] else drawn
+
+
+def seats_chart(title: str, lines: Sequence[str], named: Sequence[tuple[str, Seats]]) -> Chart:
+    """Several answers' seats, one under another."""
+    parts = [(name, Part([], ["side 0"], partial(_seat_bars, seats))) for name, seats in named]
+    return Chart(title, list(lines), lambda look: stacked(look, parts))
 
 
 def odds_chart(opening: Sequence[str], table: Table, view: View, score: Figure, noun: str) -> Chart:
     """The chart of one answer, under the words that its report opens with."""
     title, *lines = opening
     if table.seats and max(map(size, table.seats.scores)) < _LARGEST:
-        return Chart(title, lines, partial(seat_bars, table.seats))
+        return Chart(title, lines, partial(_seat_bars, table.seats))
     if table.outcomes == [None] and 0 < size(score) < 1e300:
         bars = [Bar("score", float(score), number(score))]  # The rule returns nothing, and only scores.
         return Chart(title, lines, lambda look: named_bars(look, bars, "", "Average", False))

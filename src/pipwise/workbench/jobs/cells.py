@@ -1,5 +1,6 @@
 """The cells of a sweep, all or only some, as a page shows them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -11,10 +12,11 @@ from pipwise.language.values import show_value
 from pipwise.render.data import cell_value
 from pipwise.sweeps.charts import axis_title, mark_key, sweep_chart
 from pipwise.sweeps.plan import At, Plan
+from pipwise.sweeps.ranking import Even
 from pipwise.sweeps.results import Cell, Sweep
 from pipwise.sweeps.rows import cell_row, sheet_row
 from pipwise.sweeps.templates import Template, filled_goal
-from pipwise.sweeps.text import heading_lines, score_texts
+from pipwise.sweeps.text import heading_lines, score_texts, seat_columns
 from pipwise.sweeps.tunings import Tuning, off_by, tuned, tuning_answer, tuning_warnings
 from pipwise.sweeps.words import (
     answer_text,
@@ -91,9 +93,14 @@ class Reporter:
         missing = [
             Cell(at, plan.settings(at), None, problem="not reached") for at in plan.positions() if at not in links
         ]
-        rows = [cell_row(cell, swept.fixed, self._target, swept.seed) for cell in [*(tuning or swept).cells, *missing]]
+        rows = [
+            cell_row(cell, swept.fixed, self._target, swept.seed, swept.focus)
+            for cell in [*(tuning or swept).cells, *missing]
+        ]
         is_partial = bool(missing or (tuning and plan.sampling and not is_whole))
         answer = tuning_answer(tuning) if tuning else [answer_text(swept), *sampling_lines(swept)]
+        is_matrix = len(plan.axes) == 2 and not tuning and not (plan.focus and plan.focus.is_on_all)
+        seats = [(), *((side,) for side in range(plan.focus.sides if plan.focus else 0))]
         return Swept(
             done=len(links),
             size=plan.size,
@@ -101,8 +108,8 @@ class Reporter:
             answer=[f"So far: {answer[0]}", *answer[1:]] if is_partial else answer,
             standings=standings_lines(swept),
             picture=picture(sweep_chart(swept, tuning)),
-            table=self._matrix(links) if len(plan.axes) == 2 and not tuning else self._list(swept, tuning, links),
-            marks={mark_key(at): link.query for at, link in links.items()},
+            table=self._matrix(links) if is_matrix else self._list(swept, tuning, links),
+            marks={mark_key(at + seat): link.query for at, link in links.items() for seat in seats},
             problems=problem_blocks(swept, _MOST_PROBLEMS),
             warnings=tuning_warnings(tuning) if tuning and not is_partial else [],
             notes=swept.notes[len(plan.notes) :],
@@ -130,8 +137,8 @@ class Reporter:
             rule = target.filled(values) if isinstance(target, Template) else self._topic.rule
         except PipwiseError:
             rule = self._topic.rule
-        policy, foe_policy = (str(policies.get(side) or "") for side in (0, 1))
-        return self._topic._replace(rule=rule, settings=settings, goal=goal or "", policy=policy, foe_policy=foe_policy)
+        ways = [str(policies.get(side) or "") for side in range(max(policies, default=0) + 1)]
+        return self._topic._replace(rule=rule, settings=settings, goal=goal or "").played_by(ways)
 
     def _matrix(self, links: dict[At, Link]) -> CellTable:
         (down, across), (names, heads) = self._plan.axes, self._labels
@@ -142,12 +149,28 @@ class Reporter:
         return CellTable(caption + self._intervals, [axis_title(down), *heads], rows, 1)
 
     def _list(self, swept: Sweep, tuning: Tuning | None, links: dict[At, Link]) -> CellTable:
-        heads = [*map(axis_title, swept.axes), "chance" if swept.is_chance else "average", *["off by"] * bool(tuning)]
-        rows: list[list[str | Link]] = []
-        for cell in (tuning or swept).cells:
-            rows.append([*(labels[place] for labels, place in zip(self._labels, cell.at, strict=True)), links[cell.at]])
-            if tuning:
-                rows[-1].append("" if cell.score is None else off_by(tuning, cell))
+        cells, focus = (tuning or swept).cells, swept.focus
+        figures: dict[str, Sequence[str | Link]] = {}
+        if focus:
+            seats = seat_columns(swept, cells)
+            head = "gap" if focus.is_gap else f"side {focus.side or 0}"
+            own = [
+                links[cell.at]._replace(text=text or links[cell.at].text, interval="")
+                for cell, text in zip(cells, seats[head], strict=True)
+            ]
+            figures = {**seats, head: own}
+        else:
+            figures["chance" if swept.is_chance else "average"] = [links[cell.at] for cell in cells]
+        if tuning and not isinstance(tuning.target, Even):
+            figures["off by"] = ["" if cell.score is None else off_by(tuning, cell) for cell in cells]
+        heads = [*map(axis_title, swept.axes), *figures]
+        rows: list[list[str | Link]] = [
+            [
+                *(labels[place] for labels, place in zip(self._labels, cell.at, strict=True)),
+                *(each[at] for each in figures.values()),
+            ]
+            for at, cell in enumerate(cells)
+        ]
         return CellTable(("Nearest first" if tuning else "Each cell") + self._intervals, heads, rows, len(swept.axes))
 
 

@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, get_args, get_origin
@@ -16,8 +17,9 @@ from pipwise.errors import PipwiseError
 from pipwise.language.bytecode import nested_code
 from pipwise.language.params import REQUIRED, Param, Parameter, options_of
 from pipwise.language.policies import Policy, named_policies, own_policies
-from pipwise.language.rules import AnyRule
-from pipwise.language.values import describe_kind, show_value, unwrap
+from pipwise.language.rules import AnyRule, sides_of
+from pipwise.language.seats import MOST_SIDES, OPPOSED
+from pipwise.language.values import Typed, describe_kind, read_value, show_value, unwrap
 from pipwise.sweeps.alternatives import declares_dice
 from pipwise.workbench.jobs.questions import rules_of
 from pipwise.workbench.topic import Topic
@@ -58,6 +60,16 @@ class About(NamedTuple):
     arguments: Mapping[str, list[Control]] = {}
     """Each policy's own."""
     has_secrets: bool = False
+    sides: int = OPPOSED
+    """How many have a score of their own, with the settings that the rule was opened with."""
+    counted_by: str = ""
+    """The parameter that says how many, if one does."""
+
+    def sides_with(self, settings: Mapping[str, str]) -> int:
+        """How many sides there are to give policies to."""
+        default = next((each.default for each in self.controls if each.name == self.counted_by), None)
+        typed = settings.get(self.counted_by, default or "").strip()
+        return min(max(int(typed[:3]), 1), MOST_SIDES) if typed.isdecimal() else self.sides or 2
 
     def arguments_for(self, *policies: str) -> list[Control]:
         """Two policies that have an argument of the same name share its value."""
@@ -73,7 +85,18 @@ def about_rule(work: Work, topic: Topic) -> About:
     arguments = {name: _arguments(rule, name, function) for name, function in functions.items()}
     text = inspect.cleandoc(rule.function.__doc__ or "")
     controls = list(map(control_for, rule.parameters.values()))
-    return About(rule.__name__, text, controls, policies, False, arguments, has_secrets(rule))
+    return About(rule.__name__, text, controls, policies, False, arguments, has_secrets(rule), *_sides(rule, topic))
+
+
+def _sides(rule: AnyRule, topic: Topic) -> tuple[int, str]:
+    """What is wrong with a setting is told when it is solved."""
+    if not isinstance(name := rule.options.get("sides"), str):
+        return sides_of(rule, {}), ""
+    with suppress(PipwiseError, KeyError):
+        parameter = rule.parameters[name]
+        value = read_value(parameter, Typed(topic.settings[name])) if name in topic.settings else parameter.default
+        return sides_of(rule, {name: value}), name
+    return 2, name
 
 
 def has_secrets(rule: AnyRule) -> bool:

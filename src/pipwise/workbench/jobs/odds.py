@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pipwise.api.dice_result import DiceResult
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading
-from pipwise.api.reports.odds import comparison_rows, short_score
+from pipwise.api.reports.odds import comparison_heads, comparison_rows, short_score
 from pipwise.api.reports.rivals import solve_rivals
 from pipwise.api.reports.side_by_side import Beside
 from pipwise.api.result import Result
@@ -16,12 +16,13 @@ from pipwise.dice.exact import exact_number
 from pipwise.dice.notation.remarks import remarks
 from pipwise.errors import PipwiseError
 from pipwise.limits import watched
-from pipwise.render.bars import STATISTICS, outcome_text, statistics_rows, table_rows
-from pipwise.render.charts.distributions import distribution_chart
+from pipwise.render.bars import STATISTICS, outcome_cells, outcome_text, repeats_the_seats, statistics_rows, table_rows
+from pipwise.render.charts.distributions import distribution_chart, seats_chart
 from pipwise.render.data import table_csv
-from pipwise.render.display import chart_of, opening_of
+from pipwise.render.display import chart_of, opening_of, table_of
 from pipwise.render.figures import fraction
 from pipwise.render.layout import paragraphs
+from pipwise.render.seats import Seats
 from pipwise.render.table import Table, View
 from pipwise.workbench.folder import Folder, Stamps
 from pipwise.workbench.hints import for_page
@@ -58,6 +59,7 @@ class Pin(NamedTuple):
     """The outcomes as numbers or text, lowest first: whole, and field by field."""
     stamps: Stamps
     """Of the rule's files, when it was solved."""
+    seats: Seats | None = None
 
     def is_like(self, other: "Pin") -> bool:
         return (self.topic, self.stamps) == (other.topic, other.stamps)
@@ -110,13 +112,14 @@ def odds(work: Work, topic: Topic, showing: Showing, pins: list[Pin]) -> Odds:
     work.partial(found)
     rows = comparison_rows(questions[0], results[0], solve_rivals(questions[0], results[0], work.limits))
     rows = [[*row[:-1], for_page(row[-1])] for row in rows]
-    rivals = Grid("Best play beside the policies", ["way of playing", "score", "what it does"], rows, "<><")
+    heads = comparison_heads(questions[0])
+    rivals = Grid("Best play beside the policies", [*heads, "what it does"], rows, "<".ljust(len(heads), ">") + "<")
     return found._replace(grids=found.grids + [rivals] * bool(rows))
 
 
 def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, showing: Showing, pins: list[Pin]) -> Odds:
     field, view = showing.field, showing.view
-    whole = Table(result.table, result.unresolved)
+    whole = table_of(result)
     if field not in whole.fields:  # Only one value can be more or less than another.
         counts = [name for name in whole.fields if whole.field(name).numbers and not whole.field(name).is_yes_or_no]
         field = [*counts, *whole.fields, ""][0] if view.at_least or view.at_most else ""
@@ -125,19 +128,24 @@ def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, sho
     answer = told[len(top) :]
     score = "" if question.aim.all_worthless and not result.score else short_score(question, result)
     tables = {name: _plain_rows(whole.field(name or None)) for name in ["", *whole.fields]}
-    pin = Pin(topic, _variant(topic), " ".join(answer), score, tables, stamps)
+    if seats := whole.seats:
+        score = " \xb7 ".join(map(seats.text, seats.scores))
+    pin = Pin(topic, _variant(topic), " ".join(answer), score, tables, stamps, seats)
     notes = _notes([result]) + [_NOTHING] * (whole.outcomes == [None] and not score)
-    if table.outcomes in ([], [None]):
+    if table.outcomes in ([], [None]) and not table.seats:
         return Odds(top, answer, score, [], "", None, [], table_csv(table, view, result.exact), notes, pin)
     chart = chart_of(result, table, view)
     title, lines = chart.title, [*top[1:], *answer]
     others = [each for each in pins if not each.is_like(pin)]
-    if beside := [each for each in others if field in each.tables]:
+    if beside := [each for each in others if (each.seats if table.seats else field in each.tables)]:
         title, lines = f"{title}, beside what is pinned", [f"{each.name}: {each.answer}" for each in (pin, *beside)]
-        series = [(each.name, _in_order(each.tables[field], table.name)) for each in (pin, *beside)]
-        chart = distribution_chart(title, lines, series, view)
+        if table.seats:
+            chart = seats_chart(title, lines, [(each.name, each.seats) for each in (pin, *beside) if each.seats])
+        else:
+            series = [(each.name, _in_order(each.tables[field], table.name)) for each in (pin, *beside)]
+            chart = distribution_chart(title, lines, series, view)
     caption = chart.lines[len(lines) :]
-    caption += [f"Not drawn: {each.name}, which has no {field}." for each in others if field not in each.tables]
+    caption += [f"Not drawn: {each.name}, which has no {field or 'seats'}." for each in others if each not in beside]
     grids = outcome_grids(table, view, "Outcomes", result.exact)
     csv = table_csv(table, view, result.exact)
     return Odds(top, answer, score, whole.fields, field, picture(chart), grids, csv, notes, pin, "", "\n".join(caption))
@@ -159,11 +167,14 @@ def _in_order(rows: list[tuple[Any, float]], name: str) -> Table:
 def _variant(topic: Topic) -> str:
     settings = [f"{name}={text}" for name, text in topic.settings.items()]
     ways = {"goal": topic.goal, "policy": topic.policy, "against policy": topic.foe_policy, "within": topic.tolerance}
+    ways |= {f"side {side} by": way for side, way in enumerate(topic.more_policies, 2)}
     return " ".join([topic.rule, *settings, *(f"({word} {text})" for word, text in ways.items() if text)])
 
 
 def _plain_rows(table: Table) -> list[tuple[Any, float]]:
     def plain(outcome: Any) -> Any:
+        if table.is_of_flags:
+            return outcome_cells(table, outcome)[0]
         if table.fields:
             return ", ".join(f"{n}: {outcome_text(v)}" for n, v in zip(table.fields, table.cells(outcome), strict=True))
         if isinstance(outcome, bool) or type(outcome) is float:
@@ -174,15 +185,29 @@ def _plain_rows(table: Table) -> list[tuple[Any, float]]:
 
 
 def outcome_grids(table: Table, view: View, caption: str, exact: bool = False, has_csv: bool = True) -> list[Grid]:
-    """The outcomes, and their statistics."""
+    """The seats if the table has them, the outcomes, and their statistics."""
+    seats = [_seat_grid(table.seats)] if table.seats else []
+    if seats and (table.outcomes == [None] or repeats_the_seats(table)):
+        return seats
+    has_csv = has_csv and not seats
     heads, cells, sides, drawn, shares, rest = table_rows(table, view)
     if exact:
-        written = [text if len(text) <= _LONGEST_FRACTION else "in the CSV" for text in map(fraction, drawn)]
+        written = [
+            text if len(text) <= _LONGEST_FRACTION else "too long" if seats else "in the CSV"
+            for text in map(fraction, drawn)
+        ]
         cells = [[*row, text] for row, text in zip(cells, written, strict=True)]
         heads, sides = [*heads, "exactly"], f"{sides}<"
     more = f"The CSV has each of the {len(table.outcomes):,} outcomes." * (has_csv and len(cells) < len(table.outcomes))
     foot = f"... {rest}. {more}" if rest else more
-    return [Grid(caption, heads, cells, sides, list(map(float, shares)), foot), *_statistics(table)]
+    return [*seats, Grid(caption, heads, cells, sides, list(map(float, shares)), foot), *_statistics(table)]
+
+
+def _seat_grid(seats: Seats) -> Grid:
+    heads, *rows = seats.words()
+    full = 1 if seats.is_chance else max(seats.scores) or 1
+    bars = [float(score / full) for score in seats.scores] if min(seats.scores) >= 0 else []
+    return Grid("The seats", heads, rows, "<".ljust(len(heads), ">"), bars)
 
 
 def _statistics(table: Table) -> list[Grid]:

@@ -70,7 +70,7 @@ def check_way(way: str) -> None:
 def questions_of(work: Work, topic: Topic, is_good: bool = False) -> list[Question]:
     """With `is_good`, good play takes the place of best play even if no side is set to it."""
     settings = {name: Typed(text) for name, text in topic.settings.items()}
-    policies = {side: name for side, name in enumerate((topic.policy, topic.foe_policy)) if name}
+    policies = {side: name for side, name in enumerate(topic.policies) if name}
     for way in policies.values():
         check_way(way)
     goal, tolerance = topic.goal.strip() or None, tolerance_of(topic)

@@ -4,6 +4,7 @@ import re
 import threading
 import time
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from pipwise.api.good_play import GOOD
@@ -12,13 +13,14 @@ from pipwise.dice.notation.reader import read
 from pipwise.errors import PipwiseError
 from pipwise.language.policies import own_policies
 from pipwise.language.rules import AnyRule
+from pipwise.language.seats import MOST_SIDES
 from pipwise.language.values import Typed
 from pipwise.render.spreadsheets import csv_bytes, workbook_bytes
 from pipwise.rosters import RosterFile, Strays, parse_roster, read_file
 from pipwise.sweeps.alternatives import Several, one, split
 from pipwise.sweeps.plan import Plan
 from pipwise.sweeps.planner import Request, make_plan
-from pipwise.sweeps.ranking import read_target
+from pipwise.sweeps.ranking import Even, read_target
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.sweep import run_plan
 from pipwise.sweeps.templates import Template, as_template, variables_in
@@ -33,8 +35,9 @@ from pipwise.workbench.worker import Work
 
 MOST_CELLS = 10_000
 ROSTER_ENDINGS = (".csv", ".tsv", ".xlsx")
-POLICY_AXES = ("policy:0", "policy:1")
+POLICY_AXES = tuple(f"policy:{side}" for side in range(MOST_SIDES))
 """The names by which an order varies how each side plays. No parameter can have them."""
+GAP = "gap"
 DICE = ("d4", "d6", "d8", "d10", "d12")
 
 _PAUSE, _CELLS_A_SECOND = 0.25, 2500
@@ -66,12 +69,14 @@ class Order(NamedTuple):
     plays: str | None = None
     """For each cell, as typed. None if the cells are to be solved."""
     seed: str = ""
+    figure: str = ""
+    """Where each side has a score: the number of a side, `GAP`, or nothing for every seat."""
 
     @property
     def ways(self) -> list[str]:
         """Every way in which a side plays in some cell."""
-        axes, fixed = dict(self.axes), (self.topic.policy, self.topic.foe_policy)
-        typed = [axes.get(name, way) for name, way in zip(POLICY_AXES, fixed, strict=True)]
+        axes = dict(self.axes)
+        typed = [axes.get(name, way) for name, way in zip_longest(POLICY_AXES, self.topic.policies, fillvalue="")]
         return [way.rpartition(":")[2].strip() for each in typed if each for way in split(each)]
 
 
@@ -154,8 +159,8 @@ def _plan(work: Work, order: Order) -> Plan:
     defaults = {control.name: control.default for control in _variables(template)} if template else {}
     policies = {
         side: ways
-        for side, fixed in enumerate((topic.policy, topic.foe_policy))
-        if (ways := axes.pop(POLICY_AXES[side], fixed))
+        for side, (name, fixed) in enumerate(zip_longest(POLICY_AXES, topic.policies, fillvalue=""))
+        if (ways := axes.pop(name, fixed))
     }
     for ways in policies.values():
         check_way(ways)
@@ -172,7 +177,9 @@ def _plan(work: Work, order: Order) -> Plan:
         request = request._replace(n=_whole(order.plays or str(PLAYS), "the number of plays"), seed=seed)
     if GOOD in order.ways and not isinstance(target, str) and GOOD not in own_policies(target, GOOD):
         request = request._replace(schooling=schooling_of(topic))
-    return make_plan(request._replace(tolerance=tolerance_of(topic)))
+    gap = order.figure == GAP or (order.target is not None and isinstance(read_target(order.target), Even))
+    side = _whole(order.figure, "the side") if order.figure and not gap else None
+    return make_plan(request._replace(tolerance=tolerance_of(topic), side=side, gap=gap))
 
 
 def _whole(typed: str, what: str) -> int:

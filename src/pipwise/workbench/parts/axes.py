@@ -15,7 +15,6 @@ from pipwise.workbench.jobs.sweeps import DICE, POLICY_AXES
 from pipwise.workbench.parts.basics import box, field, menu
 
 _REACH, _STEPS = 4, 12
-_POLICY_WORDS = ("how side 0 plays", "how side 1 plays")
 
 
 class Offer(NamedTuple):
@@ -27,12 +26,14 @@ class Offer(NamedTuple):
     """The lowest makes the best first picture."""
 
 
-def offers(about: About, goal: str, chosen: Iterable[str] = ()) -> dict[str, Offer]:
+def offers(about: About, goal: str, chosen: Iterable[str] = (), sides: int = 2) -> dict[str, Offer]:
     """The parameters, the policies and their arguments, and any variable that the goal has in braces.
 
     The arguments of the `chosen` policies make a good first picture.
     """
     found = {control.name: _offer(control) for control in about.controls}
+    if found.get(about.counted_by, Offer("", "", 5)).rank < 5:  # Each further side makes a rule far larger.
+        found[about.counted_by] = found[about.counted_by]._replace(values=f"2..{max(sides, 3)}", rank=4)
     in_use = {control.name for control in about.arguments_for(*chosen)}
     for control in about.arguments_for(*about.arguments):
         owners = ", ".join(name for name, own in about.arguments.items() if any(e.name == control.name for e in own))
@@ -40,14 +41,14 @@ def offers(about: About, goal: str, chosen: Iterable[str] = ()) -> dict[str, Off
         found[control.name] = Offer(f"{words} (of the policy {owners})", values, -1 if control.name in in_use else 5)
     if about.policies:
         ways, rank = _listed(["best", *about.policies]), 3 if about.policies.keys() - {"first", "random"} else 4
-        found |= {name: Offer(words, ways, rank) for name, words in zip(POLICY_AXES, _POLICY_WORDS, strict=True)}
+        found |= {POLICY_AXES[side]: Offer(f"how side {side} plays", ways, rank) for side in range(sides)}
     in_goal = [name for name in re.findall(r"\{([A-Za-z_]\w*)\}", goal) if name not in found]
     return found | {name: Offer(f"{name} (in the goal)", "1..8", 0) for name in in_goal}
 
 
 def first_axes(offered: Mapping[str, Offer], most: int) -> list[tuple[str, str]]:
     """What to begin with. A number goes well with its twin, as health does with foe_health."""
-    names = sorted((name for name in offered if name != POLICY_AXES[1]), key=lambda name: offered[name].rank)
+    names = sorted((name for name in offered if name not in POLICY_AXES[1:]), key=lambda name: offered[name].rank)
     if names:
         names[1:] = sorted(names[1:], key=lambda name: (offered[name].rank, not name.endswith(f"_{names[0]}")))
     good = [name for name in names if offered[name].rank < 4] or names[:1]

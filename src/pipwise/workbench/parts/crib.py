@@ -14,6 +14,8 @@ CRIB = {
     'if move == "yes":\n    total += 1': "Do the indented lines only if this holds. Compare by ==, !=, <, <=, > or >=.",
     'while total < 20:\n    total += roll("d6")': "Repeat the indented lines for as long as this holds.",
     "score(1)": "Add to the score as play goes on.",
+    "@rule(sides=3)": "Give three or more players a score each. Side 2 then chooses with by=2, and scores with to=2.",
+    "return [5, 2, 0]": "With sides=, end the rule with a number, or a yes or no, for each side.",
     'say("A hit!")': "Tell the players something, in Play.",
     "return total >= 22": "End the rule with its outcome: a yes or no, or a number. Best play makes it high.",
 }
@@ -22,11 +24,12 @@ COMPLETIONS = {
     "pool": "Several dice, kept apart.",
     "draw": "Cards from a deck.",
     "choose": "A player's choice.",
-    "reveal": "Both sides pick at once.",
+    "reveal": "The sides pick at once.",
     "show": "Turn a secret face up, for everyone or with to= for one side.",
     "score": "Add to the score.",
     "say": "Tell the players something.",
     "seen_by=": "Who sees the result: a side, a list of sides, or [] for face down.",
+    "sides=": "In @rule: how many players have a score each, or the name of the setting that says so.",
 }
 """What the editor offers as a word is typed."""
 

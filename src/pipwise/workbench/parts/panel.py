@@ -21,7 +21,7 @@ ESTIMATE_NOW = "estimate now"
 """What a visit keeps from a press of an Estimate button until that view opens. An address alone starts nothing."""
 
 _WATCH_SECONDS = 0.5
-_STANDS_IN = "Good play takes the place of best play, and of the solver, for both sides."
+_STANDS_IN = "Good play takes the place of best play, and of the solver, for every side."
 _LEARNT_ONCE = "It is learnt once for these settings. To teach it anew, use Estimate."
 
 
@@ -107,16 +107,16 @@ class RulePanel:
         made.on_value_change(lambda event: self._change(seconds=event.value.strip()))
         return made.props("inputmode=decimal").classes("amount")
 
-    def topic_with(self, policy: str, foe_policy: str) -> Topic:
-        """The topic with other policies, and without the arguments that neither of them takes."""
+    def topic_with(self, *policies: str) -> Topic:
+        """The topic with these policies in order of side, and without the arguments that none of them takes."""
         assert self.about
         gone = {each.name for each in self.about.arguments_for(*self.about.arguments)}
-        gone -= {each.name for each in self.about.arguments_for(policy, foe_policy)}
+        gone -= {each.name for each in self.about.arguments_for(*policies)}
         settings = {name: value for name, value in self._visit.topic.settings.items() if name not in gone}
-        return self._visit.topic._replace(settings=settings, policy=policy, foe_policy=foe_policy)
+        return self._visit.topic._replace(settings=settings).played_by(policies)
 
-    def play_by(self, policy: str, foe_policy: str) -> None:
-        self._visit.topic = self.topic_with(policy, foe_policy)
+    def play_by(self, *policies: str) -> None:
+        self._visit.topic = self.topic_with(*policies)
         self._show_ways()
         self._change()
 
@@ -144,7 +144,7 @@ class RulePanel:
             self.offer_tolerance()
         if (file := topic.program) and problem.line:
             link(self._visit, f"Open {file} in the editor", "write", lambda: {"file": file})
-        elif topic.settings or topic.goal or topic.policy or topic.foe_policy or topic.tolerance:
+        elif topic.settings or topic.goal or any(topic.policies) or topic.tolerance:
             button("Go back to the defaults", self._reset)
 
     def _reset(self) -> None:
@@ -152,6 +152,8 @@ class RulePanel:
 
     def _change(self, **changes: Any) -> None:
         self._visit.topic = self._visit.topic._replace(**changes)
+        if "settings" in changes:
+            self._follow_sides()
         self.mark()
         self._watch()
         if self._is_behind:  # The controls may show defaults that the file no longer has.
@@ -159,6 +161,16 @@ class RulePanel:
                 ui.timer(0, self._visit.show, once=True)
         else:
             self._on_change()
+
+    def _follow_sides(self) -> None:
+        """A side that leaves the table takes its menu and its policy along."""
+        assert self.about
+        topic = self._visit.topic
+        if self.about.counted_by and self.ways and (sides := self.about.sides_with(topic.settings)) != len(self.ways):
+            self._visit.topic = self.topic_with(*topic.policies[:sides])
+            self._way_menus(self.about)
+            if any(topic.policies[sides:]):
+                self._show_ways()
 
     def _form(self, controls: list[Control]) -> None:
         """Controls for some of the settings, which leave the others as they are."""
@@ -176,15 +188,20 @@ class RulePanel:
         topic, ways = self._visit.topic, {"": "best play", **policy_ways(about.policies)}
         if not self._solves:
             ways[""] = "good play" if GOOD in about.policies else ways.pop(GOOD)
-        for side, way in enumerate((topic.policy, topic.foe_policy)):
+        for each in self.ways:
+            each.root.delete()
+        self.ways = []
+        for side in range(about.sides_with(topic.settings)):
+            way = "".join(topic.policies[side : side + 1])
             shown = "" if way == GOOD and GOOD not in ways else way
             label = f"Side {side} plays by"
-            self.ways.append(WayMenu(label, ways, shown, lambda: self.play_by(*(each.way for each in self.ways))))
+            with self._aims:
+                self.ways.append(WayMenu(label, ways, shown, lambda: self.play_by(*(each.way for each in self.ways))))
 
     def _show_ways(self) -> None:
         """The controls that go with how the sides play."""
         assert self.about
-        chosen = self._visit.topic.policy, self._visit.topic.foe_policy
+        chosen = self._visit.topic.policies
         with self._of_ways.clear():
             if arguments := self.about.arguments_for(*chosen):
                 self._form(arguments)
@@ -201,8 +218,10 @@ class RulePanel:
             if about.text:
                 text(" ".join(about.text.partition("\n\n")[0].split()), "soft")
             self._form(about.controls)
-            with box("aims"):
-                goal = field("Goal", topic.goal, placeholder="such as outcome >= 3").props("debounce=500")
+            with box("aims") as self._aims:
+                goal = field(
+                    "Goal", topic.goal, placeholder=f"such as outcome{'[side]' * bool(about.sides)} >= 3"
+                ).props("debounce=500")
                 goal.on_value_change(lambda event: self._change(goal=event.value.strip()))
                 if about.policies and self._with_policies:
                     self._way_menus(about)

@@ -14,11 +14,12 @@ from pipwise.errors import PipwiseError
 from pipwise.rosters import Strays
 from pipwise.workbench.folder import EXAMPLE, Folder, Stamps, examples, stamps_of
 from pipwise.workbench.jobs.cells import Swept
-from pipwise.workbench.jobs.sweeps import ROSTER_ENDINGS, Order, Source, about_sweep, sweep
+from pipwise.workbench.jobs.controls import About
+from pipwise.workbench.jobs.sweeps import GAP, ROSTER_ENDINGS, Order, Source, about_sweep, sweep
 from pipwise.workbench.parts import basics
 from pipwise.workbench.parts.asker import Asker
 from pipwise.workbench.parts.axes import AxisLines, Offer, first_axes, offers
-from pipwise.workbench.parts.basics import box, button, segments, text
+from pipwise.workbench.parts.basics import box, button, menu, segments, text
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.parts.rosters import RosterPicker
 from pipwise.workbench.parts.strays import Answers, ask_about
@@ -57,7 +58,9 @@ class Desk:
     mode: str = ""
     axes: dict[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
     """By mode."""
-    target: str = "50%"
+    target: str = ""
+    """Nothing until it is typed, or Tune is first shown."""
+    figure: str = ""
     samples: bool = False
     plays: str = ""
     seed: str = ""
@@ -73,6 +76,7 @@ class Desk:
         if axes:
             self.axes[self.mode] = axes
         self.target = query.get("target", self.target)
+        self.figure = query.get("figure", "" if axes or "mode" in query else self.figure)
         if axes or "mode" in query or "sample" in query:
             self.samples, self.plays, self.seed = "sample" in query, query.get("plays", ""), query.get("seed", "")
         for side in filter(query.get, _SIDES):
@@ -80,7 +84,7 @@ class Desk:
             self.sources[side] = kept if kept and kept._replace(assigned=()) == named else named
 
     def query(self) -> dict[str, str]:
-        query = {"mode": self.mode, "target": self.target * (self.mode == "tune")}
+        query = {"mode": self.mode, "target": self.target * (self.mode == "tune"), "figure": self.figure}
         query |= {"sample": "yes", "plays": self.plays, "seed": self.seed} if self.samples else {}
         for side, source in self.sources.items():
             if self.mode == "rosters" and source and source.data is None:
@@ -104,6 +108,7 @@ class Balance:
             with box("card setup"):
                 segments("What to do", _MODES, self._desk.mode, self._switch)
                 self._form = box("stack")
+                self._figure = box("line")
                 self._ask_for_sampling()
                 with box("line run") as self._run_line:
                     self._go = button("", self._start_or_cancel, primary=True, icon="play_arrow")
@@ -140,16 +145,32 @@ class Balance:
     def _offers(self) -> dict[str, Offer]:
         assert self._panel.about
         topic = self._visit.topic
-        return offers(self._panel.about, topic.goal, (topic.policy, topic.foe_policy))
+        return offers(self._panel.about, topic.goal, topic.policies, self._panel.about.sides_with(topic.settings))
 
     def _follow_topic(self) -> None:
         assert self._panel.about
+        self._ask_for_figure(self._panel.about)
         if not self._is_built:
             self._is_built = True
             return self._switch(self._desk.mode)
         if self._lines:
             self._lines.offer(self._offers())
         self._changed()
+
+    def _ask_for_figure(self, about: About) -> None:
+        """Where each side has a score."""
+        self._figure.visible = bool(about.sides)
+        sides = {str(side): f"side {side}" for side in range(about.sides_with(self._visit.topic.settings))}
+        figures = {"": "every seat", GAP: "the gap from best seat to worst", **sides} if about.sides else {"": ""}
+        self._desk.figure *= self._desk.figure in figures
+
+        def pick(figure: str) -> None:
+            self._desk.figure = figure
+            self._changed()
+
+        with self._figure.clear():
+            if about.sides:
+                menu("Look at", figures, self._desk.figure, pick)
 
     def _switch(self, mode: str) -> None:
         self._pane.drop()
@@ -173,7 +194,9 @@ class Balance:
             has_lists = any(control.is_list for control in about.controls)
             text(_HOW + _HOW_FOR_LISTS * has_lists + _HOW_FOR_WAYS * bool(about.policies), "soft small")
         if mode == "tune":
-            target = basics.field("Target", self._desk.target, placeholder="such as 65% or 2.5").classes("target")
+            self._desk.target = self._desk.target or ("even" if about.sides else "50%")
+            hint = "such as even or 40%" if about.sides else "such as 65% or 2.5"
+            target = basics.field("Target", self._desk.target, placeholder=hint).classes("target")
             target.on_value_change(lambda event: self._aim(event.value.strip())).on("keydown.enter", self._start)
         return True
 
@@ -223,7 +246,7 @@ class Balance:
         return False
 
     def _order(self) -> Order:
-        order = self._cells()
+        order = self._cells()._replace(figure=self._desk.figure)
         if not (learns := self._learns(order)):
             order = order._replace(topic=order.topic._replace(seconds=""))
         return order._replace(plays=self._desk.plays, seed=self._desk.seed) if learns or self._desk.samples else order
