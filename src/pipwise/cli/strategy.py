@@ -9,6 +9,7 @@ from pipwise.cli.console import Console
 from pipwise.cli.options import Asked, Command, form_of, json_flag, learning_flags, question_arguments, seed_flag
 from pipwise.cli.plot import plot_flag, save_plot
 from pipwise.errors import PipwiseError
+from pipwise.language.seats import MOST_SIDES
 
 if TYPE_CHECKING:
     from pipwise.strategy.tables import Tables
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 @click.command("strategy", cls=Command, short_help="How to play a rule: in full, on a card, or beside a policy.")
 @click.option("--where", multiple=True, metavar="TEXT", help='Only situations such as "health=4 effort>=5".')
 @click.option("--choice", metavar="TEXT", help="Only the choices whose prompt holds this text.")
-@click.option("--side", type=click.IntRange(0, 1), metavar="0|1", help="Whose play to show, or whose policy to grade.")
+@click.option(
+    "--side", type=click.IntRange(0, MOST_SIDES - 1), metavar="N", help="Whose play to show, or whose policy to grade."
+)
 @click.option("--all", "every_row", is_flag=True, help="Show every row, option and mistake.")
 @click.option("--card", is_flag=True, help="Make a few lines that a person can remember.")
 @click.option("--lines", type=int, metavar="N", help="The most lines on the card.  [default: 4, or 2 for each choice]")
@@ -51,6 +54,7 @@ def strategy_command(
 
     --card makes it short enough to remember. --policy grades a rule of thumb, and lists its costliest mistakes.
     With secrets, each side's play is told by what it knows, and the usual card is twice as long.
+    Where each side has a score, worths are the side's own, and the others keep to best play.
     For a rule that is too large to solve, --policy good gives a card of good play, with a sampled score.
 
     \b

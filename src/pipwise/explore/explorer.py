@@ -252,11 +252,11 @@ class Explorer(ABC):
             answers.append((None, self.label(beyond, total, 0)))
         return answers
 
-    def mixes(self, position: Position) -> dict[int, Shares]:
-        """How each side's policy plays this pause, where it has a say."""
+    def mixes(self, position: Position, policies: Mapping[int, Policy] | None = None) -> dict[int, Shares]:
+        """How each side's policy plays this pause, where it has a say. `policies` stand in for its own."""
         found = {}
         for at, choice in enumerate(self.machine.choices(position)):
-            if policy := self.policies.get(choice.side):
+            if policy := (policies or self.policies).get(choice.side):
                 seen = {}
                 if not policy.is_blind:
                     pause, variables = self.machine.look(position)

@@ -81,7 +81,7 @@ def actions(
         Played(
             situations.menu(row).in_words(study.mix(node, situations.side)),
             visits[row],
-            study.graph.kind(node) == REVEAL,
+            study.must_mix(node, situations.side) if study.seated else study.graph.kind(node) == REVEAL,
         )
         for row in rows
         if study.solution.values[node := int(situations.nodes[row])] is not None

@@ -12,7 +12,7 @@ from pipwise.render.data import csv_text
 from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.cards import Card
-from pipwise.strategy.words import against, gap_with_unit, scores, worth
+from pipwise.strategy.words import against, gap_with_unit, keeping, scores, worth
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?=\s|$)")
 _STYLE = """
@@ -103,8 +103,10 @@ class CardReport:
 def _exact_answer(question: Question, card: Card) -> list[str]:
     whose = f" for side {card.side}" * bool(card.side or card.is_exploited)
     how = f" with this card{whose}{against(question, card.side, card.is_exploited)}" * bool(card.lines)
+    if question.aim.sides:
+        how = f" for side {card.side} with this card{keeping(question, card.side, card._others)}"
     answer = [one_line(scores(question, card.score, card.error, card.is_chance, how))]
-    if not card.lines and (card.is_exploited or question.policies):
+    if not card.lines and (card.is_exploited or card._others or question.policies):
         answer = [f"Side {card.side} has no choices to make, so it needs no card."]
     elif not card.lines:
         answer = ["There is nothing to choose: with no choices to make, there is no need for a card."]
@@ -112,6 +114,8 @@ def _exact_answer(question: Question, card: Card) -> list[str]:
         answer.append(f"The card gives up {gap_with_unit(card.loss, card.is_chance)} beside best play.")
     else:
         answer.append("The card is as good as best play.")
+    if card.lines and card._others:
+        answer.append("The others do not know the card. If they did, they might play otherwise.")
     return answer + ["The rule proved small enough to solve, so nothing here is sampled."] * card._proved_small
 
 

@@ -1,6 +1,6 @@
 """A card: the strategy made short enough to remember."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -51,7 +51,10 @@ class Card(Sourced):
     lines: list[CardLine]
     side: int
     score: float
-    """The score with the card. Another side without a policy plays its best reply, or else good play."""
+    """The score with the card. Another side without a policy plays its best reply, or else good play.
+
+    Where each side has a score, it is the side's own, and the others play as they would against best play.
+    """
     error: float | None
     unresolved: float
     best: float | None
@@ -74,6 +77,8 @@ class Card(Sourced):
     _has_opponent: bool = field(default=False, repr=False)
     _proved_small: bool = field(default=False, repr=False)
     """Whether good play was asked for, and the rule could be solved."""
+    _others: Sequence[int] = field(default=(), repr=False)
+    """Where each side has a score: the other sides that have a choice which is left to best play."""
 
 
 def card_for(
@@ -107,7 +112,8 @@ def card_for(
         notes.append("The card's score has no error bound: play by it can go on past the explored states.")
     if search.ran_out_of_time:
         notes.append(f"The search stopped after {SECONDS} seconds, so a better card may have been missed.")
-    loss = (1 - 2 * side) * float(study.solved.score - scored.score)
+    notes += study.equilibrium_notes() if choices else []
+    loss = study.sign(side) * float(study.total(side) - scored.score)
     told = [
         line
         for lines, each in zip(draft, choices, strict=True)
@@ -119,15 +125,27 @@ def card_for(
         score=study.shown(scored.score),
         error=scored.error,
         unresolved=scored.unresolved,
-        best=study.score,
+        best=study.shown(study.total(side)),
         best_error=study.solved.error,
         loss=beyond_doubt(loss, scored.error, study.solved.error),
         is_chance=study.is_chance,
-        is_exploited=1 - side in study.graph.sides,
+        is_exploited=not study.seated and 1 - side in study.graph.sides,
         notes=notes,
         _parts=[parts for _, parts in told],
-        _help=" ".join([*caveats(draft), *glossary(" ".join(line.text for line, _ in told))]),
+        _help=" ".join(
+            [*caveats(draft), *_kingmaking(study, side), *glossary(" ".join(line.text for line, _ in told))]
+        ),
+        _others=sorted(study.graph.sides - {side}) if study.seated else (),
     )._from(question)
+
+
+def _kingmaking(study: Study, side: int) -> list[str]:
+    if not (study.seated and any(maker == side for _, maker in study.seated.kingmakers())):
+        return []
+    return [
+        f"Side {side} is sometimes a kingmaker, with options that are alike to it but not to the others. Best play picks"
+        " among them evenly, but the card may favour one."
+    ]
 
 
 def _search(listing: Listing, side: int, choices: list[Situations], most: int) -> "Search | Annealing":
@@ -141,8 +159,9 @@ def _search(listing: Listing, side: int, choices: list[Situations], most: int) -
 def check_request(question: Question, most: int | None, side: int | None) -> None:
     if most is not None and not (type(most) is int and 1 <= most <= MOST_LINES):
         raise PipwiseError(f"a card has from 1 to {MOST_LINES} lines, and not {most!r}")
-    if side is not None and checked_side(side) in question.policies:
-        raise PipwiseError(f"side {side} cannot have both a card and a policy", "A policy may fix the other side.")
+    if side is not None and checked_side(question, side) in question.policies:
+        hint = f"A policy may fix {'another' if question.aim.sides > 2 else 'the other'} side."
+        raise PipwiseError(f"side {side} cannot have both a card and a policy", hint)
 
 
 def line_budget(most: int | None, prompts: list[str], times: int = 1) -> int:

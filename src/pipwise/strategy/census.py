@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
 from numbers import Real
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -160,11 +161,38 @@ class Situations:
     """With secrets: the variables that stand for something that the side has seen, the least welcome first."""
     distinct: Collection[str] = ()
     """Columns that may repeat each other here, but that do not in situations which have been left out."""
+    seats: int = 0
+    """How many sides have a score of their own."""
     columns: dict[str, Column] = field(init=False)
-    """The variables, with each record spread into its fields."""
+    """The variables, with each record spread into its fields, and each of `by_seat` into its entries."""
+    by_seat: dict[str, Column] = field(init=False)
+    """The lists that have an entry for each side."""
 
     def __post_init__(self) -> None:
-        self.columns = spread(self.variables)
+        self.columns, self.by_seat = {}, {}
+        for name, column in spread(self.variables).items():
+            if self._is_by_seat(name, column):
+                self.by_seat[name] = column
+                self.columns |= spread({f"{name}[{at}]": column.map(itemgetter(at)) for at in range(self.seats)})
+            else:
+                self.columns[name] = column
+
+    def _is_by_seat(self, name: str, column: Column) -> bool:
+        fits = (each is MISSING or (type(each) in (tuple, list) and len(each) == self.seats) for each in column.values)
+        return self.seats > 1 and all(fits) and name.rpartition(".")[2] not in self.bags() | self.positions()
+
+    def bags(self) -> set[str]:
+        """The lists that the solver has sorted, whose places are not those that the player sees."""
+        sites = (site for chain in self.chains for site in chain)
+        return {name for site in sites if site.wait for name in site.program.bags.get(site.wait, ())}
+
+    def positions(self) -> set[str]:
+        """The variables that hang on an order which is not kept."""
+        return {name for chain in self.chains for site in chain for name in site.program.positions}
+
+    def column(self, name: str) -> Column | None:
+        """A column, or a variable that was spread."""
+        return self.columns.get(name) or self.by_seat.get(name) or self.variables.get(name)
 
     def menu(self, row: int) -> Menu:
         return self.menus[int(self.menu_codes[row])]
@@ -251,14 +279,14 @@ class Count:
         self.menu_codes.append(self._menu_code(options))
         self.gatherer.add(variables)
 
-    def finished(self, prompt: str, side: int, recalled: Sequence[str] = ()) -> Situations:
+    def finished(self, prompt: str, side: int, recalled: Sequence[str] = (), seats: int = 0) -> Situations:
         variables = self.gatherer.columns()
         ours = [name for name in (PROMPT, LINE) if name in variables]
         variables = {name: variables[name] for name in sorted(variables, key=ours.__contains__)}
         if PROMPT in variables and len(variables[PROMPT].values) == 1:
             prompt = variables.pop(PROMPT).values[0]
         nodes, menu_codes = np.array(self.nodes), np.array(self.menu_codes)
-        return Situations(prompt, side, nodes, self.menus, menu_codes, variables, self.chains, recalled)
+        return Situations(prompt, side, nodes, self.menus, menu_codes, variables, self.chains, recalled, seats=seats)
 
     def _menu_code(self, options: tuple[Any, ...]) -> int:
         if known := self._known.get(id(options)):
@@ -301,7 +329,7 @@ def census(study: Study, side: int, nodes: Sequence[int]) -> list[Situations]:
             if prompt != choice.prompt:
                 variables[PROMPT] = choice.prompt
             count.add(node, choice.options, variables)
-        return [count.finished(prompt, side) for prompt, count in counts.items()]
+        return [count.finished(prompt, side, seats=study.graph.seats) for prompt, count in counts.items()]
 
 
 def lines_of(sites: tuple[Site, ...]) -> str:

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from pipwise.api.reports.headings import goal_words, heading, manner, measure
+from pipwise.api.reports.headings import goal_words, heading, measure
 from pipwise.errors import PipwiseError, suggest
 from pipwise.render.bars import words
 from pipwise.render.charts.chart import Chart, Look, Spec, clean
@@ -14,17 +14,18 @@ from pipwise.render.charts.grids import Edge, Grid, heat
 from pipwise.render.charts.parts import Bar, Part, legend, named_bars, short_percent, stacked
 from pipwise.render.figures import counted, percent
 from pipwise.strategy.chart_axes import Frame, frame_map, frame_mixes
+from pipwise.strategy.table_report import tables_answer
 from pipwise.strategy.tables import ChoiceTable, Tables
 from pipwise.strategy.variables import LINE, PROMPT
 from pipwise.strategy.verdicts import Plays, Surveyor, Verdict
-from pipwise.strategy.words import glossary, mix_words, scores, worth
+from pipwise.strategy.words import glossary, mix_words, worth
 
 _MOST_CHOICES, _MOST_OPTIONS, _FEW_OPTIONS = 4, 40, 12
-_MIXED, _UNDECIDED, _RARE = "%", "?", "+"
+_MIXED, _KINGMAKER, _UNDECIDED, _RARE = "%", "=", "?", "+"
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#56b4e9", "#d55e00")
-_GREYS = {_RARE: "#8a8a8a", _MIXED: "#4d4d4d", _UNDECIDED: "#c9c9c9"}
+_GREYS = {_RARE: "#8a8a8a", _MIXED: "#4d4d4d", _KINGMAKER: "#3b2a5c", _UNDECIDED: "#c9c9c9"}
 _PALE = "#cfe3f2"
-_UNDER_WHITE = (_COLOURS[0], _GREYS[_MIXED])
+_UNDER_WHITE = (_COLOURS[0], _GREYS[_MIXED], _GREYS[_KINGMAKER])
 
 
 def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: str = "--where") -> Chart:
@@ -44,7 +45,7 @@ def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: st
     surveyed = [(table, surveyor.plays(table)) for table in tables.choices[: None if axes else _MOST_CHOICES]]
     drawn = _having(surveyed, axes)[:_MOST_CHOICES]
     title, *lines = heading(question)
-    lines.append(scores(question, tables.score, tables.error, tables.is_chance, manner(question, True)))
+    lines += tables_answer(question, tables)
     lines += [f"Situations with {' '.join(map(str, tables.filters))}."] * bool(tables.filters)
     if rest := len(tables.choices) - len(drawn):
         lines.append(f"Not drawn: {counted(rest, 'other choice')}. Pick with --choice and --side.")
@@ -53,7 +54,10 @@ def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: st
         table.prompt + f", side {table.side}" * (tables.sides != [0]) + ", in secret" * table.is_secret
         for table, _ in drawn
     ]
-    parts = [_part(table, plays, axes, figures, tables.is_chance, filtering) for table, plays in drawn]
+    parts = [
+        _part(table, plays, axes, figures + f", side {table.side}" * bool(tables.scores), tables.is_chance, filtering)
+        for table, plays in drawn
+    ]
     return Chart(title, lines, lambda look: stacked(look, list(zip(names, parts, strict=True))))
 
 
@@ -137,6 +141,8 @@ def _mixes(frame: Frame, offered: list[str], filtering: str) -> Part:
         f"How often best play picks each option{at_random}. Other play may be as good.",
         *_framed(frame, filtering),
     ]
+    if any(verdict.is_kingmaker for _, verdict in frame.plays.cells(frame.names)):
+        lines.append("An even pick may be a kingmaker's: the side does not care, but others do.")
     if rest := len(totals) - len(commonest):
         lines.append(f"Not drawn: {counted(rest, 'option')} picked less often.")
     elif len(options) < len(offered):
@@ -209,11 +215,9 @@ class _Map:
         keys = {} if is_list else keys
         meanings = {key: option if is_spelt or key == option else f"{key}  {option}" for option, key in keys.items()}
         colours = {key: _COLOURS[at % len(_COLOURS)] for at, key in enumerate(meanings)} | _GREYS
-        marks = [
-            keys.get(each.play[0][0], _RARE) if each.best else _MIXED if each.is_mixed else _UNDECIDED
-            for _, each in self._cells
-        ]
-        special = {_RARE: "another option", _MIXED: "a mix, picked at random", _UNDECIDED: self._undecided()}
+        marks = [keys.get(each.play[0][0], _RARE) if each.best else _mark(each) for _, each in self._cells]
+        special = {_RARE: "another option", _MIXED: "a mix, picked at random", _KINGMAKER: "a kingmaker's even pick"}
+        special[_UNDECIDED] = self._undecided()
         meanings |= {key: f"{key}  {meaning}" for key, meaning in special.items() if key in marks}
         if is_list:
             meanings[_RARE], colours[_RARE] = "as written", _PALE
@@ -221,7 +225,9 @@ class _Map:
         spots = {tuple(places): mark for (places, _), mark in zip(self._cells, marks, strict=True)}
         for ((column, row, panel), verdict), mark, tip in zip(self._cells, marks, self._tips, strict=True):
             text = verdict.play[0][0] if is_spelt and verdict.best else mark
-            if verdict.is_mixed and verdict.play:
+            if verdict.is_kingmaker:
+                text = next(filter(grid.fits, ["kingmaker"]), mark)
+            elif verdict.is_mixed and verdict.play:
                 option, share = max(verdict.play, key=lambda pair: pair[1])
                 text = next(filter(grid.fits, [f"mix: {option} ({short_percent(share, 0)})", "mix"]), mark)
             is_written = grid.fits("W") or _has_room(grid, spots, column, row, panel)
@@ -238,6 +244,11 @@ class _Map:
             "legend": legend(look, "Best option", list(meanings.values()), grid.gutter, 18) | {"symbolType": "square"},
         }
         return grid.spec(rows, [grid.cells(colour), grid.dots(), grid.words()], upward=down.is_numeric)
+
+
+def _mark(verdict: Verdict) -> str:
+    """For a cell that can name no best option."""
+    return _KINGMAKER if verdict.is_kingmaker else _MIXED if verdict.is_mixed else _UNDECIDED
 
 
 def _has_room(grid: Grid, spots: dict[tuple[int, ...], str], column: int, row: int, panel: int) -> bool:

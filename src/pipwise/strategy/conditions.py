@@ -151,17 +151,16 @@ def conditions_on(quantity: Quantity, codes: list[int]) -> Iterator[Condition]:
 
 def quantities(study: Study, situations: Situations, effects: Effects | None, paired: bool = True) -> list[Quantity]:
     """All that varies, the plainest first. With `paired`, any two numbers may be compared, added and subtracted."""
-    sites = [site for chain in situations.chains for site in chain]
-    positions = {name for site in sites for name in site.program.positions}  # They hang on an order that is not kept.
+    bags, positions = situations.bags(), situations.positions()
     columns = {name: column for name, column in situations.columns.items() if column.whole and EARLIER not in name}
     columns = {name: column for name, column in columns.items() if name.rpartition(".")[2] not in positions}
-    bags = {name for site in sites if site.wait for name in site.program.bags.get(site.wait, ())}
     programs = {site.program: None for chain in sorted(situations.chains, key=_lines) for site in chain}
     texts = [  # The compiler has changed each program's own tree.
         Text(each.source.afresh(), each.globals, {*each.variables, *each.source.code.co_freevars}) for each in programs
     ]
     written = list(in_the_text(texts, study.explorer.machine.values, situations, bags | positions))
     found = [*quantities_of(situations, columns, bags, written, paired), *of_options(situations)]
+    found += _of_seats(situations, columns)
     return plainest([*found, *(_of_effects(situations, columns, effects) if effects else [])])
 
 
@@ -232,6 +231,30 @@ def _by_place(name: str, column: Column) -> Iterator[Quantity]:
         for at in range(min(4, *map(len, column.values))):
             if (part := column.map(operator.itemgetter(at))).numeric:
                 yield Quantity(f"item {at + 1} of {name}", part, 1.5, read=reading(operator.itemgetter(at), name))
+
+
+def _of_seats(situations: Situations, columns: dict[str, Column]) -> Iterator[Quantity]:
+    """Of a list with an entry for each side: the whole, and how the side's own entry stands beside the others."""
+    for name, column in situations.by_seat.items():
+        entries = [columns.get(f"{name}[{side}]") for side in range(situations.seats)]
+        if all(each and _is_yes_or_no(each) for each in entries):
+            yield Quantity(f"the count of yes in {name}", column.map(sum), 1.3)
+        elif all(each and each.numeric for each in entries):
+            for word, function in (("total", sum), ("highest", max), ("lowest", min)):
+                yield Quantity(f"the {word} of {name}", column.map(function), 1.4)
+    own, caveats = f"[{situations.side}]", (Caveat.OTHERS,)
+    for name in (name for name in columns if own in name and situations.seats > 2):
+        names = [name.replace(own, f"[{side}]") for side in range(situations.seats) if side != situations.side]
+        if not all(each in columns and columns[each].numeric for each in (name, *names)):
+            continue
+        others, whole = [columns[each] for each in names], name.replace(own, "")
+        if lowest := computed(min, others):
+            yield Quantity(f"the lowest of the others in {whole}", lowest, 1.4, caveats=caveats)
+        if highest := computed(max, others):
+            yield Quantity(f"the highest of the others in {whole}", highest, 1.3, caveats=caveats)
+        if highest and (lead := computed(operator.sub, [columns[name], highest])):
+            words = f"your lead in {whole}", f"your shortfall in {whole}"
+            yield Quantity(words[0], lead, 1.5, negative=words[1], caveats=(*caveats, Caveat.LEAD))
 
 
 def _count(item: str, items: Any) -> int:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from pipwise.graph import END, REVEAL
+from pipwise.language.seats import by_side
 from pipwise.strategy.census import Column, Floats, Gatherer, Ints, Mask, Situations, spread
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import Looker
@@ -25,10 +26,11 @@ class Effects:
         self.ends: Mask = np.array([graph.kind(target) == END for target in self._targets])
         gains = [graph.meanings[graph.labels[edge]][1] for each in edges for edge in each]
         scores = [
-            study.explorer.sign * (gain + (graph.worths[target] if ends else 0))
+            gain + (graph.worths[target] if ends else 0)
             for gain, target, ends in zip(gains, self._targets, self.ends.tolist(), strict=True)
         ]
-        self.scores = Column.of(scores, np.arange(len(scores)))
+        scores = [by_side(each, graph.seats)[situations.side] for each in scores] if graph.seats else scores
+        self.scores = Column.of([study.explorer.sign * each for each in scores], np.arange(len(scores)))
         """What the option scores at once, with the outcome's worth if it ends the play."""
 
     @classmethod

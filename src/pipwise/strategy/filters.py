@@ -59,7 +59,7 @@ class Filter(NamedTuple):
         return _bare(self.text) in {_bare(show(value)) for show in (words, label, show_value)}
 
     def rows(self, situations: Situations) -> Mask:
-        column = situations.columns.get(self.name) or situations.variables.get(self.name)
+        column = situations.column(self.name)
         if column is None:
             return np.zeros(len(situations.nodes), bool)
         found: Mask = np.array([self.holds(value) for value in column.values])[column.codes]

@@ -4,15 +4,15 @@ The loss is only a guide, since a card changes which situations arise. Lines are
 conditions of each are found by a beam search.
 """
 
-from collections.abc import Iterator
-from typing import Protocol
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol
 
 import numpy as np
 
 from pipwise.strategy.actions import MIXED, NOT_OFFERED, Action
 from pipwise.strategy.census import Floats, Ints, Mask, Situations
 from pipwise.strategy.conditions import Condition, Quantity, conditions_on
-from pipwise.strategy.lines import Line, Lines, swapped
+from pipwise.strategy.lines import Line, Lines, followed, swapped
 from pipwise.strategy.study import Study
 
 MOST_CONDITIONS = 3
@@ -36,11 +36,35 @@ class Costing(Protocol):
 
 
 class Costs:
-    """What each action gives up in each situation. Worked out when it is first needed."""
+    """What each action gives up in each situation. Worked out when it is first needed.
+
+    Against sides that do not adapt, any option of a mix is as good as the mix. It would be poor advice all the same, so
+    an action is also charged for how far it strays from the mix.
+    """
 
     def __init__(self, study: Study, situations: Situations, actions: list[Action]) -> None:
         self._study, self._situations, self.actions = study, situations, actions
         self._known: dict[int, Floats] = {}
+        mixing = np.flatnonzero(np.isin(situations.nodes, list(study.seated.shares))).tolist() if study.seated else []
+        self._mixing = {row for row in mixing if study.must_mix(int(situations.nodes[row]), situations.side)}
+
+    def straying(self, lines: Lines, visits: Floats) -> float:
+        """The charge for straying from mixes, in an average play."""
+        if not (rows := [row for row in self._mixing if visits[row]]):
+            return 0.0
+        places, which = [self.actions.index(line.action) for line in lines], followed(lines, len(visits))
+        return float(sum(visits[row] * self._at(row)[2, places[which[row]]] for row in rows))
+
+    def _strays(self, row: int, picks: list[int]) -> list[float]:
+        """The share of picks that differ from the mix, times half of what is at stake."""
+        assert self._study.seated
+        node, side, menu = int(self._situations.nodes[row]), self._situations.side, self._situations.menu_codes[row]
+        played, stake = self._study.mix(node, side), np.ptp(self._study.seated.edge_worths(node), axis=0).max()
+        mixes: list[Mapping[int, Any]] = [
+            (self.actions[at].mixes or [])[menu] if pick == MIXED else {max(pick, 0): 1}
+            for at, pick in enumerate(picks)
+        ]
+        return [stake / 2 * sum(max(0, share - mix.get(at, 0)) for at, share in played.items()) for mix in mixes]
 
     def of(self, rows: Ints, strict: bool) -> Floats:
         """A row for each action, and a last one for the first option. With `strict`, only best play's own pick is free.
@@ -48,7 +72,7 @@ class Costs:
         That tells apart options that are worth the same, where some of them would put off the end for ever.
         """
         both = np.array([self._at(row) for row in rows.tolist()])
-        costs, differs = both[:, 0].T, both[:, 1].T
+        costs, differs = (both[:, 0] + both[:, 2]).T, both[:, 1].T
         worst = costs[np.isfinite(costs)].max(initial=0) or 1.0
         found: Floats = np.where(np.isfinite(costs), costs / worst, 2.0) + differs * (1 if strict else 1e-6)
         return found * worst
@@ -58,10 +82,10 @@ class Costs:
             return known
         situations, study = self._situations, self._study
         node, side = int(situations.nodes[row]), situations.side
-        known = self._known[row] = np.zeros((2, len(self.actions) + 1))
-        if (value := study.solution.values[node]) is None:
+        known = self._known[row] = np.zeros((3, len(self.actions) + 1))
+        if (value := study.value(node, side)) is None:
             return known
-        regrets = (1 - 2 * side) * (value - np.array(study.grid(node, side), float))
+        regrets = study.sign(side) * (value - np.array(study.grid(node, side), float))
         regrets[np.isnan(regrets)] = np.inf
         picks = np.array([*(action.picks[row] for action in self.actions), 0])
         known[0] = regrets.max(axis=1)[np.maximum(picks, 0)]
@@ -72,6 +96,8 @@ class Costs:
             known[0, at] = (regrets[list(mix)].T * np.array(list(mix.values()), float)).sum(axis=1).max()
             known[1, at] = not mix.keys() <= played.keys()
         known[0] = np.maximum(known[0], 0)
+        if row in self._mixing:
+            known[2] = self._strays(row, picks.tolist())
         return known
 
 

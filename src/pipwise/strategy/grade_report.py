@@ -16,6 +16,7 @@ from pipwise.strategy.words import (
     gap,
     gap_with_unit,
     glossary,
+    keeping,
     mix_words,
     odds_words,
     scores,
@@ -28,12 +29,15 @@ _MOST_MIXED = 6
 
 
 def grade_text(question: Question, grade: Grade, every_row: bool, page: Page) -> str:
-    name = one_line(f"policy {grade.policy}") + " on side 1" * grade.side
+    is_seated = bool(question.aim.sides)
+    whose = " on side 1" * bool(grade.side and not is_seated)
+    name = one_line(f"policy {grade.policy}") + whose
     policy = question.policies.get(grade.side)
-    sloppy = policy_words(policy) + ", on side 1" * grade.side if policy and policy.is_sloppy else ""
-    how = f" with {sloppy or f'the {name}'}"
-    how += against(question, grade.side, grade.is_exploited)
+    sloppy = policy_words(policy) + f",{whose}" * bool(whose) if policy and policy.is_sloppy else ""
+    how = f" for side {grade.side}" * is_seated + f" with {sloppy or f'the {name}'}"
+    how += "" if is_seated else against(question, grade.side, grade.is_exploited)
     how += ", and best play where it has no answer" * (grade.is_partial and not sloppy)
+    how += keeping(question, grade.side, grade._others) if is_seated else ""
     answer = page.wrap(one_line(scores(question, grade.score, grade.error, grade.is_chance, how)))
     if not grade.has_choices:
         return paragraphs(
@@ -46,9 +50,11 @@ def grade_text(question: Question, grade: Grade, every_row: bool, page: Page) ->
         verdict = verdict if grade.loss else "It cannot be exploited, even by a side that knows it."
     else:
         verdict = f"It gives up {loss}." if grade.loss else "It is as good as best play."
-    return paragraphs(
-        [heading(question), [*answer, verdict], columns(beside, "<>"), *_mistake_blocks(grade, every_row, page)]
-    )
+    answer.append(verdict)
+    if grade.if_known is not None:
+        beside.append([f"{name}, if the others know it and adapt", worth(grade.if_known, grade.is_chance)])
+        answer[-1:] = page.wrap(verdict.removesuffix(".") + ", as long as the others do not adapt to it.")
+    return paragraphs([heading(question), answer, columns(beside, "<>"), *_mistake_blocks(grade, every_row, page)])
 
 
 def _mistake_blocks(grade: Grade, every_row: bool, page: Page) -> list[list[str]]:
@@ -104,6 +110,7 @@ def grade_data(grade: Grade) -> dict[str, Any]:
     return {
         **{name: getattr(grade, name) for name in ("policy", "side", "score", "error", "best", "best_error", "loss")},
         "exploitability": grade.loss if grade.is_exploited else None,
+        **({"if_known": grade.if_known} if grade._others else {}),
         "mistakes": [plain(mistake) | {"loss": mistake.loss} for mistake in grade.mistakes],
         "unexamined": grade.unexamined,
         "notes": grade.notes,

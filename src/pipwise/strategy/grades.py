@@ -3,15 +3,18 @@
 A mistake's cost is what the option taken is worth less than the best, with best play from then on. With one side,
 the costs times how often the policy meets each situation add up to all that it loses (the performance difference
 lemma). With two they add up to at least that, since a reply gives up something to exploit it.
+
+Where each side has a score of its own, the others keep to best play, which leaves a game of one side.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pipwise.api.question import Question
 from pipwise.api.solver import Solver
 from pipwise.api.typos import mistyped
-from pipwise.errors import EndlessPlayError, PipwiseError
+from pipwise.errors import EndlessPlayError, PipwiseError, UnsolvableError
 from pipwise.graph import CHANCE, CHOICE, REVEAL
 from pipwise.language.policies import filled
 from pipwise.limits import Limits, Progress
@@ -22,7 +25,8 @@ from pipwise.render.display import Sourced
 from pipwise.solvers.arithmetic import TOLERANCE
 from pipwise.strategy.census import Situations, census, combined, values_at
 from pipwise.strategy.listings import Listing
-from pipwise.strategy.study import Study, checked_side
+from pipwise.strategy.seat_scorer import SeatScorer, Trial
+from pipwise.strategy.study import Study, checked_side, studied
 from pipwise.strategy.variables import PROMPT
 
 MOST_EXAMINED = 100_000
@@ -58,7 +62,10 @@ class Grade(Sourced):
     policy: str
     side: int
     score: float
-    """The score with the policy. A side without one plays its best reply."""
+    """The score with the policy. A side without one plays its best reply.
+
+    Where each side has a score, it is the side's own, and the others play as they would against best play.
+    """
     error: float | None
     best: float
     """The score with best play in the policy's place."""
@@ -76,15 +83,21 @@ class Grade(Sourced):
     unexamined: int
     """How many rare states were not looked at for mistakes."""
     notes: list[str]
+    if_known: float | None = None
+    """Where each side has a score: the side's own if the others know the policy and adapt to it, as in `solve`."""
     _hides: bool = field(default=False, repr=False)
+    _others: Sequence[int] = field(default=(), repr=False)
+    """Where each side has a score: the other sides that have a choice which is left to best play."""
 
 
 def grade_for(
     question: Question, side: int | None, everything: bool, limits: Limits | None, progress: Progress | None
 ) -> Grade:
-    side = min(question.policies, default=0) if side is None else checked_side(side)
+    side = min(question.policies, default=0) if side is None else checked_side(question, side)
     if side not in question.policies and not question.good:
         raise PipwiseError(f"side {side} has no policy to grade", 'Give one, as in policy="first" or "1:first".')
+    if question.aim.sides and not question.good:
+        return _among_seats(question, side, everything, limits, progress)
     played, best = _both(question, side, limits, progress, set())
     if best.hides:
         mistakes, unexamined = _with_secrets(question, best, side), 0
@@ -110,10 +123,62 @@ def grade_for(
         is_exploited=1 - side in played.graph.sides,
         is_partial=side in played.graph.sides,
         has_choices=side in best.graph.sides,
-        mistakes=sorted(mistakes, key=lambda mistake: -float(f"{mistake.loss:.10g}")),
+        mistakes=_costliest_first(mistakes),
         unexamined=unexamined,
         notes=list(dict.fromkeys(notes)),
         _hides=best.hides,
+    )._from(question)
+
+
+def _costliest_first(mistakes: list[Mistake]) -> list[Mistake]:
+    return sorted(mistakes, key=lambda mistake: -float(f"{mistake.loss:.10g}"))
+
+
+def _among_seats(
+    question: Question, side: int, everything: bool, limits: Limits | None, progress: Progress | None
+) -> Grade:
+    policy, notes = question.policies[side], mistyped(question.rule)
+    without = replace(question, policies={other: each for other, each in question.policies.items() if other != side})
+    try:  # This also finds any fault of the policy's, with the way to it.
+        played = Study.of(question, limits, progress)
+        if_known = played.shown(played.total(side))
+        del played
+    except (EndlessPlayError, UnsolvableError) as error:
+        if_known, unknown = None, f"There is no figure for sides that know the policy, since {error.message}."
+
+    def look(best: Study) -> tuple[Trial, int, list[Situations], dict[int, _Error]]:
+        with best.solver.working("Looking for mistakes"):
+            trial = SeatScorer(best, side, []).tried(policy)
+            found = dict[int, _Error]()
+            for node in trial.nodes if everything else trial.nodes[:MOST_EXAMINED]:
+                if error := _error(best, node, side, trial.visits[node], trial.mix(node)):
+                    found[node] = error
+        return trial, 0 if everything else len(trial.nodes[MOST_EXAMINED:]), _choices(best, side, found), found
+
+    best, (trial, unexamined, choices, found) = studied(
+        lambda keep: Study.of(without, limits, progress, {*keep, *policy.reads}),
+        look,
+        lambda seen: Listing(seen[0].study).worth_keeping(seen[2]),
+    )
+    others = sorted(best.graph.sides - {side})
+    notes = [*notes, *best.solved.notes, *best.equilibrium_notes(), *([unknown] if if_known is None else [])]
+    return Grade(
+        policy=policy.name,
+        side=side,
+        score=best.shown(trial.score),
+        error=trial.error,
+        best=best.shown(best.total(side)),
+        best_error=best.solved.error,
+        loss=beyond_doubt(float(best.total(side) - trial.score), trial.error, best.solved.error),
+        is_chance=best.is_chance,
+        is_exploited=False,
+        is_partial=trial.is_partial,
+        has_choices=side in best.graph.sides,
+        mistakes=_costliest_first([mistake for each in choices for mistake in _mistakes(best, each, found)]),
+        unexamined=unexamined,
+        notes=notes,
+        if_known=if_known if others else None,
+        _others=others,
     )._from(question)
 
 
@@ -156,7 +221,7 @@ class _Error(NamedTuple):
 
 def _errors(played: Study, best: Study, side: int, everything: bool) -> tuple[dict[int, _Error], int]:
     """The nodes of best play's graph at which the policy loses something, and how many were not looked at."""
-    explorer, sign, found = played.explorer, 1 - 2 * side, dict[int, _Error]()
+    explorer, found = played.explorer, dict[int, _Error]()
     with played.solver.working("Looking for mistakes"):
         visits = played.solution.visits
         kind, has_pick = played.graph.kind, played.graph.has_pick
@@ -177,14 +242,21 @@ def _errors(played: Study, best: Study, side: int, everything: bool) -> tuple[di
                 continue
             meant = played.mix(free, side) if None in shares else {}
             mix = {at: float(chance) for at, chance in filled(shares, meant).items()}
-            grid, worths = best.grid(twin, side), best.worths(twin, side)
-            if not mix or any(worths[at] is None for at in mix):
-                continue
-            replies = [sign * sum(p * (grid[at][to] or 0) for at, p in mix.items()) for to in range(len(grid[0]))]
-            value = best.solution.values[twin]
-            if (cost := sign * value - min(replies)) > 2 * best.solution.errors[twin] + 1e-12 * abs(value):
-                found[twin] = _Error(float(visits[node]), mix, replies.index(min(replies)), cost)
+            if error := _error(best, twin, side, visits[node], mix):
+                found[twin] = error
     return found, len(nodes) - len(examined)
+
+
+def _error(best: Study, node: int, side: int, visits: float, mix: dict[int, float]) -> _Error | None:
+    """What the mix loses at a node of best play's graph, if anything."""
+    sign, grid, worths = best.sign(side), best.grid(node, side), best.worths(node, side)
+    if not mix or any(worths[at] is None for at in mix):
+        return None
+    replies = [sign * sum(p * (grid[at][to] or 0) for at, p in mix.items()) for to in range(len(grid[0]))]
+    value = best.value(node, side)
+    if (cost := sign * value - min(replies)) > 2 * best.solution.errors[node] + 1e-12 * abs(value):
+        return _Error(float(visits), mix, replies.index(min(replies)), cost)
+    return None
 
 
 def _choices(best: Study, side: int, found: dict[int, _Error]) -> list[Situations]:
@@ -203,7 +275,7 @@ def _mistakes(best: Study, situations: Situations, found: dict[int, _Error]) -> 
             prompt = values_at(situations.columns, row).get(PROMPT, situations.prompt)
             variables = {name: value for name, value in variables.items() if name != PROMPT}
             reply = None
-            if best.graph.kind(node) == REVEAL:
+            if best.graph.kind(node) == REVEAL and not best.seated:
                 reply = words(choices_in(best.explorer.pause(node))[1 - side].options[error.reply])
             played, better = menu.in_words(error.mix), menu.in_words(best.mix(node, side))
             key = prompt, int(looks[row]), *played.items(), *better, f"{error.cost:.10g}"

@@ -62,7 +62,7 @@ class Listing:
                 option,
                 None if worth is None else study.shown(worth),
                 mix.get(at, 0.0),
-                at in mix or (worth is not None and study.solution.is_best(node, worth)),
+                at in mix or study.is_best(node, found.side, worth),
             )
             for at, (option, worth) in enumerate(zip(found.menu(row).options, worths, strict=True))
         ]

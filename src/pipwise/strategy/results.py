@@ -119,7 +119,7 @@ def strategy_card(
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Card:
-    """At most `lines` lines that tell `side` how to play, and what they score. `policy` may fix the other side.
+    """At most `lines` lines that tell `side` how to play, and what they score. `policy` may fix other sides.
 
     For a rule that is too large to solve, give the policy "good", which is learnt for so many `seconds` or from so many
     `plays`, or give a learnt player. The card is then a short form of good play, and its score is sampled from `seed`.
@@ -141,7 +141,7 @@ def grade_policy(
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Grade:
-    """What a policy scores beside best play, and its mistakes. Where both sides have one, `side` says whose."""
+    """What a policy scores beside best play, and its mistakes. Where several sides have one, `side` says whose."""
     with limited(limits):
         question = pose(rule, params, goal, policy, tolerance=tolerance)
     return Grade._of(grades.grade_for(question, side, everything, limits, progress))

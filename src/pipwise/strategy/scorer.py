@@ -1,6 +1,7 @@
 """Scores a card exactly, by solving a copy of the rule's graph in which the card's side has no choices left."""
 
 from array import array
+from collections.abc import Mapping
 from fractions import Fraction
 from hashlib import blake2b
 from math import inf
@@ -47,7 +48,8 @@ class Scorer:
         self._open = list(graph.open_nodes())
         self._open_worth = Fraction(study.solution.values[self._open[0]] or 0) if self._open else 0
         self._meanings = list(graph.meanings)
-        self._mixed_labels: dict[tuple[Fraction, int], int] = {}
+        self._worths = {node: graph.worths[node] for node in graph.ends()}
+        self._mixed_labels: dict[tuple[Exact, int], int] = {}
         self._known: dict[bytes, Scored | None] = {}
         self.native = graph.native or len(graph.targets) > _NATIVE_EDGES
         self.solved = 0
@@ -83,6 +85,8 @@ class Scorer:
             if unresolved > _MOST_UNRESOLVED:
                 return None
             score = solution.values[0] - unresolved * float(self._open_worth)
+            if self._open and self._study.seated:  # The others' play is not proved either.
+                return Scored(score, None, unresolved)
             if not self._open or not (unresolved or graph.sides):
                 return Scored(score, solution.errors[0], 0.0)
             if inf in map(abs, ends := score_range(self._study.explorer)):
@@ -96,7 +100,7 @@ class Scorer:
         """Each node keeps `counts` edges, from its `firsts` on and `steps` apart. A mix gets new nodes."""
         kinds, firsts, counts = self._kinds.copy(), self._firsts.copy(), self._counts.copy()
         steps = np.ones(len(kinds), np.int32)
-        extra = _Extra(len(kinds), len(self._targets))
+        extra = Extra(len(kinds), len(self._targets))
         for lines, situations in zip(draft, self._choices, strict=True):
             nodes, (picks, which) = situations.nodes, _picks(lines, situations)
             secret, widths = kinds[nodes] == REVEAL, self._widths[nodes]
@@ -117,6 +121,9 @@ class Scorer:
                 replies = range(firsts[node], firsts[node] + counts[node] * steps[node], steps[node])
                 mixed = [extra.node(self._mixed(reply, int(strides[row]), mix)) for reply in replies]
                 firsts[node], steps[node] = extra.edges([(each, 0) for each in mixed]), 1
+        return self._assembled(kinds, firsts, counts, steps, extra)
+
+    def _assembled(self, kinds: Any, firsts: Ints, counts: Ints, steps: Ints, extra: "Extra") -> Graph:
         firsts, counts = _joined(firsts, extra.firsts), _joined(counts, extra.counts)
         starts = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
         edges = np.arange(starts[-1], dtype=np.int32) - np.repeat(starts[:-1], counts)
@@ -124,16 +131,16 @@ class Scorer:
         edges += np.repeat(firsts, counts)
         return Graph(
             size=len(counts),
-            kinds=bytearray(kinds.tobytes() + bytes([CHANCE]) * len(extra.counts)),
+            kinds=bytearray(kinds.tobytes() + bytes(extra.kinds)),
             starts=array("i", starts.tobytes()),
             targets=array("i", _joined(self._targets, extra.targets)[edges].tobytes()),
             labels=array("i", _joined(self._labels, extra.labels)[edges].tobytes()),
             meanings=self._meanings,
-            worths={node: self._graph.worths[node] for node in self._graph.ends()},
+            worths=self._worths,
             native=self.native,
         )
 
-    def _spread(self, firsts: Ints, mix: dict[int, Fraction], extra: "_Extra") -> Ints:
+    def _spread(self, firsts: Ints, mix: Mapping[int, Exact], extra: "Extra") -> Ints:
         """Add the edges of a mix for each of the choices that start at `firsts`, and give where they now start."""
         edges = firsts[:, None] + np.array(list(mix))
         labels = self._labels[edges]
@@ -150,7 +157,7 @@ class Scorer:
         edges = {first + at * stride: chance for at, chance in mix.items()}
         return [(self._graph.targets[at], self._label(chance, self._graph.labels[at])) for at, chance in edges.items()]
 
-    def _label(self, chance: Fraction, option: int) -> int:
+    def _label(self, chance: Exact, option: int) -> int:
         """The label for taking, with this chance, an option that has the label `option`."""
         if (chance, option) not in self._mixed_labels:
             self._mixed_labels[chance, option] = len(self._meanings)
@@ -158,12 +165,12 @@ class Scorer:
         return self._mixed_labels[chance, option]
 
 
-class _Extra:
-    """Chance nodes and edges that are numbered after the graph's own."""
+class Extra:
+    """Nodes and edges that are numbered after the graph's own."""
 
     def __init__(self, nodes: int, edges: int) -> None:
         self._nodes, self._edges = nodes, edges
-        self.firsts, self.counts, self.targets, self.labels = (list[int]() for _ in range(4))
+        self.kinds, self.firsts, self.counts, self.targets, self.labels = (list[int]() for _ in range(5))
 
     def edges(self, edges: list[tuple[int, int]]) -> int:
         self.targets += [target for target, _ in edges]
@@ -171,9 +178,15 @@ class _Extra:
         return self._edges + len(self.targets) - len(edges)
 
     def node(self, edges: list[tuple[int, int]]) -> int:
-        self.firsts.append(self.edges(edges))
-        self.counts.append(len(edges))
-        return self._nodes + len(self.counts) - 1
+        """Add a chance."""
+        return self.nodes(CHANCE, [self.edges(edges)], [len(edges)])[0]
+
+    def nodes(self, kind: int, firsts: list[int], counts: list[int]) -> range:
+        """Add nodes whose edges are there already."""
+        self.kinds += [kind] * len(firsts)
+        self.firsts += firsts
+        self.counts += counts
+        return range(self._nodes + len(self.counts) - len(counts), self._nodes + len(self.counts))
 
 
 def _grouped(rows: Ints, groups: Ints) -> list[Ints]:

@@ -11,6 +11,7 @@ from pipwise.strategy.fitter import Costs, Fitter
 from pipwise.strategy.hidden.terms import known_quantities, matching_actions
 from pipwise.strategy.lines import Draft, Line, Lines, effort, swapped
 from pipwise.strategy.scorer import Scored, Scorer, visits_of
+from pipwise.strategy.seat_scorer import SeatScorer
 from pipwise.strategy.study import Study
 
 SECONDS = 30
@@ -30,8 +31,8 @@ It is less where many lines are asked for, since the score then matters more tha
 
 class Search:
     def __init__(self, study: Study, side: int, choices: list[Situations], most: int) -> None:
-        self._study, self._sign, self._most = study, 1 - 2 * side, most
-        self.scorer = Scorer(study, side, choices)
+        self._total, self._sign, self._most = study.total(side), study.sign(side), most
+        self.scorer = (SeatScorer if study.seated else Scorer)(study, side, choices)
         self._visits = [visits_of(study.solution, situations) for situations in choices]
         self._quantities, self._costs = [], []
         for situations, visits in zip(choices, self._visits, strict=True):
@@ -93,7 +94,7 @@ class Search:
         plainest = tuple((fitter.last_lines()[0],) for fitter in fitters)
         self._try([plainest], self._allowed)
         guess = sum(fitter.loss(lines) for fitter, lines in zip(fitters, plainest, strict=True))
-        scale = min(self._tried.get(plainest, guess), guess, abs(self._study.solved.score) or guess)
+        scale = min(self._tried.get(plainest, guess), guess, abs(self._total) or guess)
         self._charge = _CHARGE * max(scale, 1e-9) * min(1, 4 * len(fitters) / self._most) ** 3
 
     def _try(self, drafts: Iterable[Draft], limit: int) -> bool:
@@ -101,7 +102,8 @@ class Search:
         ended = []
         for draft in drafts:
             if draft not in self._tried and (scored := self.scorer.score(draft)):
-                self._tried[draft] = max(0.0, self._sign * (self._study.solved.score - scored.score))
+                straying = sum(map(Costs.straying, self._costs, draft, self._visits))
+                self._tried[draft] = max(0.0, self._sign * (self._total - scored.score)) + straying
             ended.append(draft in self._tried)
             if not self._may_go_on(limit):
                 break

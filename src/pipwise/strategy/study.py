@@ -3,16 +3,22 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pipwise.api.question import Question
+from pipwise.api.reports.equilibria import equilibrium_notes
 from pipwise.api.solver import Analysis, Root, Solver
+from pipwise.api.strategy import _is_as_good, _value
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.policies import Policy
+from pipwise.language.seats import as_side
 from pipwise.limits import Limits, Progress
 from pipwise.machine.machine import Machine
 from pipwise.solvers.matrices import against_columns, against_rows
+
+if TYPE_CHECKING:
+    from pipwise.solvers.seats.solution import SeatedSolution
 
 T = TypeVar("T")
 
@@ -34,13 +40,17 @@ class _OpenSolver(Solver):
 
 
 class Study:
-    """Worths are in the graph's terms, where side 0 wants the highest, until `shown` turns them into the rule's."""
+    """Worths are in the graph's terms, where side 0 wants the highest, until `shown` turns them into the rule's.
+
+    Where each side has a score of its own, a worth is that of the side which is named, and it wants the highest.
+    """
 
     def __init__(self, solver: Solver, analysis: Analysis) -> None:
         self.solver = solver
         self.explorer, self.solved = analysis.explorer, analysis.solved
         self.solution = self.solved.solution.detailed
         self.graph = self.solution.graph
+        self.seated = cast("SeatedSolution", self.solution) if self.graph.seats else None
         self.hides = self.explorer.machine.hides
         self.is_chance = self.explorer.aim.all_yes_or_no and not self.explorer.scored
         self.score = self.shown(self.solved.score)
@@ -80,19 +90,53 @@ class Study:
         figure = self.explorer.sign * float(worth) + 0.0
         return min(1.0, max(0.0, figure)) if self.is_chance else figure
 
+    def sign(self, side: int) -> int:
+        """1 if the side wants the highest worth, and -1 if the lowest."""
+        return 1 if self.seated else 1 - 2 * side
+
+    def value(self, node: int, side: int) -> Any:
+        return _value(self.solution, node, side)
+
+    def total(self, side: int) -> Any:
+        """What best play is worth from the start."""
+        return self.value(0, side) if self.seated else self.solved.score
+
+    def is_best(self, node: int, side: int, worth: float | None) -> bool:
+        """Whether an option of this worth is as good as best play."""
+        return worth is not None and _is_as_good(self.solution, node, side, worth)
+
+    def is_kingmaker(self, node: int, side: int) -> bool:
+        """Whether the side picks evenly, since it does not care, among options that matter to others."""
+        return self.seated is not None and self.seated._makes_kings(node, side, self.seated.mixes_at(node)[side])
+
+    def must_mix(self, node: int, side: int) -> bool:
+        """Whether a side with a score of its own picks at random so that the others cannot count on its pick."""
+        if not self.seated or len(mix := self.mix(node, side)) < 2:
+            return False
+        return not self.is_kingmaker(node, side) if self.graph.kind(node) == REVEAL else len(set(mix.values())) > 1
+
+    def equilibrium_notes(self) -> list[str]:
+        if not self.seated:
+            return []
+        with self.solver.working("Looking for kingmakers"):
+            return equilibrium_notes(self.explorer, self.seated)
+
     def nodes(self, side: int) -> Iterator[int]:
         """Every node at which `side` has a choice to make."""
         for kind in (CHOICE + side, REVEAL):
             node = -1
             while (node := self.graph.kinds.find(kind, node + 1)) >= 0:
-                yield node
+                if kind != REVEAL or self.graph.has_pick(node, side):
+                    yield node
 
     def mix(self, node: int, side: int) -> dict[int, float]:
         """How the strategy plays."""
         return {at: float(chance) for at, chance in self.solution.mixes_at(node)[side].items() if chance}
 
     def worths(self, node: int, side: int) -> list[float | None]:
-        """What each option is worth; at a reveal, against the other side's mix. None where that is not known."""
+        """What each option is worth; at a reveal, against the others' mixes. None where that is not known."""
+        if self.seated:
+            return [each[side] for each in self.seated.option_worths(node, side)]
         solution, targets = self.solution, self.graph.successors(node)
         if self.graph.kind(node) == REVEAL:
             against = against_rows if side else against_columns
@@ -106,7 +150,9 @@ class Study:
         return [worth if self.solved.is_settled_at(target) else None for worth, target in pairs]
 
     def grid(self, node: int, side: int) -> list[list[float | None]]:
-        """For each option of `side`, its worth against each secret pick of the other side."""
+        """For each option of `side`, its worth against each secret pick of an opposed side."""
+        if self.seated:
+            return [[worth] for worth in self.worths(node, side)]
         if self.graph.kind(node) != REVEAL:
             return [[worth] for worth in self.solution.worths(node)]
         matrix = self.solution.matrix(node)
@@ -134,10 +180,10 @@ def studied(
     return study, found
 
 
-def checked_side(side: int) -> int:
-    if side not in (0, 1):
+def checked_side(question: Question, side: int) -> int:
+    if not question.aim.sides and side not in (0, 1):
         raise PipwiseError(f"there is no side {side!r}", "The sides are 0 and 1.")
-    return int(side)
+    return as_side(side, question.aim.sides)
 
 
 def root_name(name: str) -> str:

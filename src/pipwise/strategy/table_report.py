@@ -9,7 +9,18 @@ from pipwise.render.data import csv_text, plain
 from pipwise.render.figures import counted, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.tables import ANY, MOST_SITUATIONS, ChoiceTable, Row, Tables
-from pipwise.strategy.words import AFTER, glossary, mix_words, odds_words, recalled_words, scores, times, worth
+from pipwise.strategy.words import (
+    AFTER,
+    even_words,
+    glossary,
+    mix_words,
+    odds_words,
+    recalled_words,
+    scores,
+    seat_scores,
+    times,
+    worth,
+)
 
 _MOST_ROWS = 30
 _MOST_OPTIONS = 12
@@ -24,11 +35,14 @@ def tables_answer(question: Question, tables: Tables) -> list[str]:
     """The score of best play, where there is one."""
     if question.aim.all_worthless and not tables.score and not tables.sides:
         return []
+    if tables.scores:
+        return [seat_scores(question, tables.scores, tables.error, tables.is_chance, bool(tables.sides))]
     return [scores(question, tables.score, tables.error, tables.is_chance, manner(question, bool(tables.sides)))]
 
 
 def tables_text(question: Question, tables: Tables, every_row: bool, page: Page) -> str:
     answer = tables_answer(question, tables)
+    answer = page.wrap(answer[0]) if answer and tables.scores else answer
     if not tables.choices:
         nobody = "There are no choices to make, so there is no strategy. For the odds, use pipwise odds."
         return paragraphs(
@@ -43,14 +57,18 @@ def tables_text(question: Question, tables: Tables, every_row: bool, page: Page)
 def legend(question: Question, tables: Tables, filtering: str) -> str:
     """How to read the tables. `filtering` is what picks situations."""
     what = "the chance" if tables.is_chance else "the score still to come"
+    what += " for the side that chooses," * bool(tables.scores)
     said = f"An option's worth is {what} if it is taken, with best play from then on."
     if hides := any(table._hides for table in tables.choices):
         said += " It is an average over all that the side cannot see."
         if len(tables.sides) > 1:
             said += " Another option may be worth as much and still be unsafe, if the other side comes to expect it."
     elif any(table.is_secret for table in tables.choices):
-        said += " For a secret pick, that is against the other side's best mix."
-    if question.aim.minimize or tables.sides != [0]:
+        others = "the others' mixes" if tables.scores else "the other side's best mix"
+        said += f" For a secret pick, that is against {others}."
+    if tables.scores:
+        said += _among_seats(question, tables)
+    elif question.aim.minimize or tables.sides != [0]:
         ways = ("lowest", "highest") if question.aim.minimize else ("highest", "lowest")
         said += " " + " ".join(f"Side {side} plays for the {ways[side]}." for side in tables.sides)
     said += ' "Per play" is how many times a situation arises in an average play.'
@@ -64,6 +82,22 @@ def legend(question: Question, tables: Tables, filtering: str) -> str:
     recalled = {name for table in tables.choices for name in table.varying if name in table._recalled}
     varying = " ".join(name for table in tables.choices for name in table.varying)
     return " ".join([said, *glossary(varying), *recalled_words(recalled)])
+
+
+def _among_seats(question: Question, tables: Tables) -> str:
+    said = " Each side plays for the lowest score of its own." * question.aim.minimize
+    if any(any(table.kingmakers) for table in tables.choices):
+        said += " A kingmaker does not care which of its best options it takes, but others do, so it is taken to pick"
+        said += " evenly."
+    plays = (
+        (table.is_secret, [option.chance for option in each.options if option.chance])
+        for table in tables.choices
+        for each, is_kingmaker in zip(table.situations, table.kingmakers, strict=True)
+        if not is_kingmaker
+    )
+    if any(len(mix if is_secret else set(mix)) > 1 for is_secret, mix in plays):
+        said += " Percentages under best play are a mix: pick at random, so that the others cannot count on the pick."
+    return said
 
 
 class TableWords:
@@ -100,6 +134,10 @@ class TableWords:
         return f"{whole}.{decimals:0<4}" if (decimals if point else whole[-1]).isdigit() and "e" not in told else told
 
     def _play(self, row: Row) -> str:
+        if row.is_kingmaker:
+            return f"{even_words(row.play)} (kingmaker)"
+        if len(row.play) > 1 == len(set(row.play.values())) and self._tables.scores and not self._table.is_secret:
+            return even_words(row.play)
         if not row.ties or self._table.is_secret:
             return (odds_words if self._table._hides and not self._every_row else mix_words)(row.play)
         ties = row.ties[0] if len(row.ties) == 1 and self._table.is_narrow else counted(len(row.ties), "other")
@@ -132,6 +170,7 @@ class TableWords:
             tie = "as good" * (option in row.ties and not self._table.is_secret)
             grid.append([option, chance, self._worth(row, option), tie])
         often = f"Per play: {times(row.visits)}" if row.visits else "Best play never comes here"
+        often += f". Side {self._table.side} is a kingmaker here" * row.is_kingmaker
         return f"{settings_words(row.cells)}. {often}." if row.cells else f"{often}.", grid
 
 
@@ -200,25 +239,27 @@ def tables_data(tables: Tables) -> dict[str, Any]:
     """What `strategy --json` gives."""
     return {
         "score": tables.score,
+        **({"scores": tables.scores} if tables.scores else {}),
         "error": tables.error,
-        "choices": [_choice_data(table) for table in tables.choices],
+        "choices": [_choice_data(table, bool(tables.scores)) for table in tables.choices],
         "left_out": tables.left_out,
         "notes": tables.notes,
     }
 
 
-def _choice_data(table: ChoiceTable) -> dict[str, Any]:
+def _choice_data(table: ChoiceTable, is_seated: bool) -> dict[str, Any]:
     situations = [
         {
             "prompt": situation.prompt,
             "variables": plain(situation.variables),
             **({"seen": situation.seen} if table._hides else {}),
+            **({"kingmaker": is_kingmaker} if is_seated else {}),
             "visits": situation.visits,
             "options": [
                 {"label": label, **plain(advice)} for label, advice in zip(labels, situation.options, strict=True)
             ],
         }
-        for labels, situation in zip(table.labels, table.situations, strict=True)
+        for labels, situation, is_kingmaker in zip(table.labels, table.situations, table.kingmakers, strict=True)
     ]
     return {"prompt": table.prompt, "side": table.side, "secret": table.is_secret, "situations": situations}
 

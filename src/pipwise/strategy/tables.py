@@ -51,6 +51,8 @@ class Row(NamedTuple):
     """What each option that they all offer is worth, on average over the situations."""
     ties: list[str]
     """Other options that are as good as those played, in every one of the situations."""
+    is_kingmaker: bool = False
+    """Whether the side picks evenly, since it does not care, among options that matter to others."""
 
 
 class ChoiceTable:
@@ -69,6 +71,8 @@ class ChoiceTable:
         self.situations = list(merged.values())
         self.labels = [found.menu(row).labels for row in rows]
         """For each situation, its options in words."""
+        self.kingmakers = [listing.study.is_kingmaker(nodes[row], found.side) for row in rows]
+        """For each situation, whether the side is one there."""
         self.option_labels = list(dict.fromkeys(label for menu in found.menus for label in menu.labels))
         self.is_narrow = len(self.option_labels) <= _MOST_WORTHS
         """Whether there are few enough options for each to have a column."""
@@ -111,17 +115,17 @@ class ChoiceTable:
                 worths[label] = _average(known, shares) if len(known) == len(members) else None
                 ties += [label] * (label not in play and all(each[label].best for each in advice))
         cells = {name: _cell(column, column.codes[members]) for name, column in self._columns.items()}
-        return Row(cells, members, float(weights.sum()), play, worths, ties)
+        return Row(cells, members, float(weights.sum()), play, worths, ties, self.kingmakers[members[0]])
 
     def _kinds(self, by_play: bool) -> Ints:
         places: dict[object, int] = {}
         kinds = []
-        for labels, situation in zip(self.labels, self.situations, strict=True):
+        for labels, situation, is_kingmaker in zip(self.labels, self.situations, self.kingmakers, strict=True):
             play = _play(labels, situation)
             if by_play and self._hides:
                 play = (odds_words({label: float(chance) for label, chance in play}),)
             key = (play, self.is_narrow and labels) if by_play else (play, labels, _worths(situation))
-            kinds.append(places.setdefault(key, len(places)))
+            kinds.append(places.setdefault((key, is_kingmaker), len(places)))
         return np.array(kinds)
 
 
@@ -148,7 +152,9 @@ def _merged(listing: Listing, found: Situations, looks: Ints) -> dict[int, Situa
     merged: dict[int, Situation] = {}
     for row in range(len(found.nodes)):
         situation, labels = listing.situation(found, row), found.menu(row).labels
-        first = firsts.setdefault((int(looks[row]), labels, _play(labels, situation), _worths(situation)), row)
+        is_kingmaker = listing.study.is_kingmaker(int(found.nodes[row]), found.side)
+        key = int(looks[row]), labels, _play(labels, situation), _worths(situation), is_kingmaker
+        first = firsts.setdefault(key, row)
         if first != row:
             seen = dict.fromkeys(map(tuple, merged[first].seen + situation.seen))
             situation = situation._replace(visits=situation.visits + merged[first].visits)._after(seen)
@@ -189,6 +195,8 @@ class Tables(Sourced):
     left_out: int
     """How many rare situations are in no table, because there are too many."""
     notes: list[str]
+    scores: tuple[float, ...] | None = None
+    """Each side's, where each has a score of its own. `score` is then side 0's, and a worth is the choosing side's."""
 
 
 def tables_for(
@@ -201,7 +209,8 @@ def tables_for(
     side: int | None = None,
     everything: bool = False,
 ) -> Tables:
-    filters, sides = read_filters(where), (0, 1) if side is None else (checked_side(side),)
+    filters, seats = read_filters(where), question.aim.sides
+    sides = tuple(range(seats or 2)) if side is None else (checked_side(question, side),)
     named = {root_name(each.name) for each in filters}
     study, search = studied(
         lambda keep: Study.of(question, limits, progress, keep, named),
@@ -211,13 +220,14 @@ def tables_for(
     search.check(question)
     with study.solver.working("Making the tables"):
         choices = [ChoiceTable(search.listing, found) for found in search.found]
-    notes = [*mistyped(question.rule), *study.solved.notes]
+    notes = [*mistyped(question.rule), *study.solved.notes, *study.equilibrium_notes()]
     if search.unknown:
         notes.append("Situations are left out where play cannot end, or may go on past the explored states.")
     notes += slip_notes(study.explorer, sides)
     playing = sorted(study.graph.sides)
     figures = study.score, study.solved.error, study.is_chance
-    return Tables(*figures, playing, choices, filters, search.left_out, notes)._from(study)
+    scores = tuple(study.shown(study.total(each)) for each in range(seats)) or None
+    return Tables(*figures, playing, choices, filters, search.left_out, notes, scores)._from(study)
 
 
 def tables_of(tables: Tables, choice: ChoiceTable) -> Tables:
@@ -272,7 +282,7 @@ class _Search:
                 f"no choice has the prompt {self._choice}", suggest(str(self._choice), prompts, "prompts")
             )
         for each in self._filters:
-            columns = [column for one in asked if (column := (one.variables | one.columns).get(each.name))]
+            columns = [column for one in asked if (column := one.column(each.name))]
             if not columns and each.name in question.values:
                 hint = Remedy.SET_PARAMETER(name=each.name, value=each.text)
                 raise PipwiseError(f"{each.name} is a parameter that does not change during play", hint)

@@ -23,6 +23,8 @@ class Verdict(NamedTuple):
     best: tuple[str, ...]
     """The options that are best when taken every time. There are none where it takes a mix."""
     is_mixed: bool = False
+    is_kingmaker: bool = False
+    """Whether the mix is a kingmaker's even pick."""
 
 
 def agreed(verdicts: list[Verdict]) -> Verdict:
@@ -31,7 +33,8 @@ def agreed(verdicts: list[Verdict]) -> Verdict:
     if len(verdicts) == 1:
         return first
     if all(each.is_mixed for each in verdicts):
-        return Verdict(first.play if all(set(each.play) == set(first.play) for each in verdicts) else (), (), True)
+        play = first.play if all(set(each.play) == set(first.play) for each in verdicts) else ()
+        return Verdict(play, (), True, all(each.is_kingmaker for each in verdicts))
     best = tuple(option for option in first.best if all(option in each.best for each in verdicts))
     taken = [option for each in verdicts for option, _ in each.play if option in best]
     return Verdict(((taken[0], 1.0),), best) if taken else Verdict((), ())
@@ -119,9 +122,11 @@ def _verdict(study: Study, node: int, side: int, menu: Menu) -> Verdict:
     """At a reveal, an option that does as well against the best mix is no tie: the other side could exploit it."""
     play, labels = menu.in_words(study.mix(node, side)), menu.labels
     if len(play) > 1:
-        return Verdict(tuple((label, round(chance, _DIGITS) or chance) for label, chance in play.items()), (), True)
+        shares = tuple((label, round(chance, _DIGITS) or chance) for label, chance in play.items())
+        if study.is_kingmaker(node, side) or study.must_mix(node, side) or not study.seated:
+            return Verdict(shares, (), True, study.is_kingmaker(node, side))
     best = list(play)
     if study.graph.kind(node) != REVEAL:
         worths = zip(labels, study.worths(node, side), strict=True)
-        best += [label for label, worth in worths if worth is not None and study.solution.is_best(node, worth)]
+        best += [label for label, worth in worths if study.is_best(node, side, worth)]
     return Verdict(((best[0], 1.0),), tuple(dict.fromkeys(best)))

@@ -1,6 +1,6 @@
 """The words that the reports on tables, cards and policies share."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from math import lcm
@@ -50,10 +50,42 @@ def gap_with_unit(figure: float, is_chance: bool) -> str:
 
 def scores(question: Question, score: float, error: float | None, is_chance: bool, how: str) -> str:
     """The sentence that gives a score. `how` says how the choices are made."""
-    figure = fine_percent(_cleaned(score)) if is_chance else worth(score, False)
+    figure = _figure(score, is_chance)
     return (
         f"{score_words(measure(question, goal_words(question), is_chance), figure, is_chance)}{how} ({within(error)})."
     )
+
+
+def _figure(score: float, is_chance: bool) -> str:
+    return fine_percent(_cleaned(score)) if is_chance else worth(score, False)
+
+
+def seat_scores(question: Question, each: Sequence[float], error: float | None, is_chance: bool, is_best: bool) -> str:
+    """The sentence that gives each side's own score. `is_best` is whether any choice was left to the solver."""
+    rest = [f"{_figure(score, is_chance)} for side {side}" for side, score in enumerate(each) if side]
+    policies = _followed(question, None)
+    how = ", with best play" * is_best + f"{' but' if is_best else ','} where {_listed(policies)}" * bool(policies)
+    return scores(question, each[0], error, is_chance, f" {_listed(['for side 0', *rest])}{how}")
+
+
+def _listed(texts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+
+
+def _followed(question: Question, but: int | None) -> list[str]:
+    return [
+        f"side {side} {'is' if policy.is_sloppy else 'follows'} {policy_words(policy)}"
+        for side, policy in sorted(question.policies.items())
+        if side != but
+    ]
+
+
+def keeping(question: Question, side: int, others: Sequence[int]) -> str:
+    """How the rest of the table plays, as words to follow a card or a policy. `others` have choices left to them."""
+    free = [str(other) for other in others if other not in question.policies]
+    who = f"sides {_listed(free)} keep" if free[1:] else f"side {_listed(free)} keeps"
+    told = [f"{who} to best play"] * bool(free) + _followed(question, side)
+    return f", while {_listed(told)}" * bool(told)
 
 
 def against(question: Question, side: int, is_exploited: bool) -> str:
@@ -69,6 +101,11 @@ def mix_words(mix: Mapping[str, float], joint: str = "; ") -> str:
         return next(iter(mix))
     likeliest = sorted(mix.items(), key=lambda pair: -round(pair[1], 9))
     return joint.join(f"{option} ({percent(chance)})" for option, chance in likeliest)
+
+
+def even_words(options: Collection[str]) -> str:
+    """An even pick."""
+    return f"{' or '.join(options)}, evenly"
 
 
 def share_words(count: int, whole: int) -> str:
@@ -104,6 +141,8 @@ class Caveat(Enum):
     MIXES = "Let a die settle each mix, out of the other side's sight."
     HOLDING = "What you hold is the last roll or draw that you alone saw."
     SEEN = "The last pick, result or thing shown is the last that you saw."
+    OTHERS = 'In a list with an entry for each side, yours is at your side\'s number, and "the others" are the rest.'
+    LEAD = "Your lead is your entry less the highest of the others, and your shortfall is the reverse."
     OTHER_CHOICE = "At any other choice, take the first option."
 
 

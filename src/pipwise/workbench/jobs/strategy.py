@@ -85,7 +85,8 @@ class Printed(NamedTuple):
     beside: list[list[str]]
     help: str
     side: int
-    has_two_sides: bool
+    sides: list[int]
+    """Those that a card may be asked for."""
     files: dict[str, str]
     """The card in each form, by the ending of its file."""
 
@@ -190,20 +191,21 @@ def _table(table: ChoiceTable, tables: Tables, every_row: bool) -> tuple[str, st
 
 
 def printed_card(work: Work, topic: Topic, lines: int | None, side: int | None) -> Printed:
-    """A side that plays by a policy gives way to the other."""
+    """A side that plays by a policy gives way to another, and so does one that the rule lacks."""
     notes: list[str] = []
     question = with_good_player(work, question_of(work, topic), as_seed(None), notes)
+    free = [each for each in range(question.aim.sides or 2) if each not in question.policies]
     try:
-        card = any_card_for(question, lines, None if question.policies else side, work.limits, work.progress)
+        card = any_card_for(question, lines, side if side in free and free[1:] else None, work.limits, work.progress)
     except LimitError:
         raise
     except PipwiseError:
         if question.good or (tables := tables_for(question, work.limits, work.progress)).sides:
             raise
-        return Printed(_lead(question, tables), [], [], "", 0, False, {})
+        return Printed(_lead(question, tables), [], [], "", 0, [], {})
     report = CardReport(card._source or question, card)
-    has_two_sides = not question.policies and (card.is_exploited or card._has_opponent or card.side == 1)
-    nothing = "" if card.lines else report.answer[0] if has_two_sides else _nothing_to_choose(question)
+    has_others = bool(free[1:] and (card.is_exploited or card._has_opponent or card._others or card.side))
+    nothing = "" if card.lines else report.answer[0] if has_others else _nothing_to_choose(question)
     lead = Lead([report.title, *report.settings], report.answer if card.lines else [], notes + card.notes, nothing)
     files = {"html": report.html(), "md": report.markdown()}
-    return Printed(lead, report.choices, report.beside, report.help, card.side, has_two_sides, files)
+    return Printed(lead, report.choices, report.beside, report.help, card.side, free * has_others, files)

@@ -5,6 +5,7 @@ from functools import partial
 
 from nicegui import ui
 
+from pipwise.language.seats import MOST_SIDES
 from pipwise.strategy.cards import MOST_LINES
 from pipwise.workbench.jobs.review import KINDS, Reviewed, reviewed
 from pipwise.workbench.jobs.strategy import Looking, Map, Printed, Sheet, printed_card, strategy_map, strategy_sheet
@@ -25,7 +26,7 @@ _AXES = {"across": "Across", "down": "Up and down", "panels": "A map for each"}
 _LISTS = {
     "part": _PARTS,
     "lines": {"": "automatic"} | {str(count): str(count) for count in range(1, MOST_LINES + 1)},
-    "side": {"0": "side 0", "1": "side 1"},
+    "side": {str(side): f"side {side}" for side in range(MOST_SIDES)},
     "only": {"": "everything", **KINDS},
     "budget": {"": "the usual time", "60": "a minute", "300": "five minutes", "1200": "twenty minutes"},
     "rows": {"all": "Every row"},
@@ -172,7 +173,7 @@ class Understand:
                     button("CSV", lambda: self._work(wants_csv=True), icon="download")
 
     def _show_card(self, found: Printed) -> None:
-        self._menus["side"].fill(_LISTS["side"] if found.has_two_sides else {}, str(found.side))
+        self._menus["side"].fill({key: _LISTS["side"][key] for key in map(str, found.sides)}, str(found.side))
         with self._top.clear():
             if found.lead.nothing:
                 return show_lead(self._visit, found.lead)

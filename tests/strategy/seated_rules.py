@@ -1,0 +1,85 @@
+"""Rules whose sides each have a score."""
+
+from fractions import Fraction
+
+from pipwise import choose, reveal, roll, rule, score
+
+
+@rule
+def turn(banked, goal):
+    total = 0
+    while (die := roll("d6")) != 1:
+        total += die
+        if banked + total >= goal or choose("Go on?", ["roll", "hold"]) == "hold":
+            return total
+    return 0
+
+
+@rule(sides="players")
+def pig(players: int = 3, goal: int = 10):
+    banked, side = [0] * players, 0
+    while True:
+        banked[side] += turn.by(side)(banked[side], goal)
+        if banked[side] >= goal:
+            return [seat == side for seat in range(players)]
+        side = (side + 1) % players
+
+
+def timid(prompt, options, total):
+    return "hold" if total >= 4 else "roll"
+
+
+@rule(sides=3)
+def truel():
+    aim, alive, side = [Fraction(1, 3), Fraction(2, 3), Fraction(1)], [True] * 3, 0
+    while sum(alive) > 1:
+        if alive[side]:
+            targets = [seat for seat in range(3) if alive[seat] and seat != side] + ["air"] * (side == 0)
+            target = choose("Shoot at", targets, by=side)
+            if target != "air" and roll({True: aim[side], False: 1 - aim[side]}):
+                alive[target] = False
+        side = (side + 1) % 3
+    return alive
+
+
+@rule(sides=3)
+def crowning():
+    """Side 2 wins on a 4 if it claims. Otherwise it can only say who does."""
+    die = roll("d4")
+    pick = choose("Crown", ["left", "right", "claim"], by=2)
+    if pick == "claim":
+        return [0, 0, 2 if die == 4 else -1]
+    return [pick == "left", pick == "right", 0]
+
+
+@rule(sides=3)
+def lowest_alone():
+    """The lowest number that no one else picks wins."""
+    picks = reveal("Number", [1, 2, 3], [1, 2, 3], [1, 2, 3])
+    alone = [pick for pick in picks if picks.count(pick) == 1]
+    return [pick == min(alone, default=0) for pick in picks]
+
+
+@rule(sides=2)
+def inspection():
+    """The scores do not cancel. The worker shirks 1 time in 4, and the boss checks 1 time in 3."""
+    worker, boss = reveal("Today", ["work", "shirk"], ["trust", "check"])
+    if worker == "work":
+        return [2, 3 if boss == "trust" else 2]
+    return [3, -3] if boss == "trust" else [0, 0]
+
+
+@rule(sides=3)
+def race():
+    """Each has a head start. Side 1 may gamble to come out strictly ahead."""
+    points = [roll("d4"), roll("d4"), roll("d4")]
+    points[1] += roll([-9, 3]) if choose("Move", ["stay", "leap"], by=1) == "leap" else 0
+    return [points[seat] > max(points[seat - 1], points[seat - 2]) for seat in range(3)]
+
+
+@rule(sides="players", minimize=True)
+def tolls(players: int = 3):
+    """Each pays its die, and may roll it once more."""
+    for side in range(players):
+        die = roll("d6")
+        score(roll("d6") + side if choose("Again", ["no", "yes"], by=side) == "yes" else die + side, to=side)
