@@ -53,6 +53,16 @@ def hands():
     return 1
 
 
+@rule
+def parting():
+    mine = roll(["raven", "otter"], seen_by=0)
+    choose("Open", ["check", "bet"])
+    show("amber", to=0)
+    choose("Answer", ["fold", "call"], by=1)
+    show(mine, to=1)
+    return 1
+
+
 class Talker(Sheet):
     wins: int = 0
 
@@ -64,6 +74,10 @@ class Talker(Sheet):
     @action
     def deal(self) -> None:
         self.wins += hands()
+
+    @action
+    def part(self) -> None:
+        self.wins += parting()
 
     @action
     def guess(self) -> None:

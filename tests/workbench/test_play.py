@@ -4,6 +4,7 @@ import re
 import shutil
 
 import leaky
+import seated_plays
 from browsing import NARROW
 from playwright.sync_api import expect
 
@@ -180,6 +181,26 @@ def test_the_first_secret_pick_leaves_no_trace(tab, folder):
     option(page, "tails").click()
     expect(page.locator(".ending")).to_have_text("Outcome: 1")
     assert told(page) == ["Show -> otter", "Show -> tails"]
+
+
+def test_three_people_pick_in_secret_round_the_table(tab, folder):
+    shutil.copy(seated_plays.__file__, folder / "mine.py")
+    page = tab.open("/play?rule=mine.py:market&people=012&advice=yes&seed=1")
+    run_it(tab)
+    expect(page.locator(".seats .way:visible")).to_have_count(3)
+    expect(page.locator(".worth")).to_have_text(["1", "2"])
+    for side, pick, following in ((1, "raven", 2), (2, "amber", 0)):
+        option(page, pick).click()
+        expect(page.locator(".hand-over h2")).to_have_text(f"Side {side} has picked")
+        tab.settle()
+        assert pick not in page.content() and "answers" not in page.url
+        tab.button(f"I am side {following}").click()
+    option(page, "fern").click()
+    expect(page.locator(".ending p")).to_have_text(["Scores:", "Side 0: 100", "Side 1: 1", "Side 2: 10"])
+    tab.settle()
+    page.reload()
+    run_it(tab)
+    assert told(page) == ["Bid -> raven", "Bid -> amber", "Bid -> fern"]
 
 
 def test_many_options_are_narrowed_down_on_a_phone(tabs):

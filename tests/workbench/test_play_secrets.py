@@ -40,6 +40,41 @@ def test_scenes_that_differ_in_a_secret_are_the_same(worker):
     assert len(seen) == 1 and "They frown." in seen.pop() and scene.seed is None
 
 
+def last_looks(scene, answer):
+    """Plays `parting` out, and gives the side and the cards of each last look."""
+    looks = []
+    while ask := scene.ask:
+        assert not (ask.calls and leaky.CARDS.search(repr(scene)))
+        looks += [(ask.side, len(cards := set(leaky.CARDS.findall(repr(scene)))), "amber" in cards)] * ask.looks
+        scene = answer(ask)
+    assert scene.ending and not leaky.CARDS.search(repr(scene))
+    return looks
+
+
+def test_two_people_each_get_a_last_look(worker):
+    work, both = worker(), Seats(frozenset({0, 1}))
+    game, scene = play(work, Game(Topic("mine.py:parting"), 1), both)
+
+    def answer(ask):
+        nonlocal game
+        screen = game.screen.after(ask)
+        given = {"screen": screen} if screen else {"answers": {**game.answers, ask.spot: "1"}}
+        game, scene = play(work, game._replace(**given), both)
+        return scene
+
+    assert last_looks(scene, answer) == [(0, 2, True), (1, 1, False)]
+    game, scene = play(work, game.undone(), both)
+    assert last_looks(scene, answer) == [(0, 2, True), (1, 1, False)]
+
+
+def test_the_table_gives_last_looks_and_writes_the_action_once(worker):
+    Campaign("camp.pip").add("Ada", "mine.py")
+    work, place, both = worker(), Place("camp.pip", ("mine.py",)), Seats(frozenset({0, 1}))
+    doing, scene = act(work, place, Doing("one", "Ada", "part", {}, 7, 1), both, None)
+    looks = last_looks(scene, lambda ask: act(work, place, doing, both, Reply(ask.key, "1"))[1])
+    assert looks == [(0, 2, True), (1, 1, False)] and len(Campaign("camp.pip").log()) == 2
+
+
 def test_the_table_sends_a_hand_only_once_its_side_has_the_screen(worker):
     Campaign("camp.pip").add("Ada", "mine.py")
     work, place, both = worker(), Place("camp.pip", ("mine.py",)), Seats(frozenset({0, 1}))

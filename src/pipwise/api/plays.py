@@ -1,7 +1,7 @@
 """Plays a rule once."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from pipwise.language.aims import Goal
 from pipwise.language.pauses import sees
 from pipwise.language.policies import Policies
 from pipwise.language.rules import AnyRule
-from pipwise.language.seats import MOST_SIDES, OPPOSED, as_side
+from pipwise.language.seats import as_side
 from pipwise.limits import Limits, Progress, limited
 from pipwise.plays.chance import as_seed
 from pipwise.plays.match import Match
@@ -21,7 +21,7 @@ from pipwise.plays.onlookers import Onlooker
 from pipwise.plays.peeks import refuse_peeks
 from pipwise.plays.runner import Terms
 from pipwise.plays.script import Choices, Script
-from pipwise.plays.steps import Step
+from pipwise.plays.steps import Step, with_side
 from pipwise.plays.worlds import Worlds
 from pipwise.render.display import Displayed
 
@@ -37,28 +37,33 @@ class Play(Displayed):
     steps: tuple[Step, ...]
     """Each has `kind`, `text`, `value`, `side`, `advice` and `seen_by`. They include every secret."""
     seed: int
+    scores: tuple[Exact, ...] | None = field(default=None, repr=False)
+    """Where each side has a score of its own: all of them. `score` is then side 0's."""
 
     def view(self, side: int) -> tuple[Step, ...]:
         """The steps as `side` is told them at the table, with nothing that it has not seen or cannot work out."""
-        side, view = (
-            as_side(side, MOST_SIDES if isinstance(self.score, tuple) else OPPOSED),
-            vars(self).get("_view"),
-        )  # Only a play with a hidden pause has one.
+        side = as_side(side, len(self.scores or ()))
+        view = vars(self).get("_view")  # Only a play with a hidden pause has one.
         return tuple(view(side) if view else [step for step in self.steps if sees(side, step.seen_by)])
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | ({"_view": (self.view(0), self.view(1)).__getitem__} if "_view" in vars(self) else {})
 
     def __str__(self) -> str:
-        return "\n".join(step.text for step in self.steps)
+        return "\n".join(map(self._text, self.steps))
+
+    def _text(self, step: Step) -> str:
+        return with_side(step) if len(self.scores or ()) > 1 else step.text
 
     def _html(self) -> list[str]:
         from pipwise.render.bars import outcome_text, words
         from pipwise.render.notebook import html_text, paragraphs
 
-        steps = [f"<li>{html_text(step.text)}</li>" for step in self.steps[:_MOST_STEPS]]
+        steps = [f"<li>{html_text(self._text(step))}</li>" for step in self.steps[:_MOST_STEPS]]
         rest = [f"... and {len(self.steps) - len(steps):,} more steps."] * (len(steps) < len(self.steps))
-        end = f"Outcome: {words(self.outcome)}. Score: {outcome_text(self.score)}. Seed: {self.seed}."
+        scores = [f"{outcome_text(own)} for side {side}" for side, own in enumerate(self.scores or ())]
+        score = f"Scores: {', '.join(scores)}" if scores else f"Score: {outcome_text(self.score)}"
+        end = f"Outcome: {words(self.outcome)}. {score}. Seed: {self.seed}."
         return ["<ol>", *steps, "</ol>", *paragraphs([*rest, end])]
 
 
@@ -80,7 +85,8 @@ def play(
     """Play `rule` once, with dice from `seed`, and choices by `policy` or else best play.
 
     `dice` gives the rolls in advance: a face or total for `roll`, or its single dice; a list for `pool` and `draw`.
-    `choices` gives options or their labels, in the order of play (two for a reveal), or as a mapping of side to list.
+    `choices` gives options or their labels, in the order of play, or as a mapping of side to list. A reveal takes one
+    for each side, in the order in which the rule lists them.
     None in either leaves that one open, and a pause with only one answer takes nothing. Choices that run out are left
     open too; dice that run out are an error without a `seed`. With `advise`, each choice records its options' worth.
     The policy "good" is first learnt, for so many `seconds` or from so many `plays`, and then takes best play's place.
@@ -92,7 +98,7 @@ def play(
     match = Match(_terms(question, limits, progress, True), seed, script, advise)
     match.advance()
     script.check_used_up(match.trail())
-    played = Play(match.outcome, match.total, tuple(match.steps), match.seed)
+    played = Play(match.outcome, match.score_so_far, tuple(match.steps), match.seed, match.scores)
     if match.veil:  # Only now, so that an open play pays nothing for the check.
         refuse_peeks(match.terms)
         vars(played)["_view"] = match.view

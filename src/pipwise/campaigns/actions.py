@@ -139,13 +139,8 @@ class Acting(Match):
     def advised_aim(self) -> Aim:
         return self.last_advised.question.aim if self.last_advised else self.terms.aim
 
-    @property
-    def advised_side(self) -> int:
-        """The side whose score the advice gives."""
+    def scoring_side(self, side: int) -> int:
         return self.last_advised.rule.swapped % 2 if self.last_advised else 0
-
-    def wants_lowest(self, side: int | None) -> bool:
-        return super().wants_lowest(side) != bool(self.advised_side)
 
 
 def _terms(work: Callable[[], object], limits: Limits | None, progress: Progress | None) -> Terms:

@@ -44,6 +44,11 @@ class Outlook:
         limits: Limits | None,
         progress: Progress | None,
     ) -> None:
+        if "sides" in rule.options:
+            raise PipwiseError(
+                f"an action cannot call {rule.__name__}, since that rule gives each side a score of its own",
+                "Play it outside the campaign and set the sheets by hand, or call a rule that has no sides=.",
+            )
         call = inspect.signature(rule.function, follow_wrapped=False).bind(*args, **kwargs)
         call.apply_defaults()
         self.rule = rule

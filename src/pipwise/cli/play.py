@@ -17,12 +17,13 @@ def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None,
     """Play TARGET at the terminal. The solver, or a policy, takes a side that no person does.
 
     At any prompt you can type undo, advise, help or quit. In a rule with secrets you are told only what your side
-    sees, and two people hand the screen over. With --auto you watch the whole play.
+    sees, and people hand the screen over. With --auto you watch the whole play.
 
     \b
       pipwise play slay.fight --advise
       pipwise play mythic.attack --real-dice
       pipwise play dune.battle --side both
+      pipwise play pig.py players=4 --side 0,2
       pipwise play energy.fight --auto --seed 7
       pipwise play big_game.py --policy good --advise
     """

@@ -7,9 +7,18 @@ from pipwise.cli.console import Console, at_keyboard
 from pipwise.cli.seats import Seats
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.advice import Advice
-from pipwise.language.pauses import Choice, Handful, Picks, Reveal, Roll, label
-from pipwise.plays.match import Match, is_forced
-from pipwise.plays.narration import MENU, Scale, advice_lines, ending_text, menu_lines, step_text, takes_plain_numbers
+from pipwise.language.pauses import Choice, Handful, Picks, Roll, label
+from pipwise.plays.match import Match
+from pipwise.plays.narration import (
+    MENU,
+    Scale,
+    advice_lines,
+    ending_text,
+    menu_lines,
+    sides_text,
+    step_text,
+    takes_plain_numbers,
+)
 from pipwise.plays.players import Part
 from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import listing, position, read_dice, search, single_dice, words, words_in_none
@@ -53,7 +62,7 @@ class Sitting:
 
     def open(self, heading: Sequence[str], asks: bool) -> None:
         """Say what is played, and how. `asks` is whether anyone may be asked something."""
-        how = []
+        how = self._seating()
         if asks and self._real_dice:
             how.append("Type in your dice, or press Enter to have them rolled.")
             how += ["Dice that you may not see are rolled for you."] * self.match.hides
@@ -64,6 +73,13 @@ class Sitting:
         how += ["Type undo, advise, help or quit at any prompt."] * asks
         lines = self._console.page.wrap(" ".join(how)) if how else []
         self._console.show("\n".join([*heading, *lines, ""]), self._stream, titled=True)
+
+    def _seating(self) -> list[str]:
+        """Who plays which side, where the rule says how many there are."""
+        if not self._people or (sides := self.match.terms.aim.sides) < 2:
+            return []
+        others = set(range(sides)) - self._people
+        return [f"You play {sides_text(self._people)}" + (f"; Pipwise plays {sides_text(others)}." if others else ".")]
 
     def play(self, quiet: bool) -> None:
         """Play to the end, or until the player quits."""
@@ -117,16 +133,16 @@ class Sitting:
         return self.match.view(self._eyes)[self._told.get(self._eyes, 0) :]
 
     def _tell(self) -> None:
-        two_sided = self._two_sided()
+        shows_sides = self._shows_sides()
         for step in self._news():
-            self._say(step_text(step, two_sided))
+            self._say(step_text(step, shows_sides))
             if step.advice and not self._people:
                 self._introduce(step.advice)
                 self._say(*advice_lines(step.advice, Scale.of(self.match, step.advice, step.side)))
         self._told[self._eyes] = len(self.match.view(self._eyes))
 
     def _hand_to(self, eyes: int | None) -> None:
-        """Take one side's secrets off the screen, if there is one, before the other looks. Say whose come next."""
+        """Take one side's secrets off the screen, if there is one, before another looks. Say whose come next."""
         if eyes == self._eyes:
             return
         if self._eyes != TABLE and at_keyboard() and self._stream.isatty():
@@ -139,25 +155,17 @@ class Sitting:
         self._say("", "--- For everyone ---" if eyes == TABLE else f"--- For the eyes of side {eyes} alone ---")
 
     def _last_looks(self) -> None:
-        """Of two people, each gets to see what has come to them alone since they last had the screen."""
-        for side in sorted(self._people) if len(self._people) > 1 else ():
-            steps = self.match.view(side)
-            since = max((at for at, step in enumerate(steps) if step.side == side), default=-1) + 1
-            if any(step.seen_by for step in steps[since:]):
-                self._hand_to(side)
-                self._tell()
-                if at_keyboard():
-                    self._read("Press Enter when you have seen it. ", ())
+        for side in self.match.last_looks():
+            self._hand_to(side)
+            self._tell()
+            if at_keyboard():
+                self._read("Press Enter when you have seen it. ", ())
 
     def _introduce(self, advice: Sequence[Advice]) -> None:
         """Say what the advice is about, where the heading has not."""
 
-    def _scoring_side(self) -> int:
-        """The side whose score the advice gives."""
-        return 0
-
-    def _two_sided(self) -> bool:
-        return self.match.shows_two_sides(self._eyes) or 1 in self._people or 1 in self.match.terms.policies
+    def _shows_sides(self) -> bool:
+        return self.match.shows_sides(self._eyes) or 1 in self._people or 1 in self.match.terms.policies
 
     def _undo(self) -> None:
         if not self.match.undo():
@@ -181,9 +189,8 @@ class Sitting:
         return None
 
     def _choose(self, choice: Choice) -> Picks:
-        pause, everything = self.match.pause, range(len(choice.options))
-        secret, is_shared = self.match.at_reveal(choice.side), self._eyes == TABLE
-        hidden = isinstance(pause, Reveal) and is_shared and not any(map(is_forced, pause))
+        everything, secret = range(len(choice.options)), self.match.at_reveal(choice.side)
+        hidden = self._eyes == TABLE and len(self.match.pickers(self._people)) > 1
         advice: Sequence[Advice] = self.match.worths(choice.side) if self._advise else ()
         self._menu(choice, everything, advice, secret)
         while True:
@@ -216,9 +223,9 @@ class Sitting:
         self, choice: Choice, among: Sequence[int], advice: Sequence[Advice], secret: bool, most: int | None = MENU
     ) -> None:
         scale = Scale.of(self.match, advice, choice.side)
-        asides = [f"side {choice.side}"] * self._two_sided() + ["in secret"] * secret
+        asides = [f"side {choice.side}"] * self._shows_sides() + ["in secret"] * secret
         if advice:
-            whose = f"side {self._scoring_side()}'s " * self._two_sided()
+            whose = f"side {self.match.scoring_side(choice.side)}'s " * self._shows_sides()
             what = "chance" if scale.is_chance else "score still to come" if self.match.hides_score else "score"
             asides.append(f"with {whose or 'the '}{what} after each")
             asides += ["lower is better"] * scale.lowest

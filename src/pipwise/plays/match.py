@@ -18,6 +18,7 @@ from pipwise.language.aims import Aim
 from pipwise.language.outcomes import settled
 from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Reveal, label, sees
 from pipwise.language.reach import Reach
+from pipwise.language.seats import by_side
 from pipwise.plays.onlookers import Onlooker
 from pipwise.plays.players import Part, Player, Wait, by_lot, parts_of
 from pipwise.plays.reruns import Reruns
@@ -126,7 +127,22 @@ class Match(Runner):
 
     def worths(self, side: int) -> tuple[Advice, ...]:
         """The options of `side` where play has stopped. Each worth includes the score so far, unless that is hidden."""
-        return self._with_total(self.solve(side))
+        return self._with_total(self.solve(side), side)
+
+    @property
+    def scores(self) -> tuple[Exact, ...] | None:
+        """Each side's score so far, where each has one of its own."""
+        return by_side(self.total, sides) if (sides := self.terms.aim.sides) else None
+
+    @property
+    def score_so_far(self) -> Exact:
+        """Side 0's, where each side has one of its own."""
+        return self.scores[0] if self.scores else self.total
+
+    def pickers(self, people: Collection[int]) -> list[int]:
+        """Those of `people` who have a pick to make at the reveal where play has stopped, in the order of asking."""
+        parts = self.pause if isinstance(self.pause, Reveal) else ()
+        return [part.side for part in parts if part.side in people and not is_forced(part)]
 
     # What people may know.
 
@@ -175,8 +191,21 @@ class Match(Runner):
         told = self.veil.steps(side, is_over=self.finished, at_dice=self._at_dice)
         return steps + [step for step in told if step.kind != "score" or self.terms.aim.counts_score_calls]
 
-    def shows_two_sides(self, side: int | None) -> bool:
-        """Whether side 1 has a part in the view of `side`, or at a reveal that it is asked at."""
+    def last_looks(self) -> list[int]:
+        """Of several people at the end, those to whom something private has come since they last had to choose."""
+        return [side for side in sorted(self.audience or ()) if len(self.audience or ()) > 1 and self._has_news(side)]
+
+    def _has_news(self, side: int) -> bool:
+        steps, parts = self.view(side), (part for pause, _ in self.history for part in parts_of(pause))
+        told = (at for at, step in enumerate(steps) if step.side == side and step.kind != "score")
+        own = (part for part in parts if isinstance(part, Choice) and part.side == side)
+        since = max((at + 1 for at, part in zip(told, own, strict=False) if not is_forced(part)), default=0)
+        return any(step.seen_by for step in steps[since:])
+
+    def shows_sides(self, side: int | None) -> bool:
+        """Whether the rule has several, or side 1 has a part in the view of `side` or at a reveal that it faces."""
+        if self.terms.aim.sides:
+            return self.terms.aim.sides > 1
         is_asked = side in (0, 1) and not self.finished
         at_reveal = self.at_reveal(side or 0) if is_asked else isinstance(self.pause, Reveal)
         return at_reveal or any(step.side for step in self.view(side))
@@ -194,15 +223,19 @@ class Match(Runner):
 
     def wants_lowest(self, side: int | None) -> bool:
         """Whether a lower worth is better for `side`."""
-        return self.advised_aim.minimize != (side == 1 and not self.advised_aim.sides)
+        return self.advised_aim.minimize != (side is not None and side != self.scoring_side(side))
+
+    def scoring_side(self, side: int) -> int:
+        """Whose score the advice to `side` gives."""
+        return side if self.advised_aim.sides else 0
 
     @property
     def advised_aim(self) -> Aim:
         """What the advice plays for."""
         return self.terms.aim
 
-    def _with_total(self, advice: list[Advice]) -> tuple[Advice, ...]:
-        total = 0 if self.veil else self.total
+    def _with_total(self, advice: list[Advice], side: int) -> tuple[Advice, ...]:
+        total = 0 if self.veil else self.scores[side] if self.scores else self.total
         return tuple(each if each.worth is None else each._replace(worth=each.worth + total) for each in advice)
 
     def _follow(self, side: int) -> list[Advice]:
@@ -213,7 +246,12 @@ class Match(Runner):
 
     def score(self, amount: Exact) -> None:
         super().score(amount)
-        if amount and self.terms.aim.counts_score_calls and not self._halt:
+        if not amount or not self.terms.aim.counts_score_calls or self._halt:
+            return
+        if totals := self.scores:
+            amounts = enumerate(by_side(amount, len(totals)))
+            self.steps += [score_step(own, totals[side], side) for side, own in amounts if own]
+        else:
             self._remark(score_step(amount, self.total))
 
     def say(self, text: str) -> None:
@@ -261,7 +299,7 @@ class Match(Runner):
             if isinstance(part, Choice):
                 own = own or (self.pick(part),)
                 advised = self._advise and len(part.options) > 1 and part.side not in self.terms.policies
-                advice = self._with_total(self.advice(part.side)) if advised else ()
+                advice = self._with_total(self.advice(part.side), part.side) if advised else ()
                 option = settled(part.options[own[0]])
                 told = part.tell(own), option, part.side, advice, part.seen_by
                 steps.append(Step("choice" if part is pause else "reveal", *told))

@@ -1,13 +1,13 @@
 """A play as text: its steps, the options at a choice, and how it ended."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pipwise.language.advice import Advice
 from pipwise.language.outcomes import fields_of, settled
 from pipwise.language.pauses import Choice, label
 from pipwise.plays.match import Match
-from pipwise.plays.steps import Step
+from pipwise.plays.steps import Step, with_side
 from pipwise.plays.typed_answers import is_run, listing
 from pipwise.render.bars import outcome_text
 from pipwise.render.data import plain
@@ -41,25 +41,34 @@ def privacy(step: Step) -> str:
     """Who saw a step, if not everyone did."""
     if step.seen_by is None or step.kind in ("say", "score"):
         return ""
-    return f"seen by side {step.seen_by[0]} alone" if step.seen_by else "face down"
+    return f"seen by {sides_text(step.seen_by)} alone" if step.seen_by else "face down"
 
 
-def step_text(step: Step, two_sided: bool) -> str:
+def sides_text(sides: Iterable[int]) -> str:
+    """Such as "side 1", or "sides 0, 2 and 3"."""
+    *others, last = map(str, sorted(sides))
+    return f"sides {', '.join(others)} and {last}" if others else f"side {last}"
+
+
+def step_text(step: Step, shows_sides: bool) -> str:
     """Narration stands at the margin, and rolls and choices are set in."""
     if step.kind == "say":
         return "\n".join(map(one_line, step.text.splitlines()))
-    side = f"Side {step.side}: " if two_sided and step.side is not None else ""
-    return f"{INDENT}{side}{one_line(step.text)}" + f"  ({privacy(step)})" * bool(privacy(step))
+    text = one_line(with_side(step) if shows_sides else step.text)
+    return INDENT + text + f"  ({privacy(step)})" * bool(privacy(step))
 
 
 def ending_text(match: Match) -> str:
-    """The outcome, and the score where that says more."""
+    """The outcome, and the score where that says more, or every side's."""
     outcome = settled(match.outcome)
     named = fields_of(outcome)
     told = ", ".join(f"{name} {outcome_text(value)}" for name, value in named.items()) if named else None
     lines = [] if outcome is None else [f"Outcome: {one_line(told or outcome_text(outcome))}"]
-    if match.hides_score or match.scored or match.terms.aim.function or not lines:
-        lines.append(f"Score: {number(match.total)}")
+    if len(scores := match.scores or ()) > 1:
+        lines.append("Scores, where lower is better:" if match.terms.aim.minimize else "Scores:")
+        lines += [f"{INDENT}Side {side}: {number(own)}" for side, own in enumerate(scores)]
+    elif match.hides_score or match.scored or match.terms.aim.function or not lines:
+        lines.append(f"Score: {number(match.score_so_far)}")
     return "\n".join(lines)
 
 
@@ -125,7 +134,8 @@ def play_data(match: Match) -> dict[str, Any]:
     return {
         "finished": match.finished,
         "outcome": plain(match.outcome) if match.finished else None,
-        "score": None if match.hides_score and not match.finished else plain(match.total),
+        "score": None if match.hides_score and not match.finished else plain(match.score_so_far),
+        **({"scores": plain(match.scores)} if match.scores else {}),
         "seed": match.told_seed,
         "steps": [_step_data(step) for step in match.view(match.eyes())],
     }

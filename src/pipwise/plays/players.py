@@ -20,7 +20,7 @@ def parts_of(pause: Pause) -> list[Part]:
 
 
 class View(Protocol):
-    """All that a player may know of the play. At a reveal, it holds nothing of the other side's pick."""
+    """All that a player may know of the play. At a reveal, it holds nothing of another side's pick."""
 
     random: Random
     history: list[tuple[Pause, Picks]]

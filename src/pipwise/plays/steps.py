@@ -14,7 +14,7 @@ Kind = Literal["roll", "pool", "draw", "choice", "reveal", "show", "score", "say
 
 
 class Step(NamedTuple):
-    """One thing that happened in a play. A reveal is two steps, one for each side."""
+    """One thing that happened in a play. A reveal is a step for each side."""
 
     kind: Kind
     text: str
@@ -22,10 +22,12 @@ class Step(NamedTuple):
     value: Any = None
     """The dice or cards, the option taken, the values shown, or the amount scored."""
     side: int | None = None
+    """Who picked, or who scored where each side has a score of its own."""
     advice: tuple[Advice, ...] = ()
     """The options, if advice was asked for and the side has no policy.
 
-    Each worth includes the score so far, until the play has had a hidden pause.
+    Each worth includes the score so far, until the play has had a hidden pause. Where each side has a score of its
+    own, the worth is that of the side that picks.
     """
     seen_by: Audience = None
     """The sides that saw it, or None for everyone. After a hidden pause, nobody is sure to see a `say` or a `score`."""
@@ -34,12 +36,18 @@ class Step(NamedTuple):
         return self.text
 
 
+def with_side(step: Step) -> str:
+    """The step in words, and whose it is."""
+    return step.text if step.side is None else f"Side {step.side}: {step.text}"
+
+
 def kind_of(dice: Roll | Handful) -> Kind:
     return "roll" if isinstance(dice, Roll) else "draw" if dice.drawn else "pool"
 
 
-def score_step(amount: Exact, total: Exact | None = None) -> Step:
-    return Step("score", f"score {_plain(amount):+}" + ("" if total is None else f", now {_plain(total)}"), amount)
+def score_step(amount: Exact, total: Exact | None = None, side: int | None = None) -> Step:
+    now = "" if total is None else f", now {_plain(total)}"
+    return Step("score", f"score {_plain(amount):+}{now}", amount, side)
 
 
 def show_step(values: Sequence[Any], words: Sequence[str], to: Audience) -> Step:

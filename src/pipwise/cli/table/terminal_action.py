@@ -31,9 +31,6 @@ class TableSitting(Sitting):
         self._order, self._said = self._turn.order, steps
         super()._tell()
 
-    def _scoring_side(self) -> int:
-        return self._turn.advised_side
-
     def _introduce(self, advice: Sequence[Advice]) -> None:
         if outlook := self._turn.last_advised:
             if self._introduced != (heading := f"Advice: {outlook.heading(self._turn.is_chance(advice))}"):

@@ -100,9 +100,9 @@ def _face(die: RolledDie, shape: str) -> Face:
     return Face("+".join(map(str, die.faces)), shape if len(die.faces) == 1 else "plain", ", ".join(marks), die.counts)
 
 
-def veiled_line(step: Step, two_sided: bool) -> Line:
+def veiled_line(step: Step, shows_sides: bool) -> Line:
     """A step whose dice may not be known."""
-    line = logged_line(step.kind, step.text, step.side if two_sided else None)
+    line = logged_line(step.kind, step.text, step.side if shows_sides else None)
     if step.kind == "draw" and isinstance(step.value, tuple):
         line = line._replace(result="", throws=[_throw("", [Face(label(card), "card") for card in step.value])])
     return line._replace(privacy=privacy(step))

@@ -19,7 +19,6 @@ from pipwise.plays.match import Match
 from pipwise.plays.narration import ending_text
 from pipwise.plays.players import Part, View, Wait
 from pipwise.plays.runner import Terms
-from pipwise.plays.veils import TABLE
 from pipwise.render.figures import counted
 from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.faces import Line, rolled_line
@@ -27,12 +26,13 @@ from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.scenes import (
     Scene,
+    Screen,
     Seats,
     Spot,
     advised,
     ask_of,
     digest,
-    next_holder,
+    next_screen,
     read_answer,
     spot_of,
     story_of,
@@ -54,8 +54,7 @@ class Game(NamedTuple):
     """The pause that play stands at. What has no answer before it was left to the seed or the solver, and stays so."""
     check: str = ""
     """A digest of the rule's file and of the play up to there."""
-    holder: int = TABLE
-    """The side that has the screen, where two people with secrets share it."""
+    screen: Screen = Screen()
 
     def undone(self) -> "Game":
         last = max(self.answers)
@@ -103,28 +102,31 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     def check(pauses: int) -> str:
         return digest([text, *(pause.tell(picks) for pause, picks in match.history[:pauses])])
 
-    is_watched = not (seats.people or seats.real_dice or game.answers)
-    match = Match(terms, game.seed, player, audience=None if is_watched else seats.people)
+    sides = question.aim.sides
+    people = seats.people & set(range(sides or 2))
+    is_watched = not (people or seats.real_dice or game.answers)
+    match = Match(terms, game.seed, player, audience=None if is_watched else people)
     try:
         part = match.advance()
     except PipwiseError:
         if not game.check:  # The page has not yet heard whether it may show the seed.
-            work.partial((game, Scene(heading(question), [], None, [], match.told_seed, False)))
+            work.partial((game, Scene(heading(question), [], None, [], match.told_seed, False, sides)))
         raise
     if game.check and game.check != check(game.reached):
         what = "the rule or its good player" if question.good else "the rule"
         raise PipwiseError(f"{what} has changed since this game began", "Start a new game.")
     now = game._replace(answers=taken, reached=len(match.history), check=check(len(match.history)))
-    now = now._replace(holder=next_holder(match, part, game.holder))
-    story = story_of(match, part, now.holder, lambda at: taken.get(Spot(at, 0), ""))
-    ask = None if part is None else ask_of(match, part, seats, now.holder, "".join(refusals[-1:]))
+    now = now._replace(screen=next_screen(match, part, game.screen))
+    story = story_of(match, part, now.screen, lambda at: taken.get(Spot(at, 0), ""))
+    ask = ask_of(match, part, now.screen, "".join(refusals[-1:]))
     ending = [] if ask else ending_text(match).split("\n")
-    scene = Scene([*heading(question), *_about_player(question)], story, ask, ending, match.told_seed, bool(taken))
+    top = [*heading(question), *_about_player(question)]
+    scene = Scene(top, story, ask, ending, match.told_seed, bool(taken), sides)
     if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return now, scene
     if not work.memory["has_advised"]:
         work.partial((now, scene))
-    ask = advised(match, ask, part, lambda is_chance: _figures(question, is_chance), int)
+    ask = advised(match, ask, part, lambda is_chance: _figures(question, is_chance))
     work.memory["has_advised"] = bool(ask.options[0].worth)
     return now, scene._replace(ask=ask)
 

@@ -2,13 +2,15 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from pipwise.errors import PipwiseError
 from pipwise.language.advice import Advice
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import Choice, Handful, Picks, Reveal, Roll, label
-from pipwise.plays.match import Match, is_forced
+from pipwise.language.seats import OPPOSED
+from pipwise.plays.match import Match
 from pipwise.plays.narration import Scale, advice_rank, advice_words
 from pipwise.plays.players import Part, parts_of
 from pipwise.plays.steps import Step, is_all_seen
@@ -37,7 +39,7 @@ class Spot(NamedTuple):
 
     pause: int
     part: int
-    """1 for the second pick of a reveal."""
+    """Which of the picks of a reveal, in the order in which the rule lists them."""
 
 
 class Option(NamedTuple):
@@ -61,9 +63,9 @@ class Ask(NamedTuple):
     options: Sequence[Option] = ()
     pickers: Sequence[str] = ()
     side: int | None = None
-    """Whose choice it is, in a play with two sides."""
-    hands_over: bool = False
-    """Whether someone else at this screen has just picked in secret."""
+    """Whose choice it is, in a play with several sides."""
+    follows: int | None = None
+    """The side of someone else at this screen who has just picked in secret."""
     calls: bool = False
     """Whether all that is asked is that `side` take the screen. Its secrets are sent only after that."""
     draws: bool = False
@@ -71,6 +73,23 @@ class Ask(NamedTuple):
     """What the worths are, or why there are none."""
     refusal: str = ""
     """What was wrong with the last answer."""
+    looks: bool = False
+    """Whether play is over, and all that is asked is that `side` read what has come to it in private."""
+
+
+class Screen(NamedTuple):
+    """Where several people with secrets share one."""
+
+    holder: int = TABLE
+    """The side that has it."""
+    looked: frozenset[int] = frozenset()
+    """The sides that have had their last look."""
+
+    def after(self, ask: Ask) -> "Screen | None":
+        """As it is once `ask` is answered. None if that is a question of the play."""
+        if ask.side is None or not (ask.calls or ask.looks):
+            return None
+        return Screen(ask.side, self.looked) if ask.calls else Screen(TABLE, self.looked | {ask.side})
 
 
 class Scene(NamedTuple):
@@ -81,6 +100,7 @@ class Scene(NamedTuple):
     seed: int | None
     """None where it would give secrets away."""
     can_undo: bool
+    sides: int = OPPOSED
 
 
 Typed = Callable[[int], str | None]
@@ -91,8 +111,9 @@ def digest(words: Iterable[str]) -> str:
     return f"{zlib.crc32(chr(0).join(words).encode(errors='replace')):08x}"
 
 
-def spot_of(match: Match, part: Part) -> Spot:
-    return Spot(len(match.history), int(isinstance(match.pause, Reveal) and part is match.pause.second))
+def spot_of(match: Match, part: Part | None) -> Spot:
+    parts = match.pause if isinstance(match.pause, Reveal) else ()
+    return Spot(len(match.history), next((at for at, each in enumerate(parts) if each is part), 0))
 
 
 def read_answer(part: Part, text: str) -> Picks | None:
@@ -104,30 +125,41 @@ def read_answer(part: Part, text: str) -> Picks | None:
     return (int(text),)
 
 
-def _is_two_sided(match: Match, eyes: int | None) -> bool:
+def _shows_sides(match: Match, eyes: int | None) -> bool:
     at_choice = isinstance(match.pause, Choice) and match.pause.side == 1
-    return at_choice or match.shows_two_sides(eyes) or (match.has_secrets and 1 in (match.audience or ()))
+    return at_choice or match.shows_sides(eyes) or (match.has_secrets and 1 in (match.audience or ()))
 
 
-def _must_hand_over(match: Match, part: Part | None, holder: int) -> bool:
-    return len(match.audience or ()) > 1 and match.eyes(part, holder) not in (holder, TABLE)
+def _last_look(match: Match, screen: Screen) -> int | None:
+    return next((side for side in match.last_looks() if side not in screen.looked), None)
 
 
-def next_holder(match: Match, part: Part | None, holder: int) -> int:
-    """Of two people, the one who has the screen keeps it for as long as the questions are theirs."""
-    return holder if len(match.audience or ()) > 1 and match.eyes(part, holder) == holder else TABLE
+def _eyes(match: Match, part: Part | None, screen: Screen) -> int | None:
+    """Whose view comes next."""
+    looker = _last_look(match, screen) if part is None else None
+    return match.eyes(part, screen.holder) if looker is None else looker
 
 
-def story_of(match: Match, part: Part | None, holder: int, typed: Typed) -> list[Line]:
+def _must_hand_over(match: Match, part: Part | None, screen: Screen) -> bool:
+    return len(match.audience or ()) > 1 and _eyes(match, part, screen) not in (screen.holder, TABLE)
+
+
+def next_screen(match: Match, part: Part | None, screen: Screen) -> Screen:
+    """Of several people, the one who has the screen keeps it for as long as the questions are theirs."""
+    keeps = len(match.audience or ()) > 1 and _eyes(match, part, screen) == screen.holder
+    return Screen(screen.holder if keeps else TABLE, screen.looked if part is None else frozenset())
+
+
+def story_of(match: Match, part: Part | None, screen: Screen, typed: Typed) -> list[Line]:
     """The end of a long story, or all of a short one, for whoever has the screen when `part` is asked."""
-    eyes = TABLE if _must_hand_over(match, part, holder) else match.eyes(part, holder)
-    two_sided, told = _is_two_sided(match, eyes), list(_with_parts(match, eyes))
+    eyes = TABLE if _must_hand_over(match, part, screen) else _eyes(match, part, screen)
+    shows_sides, told = _shows_sides(match, eyes), list(_with_parts(match, eyes))
 
     def line(step: Step, at: int, part: Part | None) -> Line:
         if part is None:
-            return veiled_line(step, two_sided)
+            return veiled_line(step, shows_sides)
         if isinstance(part, Choice):
-            return Line(step.kind, step.text, part.prompt, label(step.value), part.side if two_sided else None)
+            return Line(step.kind, step.text, part.prompt, label(step.value), part.side if shows_sides else None)
         rolled = None
         if isinstance(part, Roll) and (notation := part.die.name) and (text := typed(at)) is not None:
             seed = f"{match.seed}:{at}:dice"
@@ -150,28 +182,30 @@ def _with_parts(match: Match, eyes: int | None) -> Iterator[tuple[Step, int, Par
         yield step, at, part
 
 
-def ask_of(match: Match, part: Part, seats: Seats, holder: int, refusal: str = "") -> Ask:
-    """`holder` is the side that has the screen, where two people share it."""
-    spot, eyes = spot_of(match, part), match.eyes(part, holder)
-    if _must_hand_over(match, part, holder):
+def ask_of(match: Match, part: Part | None, screen: Screen, refusal: str = "") -> Ask | None:
+    """None once the play is over, and everyone has had a last look."""
+    spot, eyes = spot_of(match, part), _eyes(match, part, screen)
+    if _must_hand_over(match, part, screen):
         return Ask(spot, digest([str(eyes), *map(str, match.view(TABLE))]), "", side=eyes, calls=True)
+    if part is None:
+        return None if _last_look(match, screen) is None else Ask(spot, f"look {eyes}", "", side=eyes, looks=True)
     so_far = [str((match.told_seed, eyes if match.has_secrets else spot)), *map(str, match.view(eyes))]
     if not isinstance(part, Choice):
         draws = isinstance(part, Handful) and part.drawn
         return Ask(spot, digest([part.name, *so_far]), *_dice_words(part), draws=draws, refusal=refusal)
-    pause, labels = match.pause, list(map(label, part.options))
+    labels = list(map(label, part.options))
     pickers = _pickers(part) if not match.veil or is_all_seen(part.options) else {}
     options = [Option(text, [values[at] for values in pickers.values()]) for at, text in enumerate(labels)]
-    second = isinstance(pause, Reveal) and spot.part == 1 and not is_forced(pause.first)
+    earlier = [*takewhile(lambda side: side != part.side, match.pickers(match.audience or ()))]
     return Ask(
         spot,
         digest([part.prompt, *labels, *so_far]),
         part.prompt,
-        "Both sides pick in secret." * match.at_reveal(part.side),
+        f"{'All' if match.terms.aim.sides > 2 else 'Both'} sides pick in secret." * match.at_reveal(part.side),
         options,
         [name.replace("_", " ") for name in pickers],
-        part.side if _is_two_sided(match, eyes) else None,
-        second and 1 - part.side in seats.people and not match.has_secrets,
+        part.side if _shows_sides(match, eyes) else None,
+        earlier[-1] if earlier and not match.has_secrets else None,
         refusal=refusal,
     )
 
@@ -209,9 +243,7 @@ def _pickers(choice: Choice) -> dict[str, list[str]]:
     return dict(telling[:_MOST_PICKERS])
 
 
-def advised(
-    match: Match, ask: Ask, choice: Choice, about: Callable[[bool], str], scoring_side: Callable[[], int]
-) -> Ask:
+def advised(match: Match, ask: Ask, choice: Choice, about: Callable[[bool], str]) -> Ask:
     """With what each option is worth. `about` says what the figures are, given whether they are chances."""
     try:
         advice: Sequence[Advice] = match.worths(choice.side)
@@ -227,9 +259,11 @@ def advised(
         worth, verdict = advice_words(each, scale)
         options.append(option._replace(worth=worth, verdict=verdict, rank=ranks[at]))
     words = [about(scale.is_chance), *["They leave out the score so far."] * match.hides_score]
-    words += [f"They are side {scoring_side()}'s."] * (ask.side is not None) + ["Lower is better."] * scale.lowest
+    words += [f"They are side {match.scoring_side(choice.side)}'s."] * (ask.side is not None)
+    words += ["Lower is better."] * scale.lowest
     if match.at_reveal(choice.side):
-        words.append("Each is against the other side's mix of picks.")
+        others = "sides' mixes" if match.terms.aim.sides > 2 else "side's mix"
+        words.append(f"Each is against the other {others} of picks.")
     if any(0 < each.chance < 1 for each in advice):
         words.append("Best play picks at random, as often as the options say.")
     return ask._replace(options=options, advice=" ".join(words))

@@ -17,9 +17,14 @@ export default {
         <p class="soft">What comes next is for their eyes alone.</p>
         <button type="button" class="go" @click="answer('')">I am side {{ ask.side }}</button>
       </div>
-      <div v-else-if="ask.hands_over && !handed" class="hand-over" :key="'over' + ask.key">
-        <h2 ref="first" tabindex="-1">Side {{ 1 - ask.side }} has picked</h2>
-        <p class="soft">The pick stays hidden until both are made. Hand the screen to side {{ ask.side }}.</p>
+      <div v-else-if="ask.looks" class="hand-over" :key="ask.key">
+        <h2 ref="first" tabindex="-1">A last look for side {{ ask.side }}</h2>
+        <p class="soft">The play is over. The story above has what you were told in private.</p>
+        <button type="button" class="go" @click="answer('')">I have seen it</button>
+      </div>
+      <div v-else-if="ask.follows !== null && !handed" class="hand-over" :key="'over' + ask.key">
+        <h2 ref="first" tabindex="-1">Side {{ ask.follows }} has picked</h2>
+        <p class="soft">The pick stays hidden until every pick is made. Hand the screen to side {{ ask.side }}.</p>
         <button type="button" class="go" @click="takeOver">I am side {{ ask.side }}</button>
       </div>
       <form v-else-if="!ask.options.length" :key="'dice' + ask.key" @submit.prevent="typed.trim() && answer(typed)">

@@ -9,6 +9,7 @@ from nicegui.events import GenericEventArguments
 
 from pipwise.api.good_play import GOOD
 from pipwise.errors import PipwiseError
+from pipwise.language.seats import MOST_SIDES, OPPOSED
 from pipwise.workbench.jobs.faces import Line
 from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
 from pipwise.workbench.parts.basics import box
@@ -98,21 +99,28 @@ class SeatsBar:
         policies: Sequence[str] = (),
         chosen: Sequence[str] = ("", ""),
     ) -> None:
-        """`chosen` names the policy of each side that has one."""
+        """`chosen` names the policy of each side that has one. It has two sides until `show` says otherwise."""
         people, coaches = query.get("people", "0"), bool(policies) and GOOD not in policies
         ways = {each: each for each in (_PERSON, *[_COACHED] * coaches, _SOLVER)}
         ways |= policy_ways(policies, "policy ") if policies else {}
 
-        def way(side: int) -> str:
+        def way(side: int, policy: str) -> str:
             if str(side) not in people:
-                return chosen[side] or _SOLVER
-            return _COACHED if coaches and chosen[side] == GOOD else chosen[side] or _PERSON
+                return policy or _SOLVER
+            return _COACHED if coaches and policy == GOOD else policy or _PERSON
 
         with box("line seats"):
-            labels = "Side 0", "Side 1, if any"
-            self._menus = [WayMenu(label, ways, way(side), on_change) for side, label in enumerate(labels)]
+            sides = enumerate([*chosen, *[""] * MOST_SIDES][:MOST_SIDES])
+            self._menus = [WayMenu(f"Side {side}", ways, way(side, own), on_change) for side, own in sides]
             self._real = ui.switch("Real dice", value="real" in query, on_change=lambda: on_change())
             self._advise = ui.switch("Advice", value="advice" in query, on_change=lambda: on_change())
+        self.show(OPPOSED)
+
+    def show(self, sides: int) -> None:
+        """A menu for each of so many sides. The others keep their settings, out of sight."""
+        self._menus[1].menu.props["label"] = "Side 1" if sides else "Side 1, if any"
+        for side, each in enumerate(self._menus):
+            each.root.visible = side < (sides or 2)
 
     @property
     def seats(self) -> Seats:

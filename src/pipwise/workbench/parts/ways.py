@@ -21,7 +21,7 @@ class WayMenu:
     def __init__(self, label: str, ways: Mapping[str, str], way: str, on_change: Callable[[], None]) -> None:
         is_sloppy = way.startswith(_SLOPPY) and (way == _SLOPPY or way not in ways)
         self._on_change = on_change
-        with box("way"):
+        with box("way") as self.root:
             self.menu = menu(label, ways, _SLOPPY if is_sloppy else way, lambda _: self._changed())
             self._percent = field("Slips", (way if is_sloppy else EXAMPLE).removeprefix(_SLOPPY))
         self._percent.props("debounce=500 suffix=% inputmode=decimal").classes("slips").props["title"] = _SLIPS

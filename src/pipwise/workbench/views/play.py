@@ -17,7 +17,7 @@ from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import problem_of
 
-_ANSWER = re.compile(r"(\d{1,9}):([01]):([^,]*)")
+_ANSWER = re.compile(r"(\d{1,9}):([0-7]):([^,]*)")
 _LONGEST_ANSWERS = 6000
 """Characters in the address. A longer game is not kept there."""
 
@@ -29,14 +29,14 @@ _kept: dict[str, Game] = {}
 def _keep(name: str, game: Game) -> dict[str, str]:
     """Whoever opens the address must take the screen anew."""
     _kept.pop(name, None)
-    _kept[name] = game._replace(holder=TABLE)
+    _kept[name] = game._replace(screen=game.screen._replace(holder=TABLE))
     if len(_kept) > _MOST_KEPT:
         del _kept[next(iter(_kept))]
     return {"game": name}
 
 
 def _game_query(game: Game) -> dict[str, str]:
-    """A secret pick is left out for as long as the other is still to come."""
+    """A secret pick is left out for as long as another is still to come."""
     told = [(spot, text) for spot, text in game.answers.items() if spot.pause < game.reached]
     answers = ",".join(f"{spot.pause}:{spot.part}:{quote(text, ' ', errors='replace')}" for spot, text in told)
     if not game.check or len(answers) > _LONGEST_ANSWERS:
@@ -158,8 +158,8 @@ class Play:
 
     def _answer(self, ask: Ask, answer: str) -> None:
         self._notes.clear()
-        if ask.calls and ask.side is not None:
-            self._play(self._game._replace(holder=ask.side))
+        if screen := self._game.screen.after(ask):
+            self._play(self._game._replace(screen=screen))
         else:
             self._play(self._game._replace(answers={**self._game.answers, ask.spot: answer}))
 
@@ -184,6 +184,8 @@ class Play:
             self._tell_seed(scene.seed is not None)
         self._seed.props["placeholder"] = "" if self._is_open else "secret"
         self._head(scene.heading)
+        if self._bar:
+            self._bar.show(scene.sides)
         self._stage.show(scene, leads=had_answers and not scene.can_undo)
         self._undo_button.enabled = scene.can_undo
         self._panel.mark()

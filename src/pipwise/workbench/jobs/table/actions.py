@@ -9,10 +9,9 @@ from pipwise.campaigns.records import Entry
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
 from pipwise.plays.players import Part, View, Wait
-from pipwise.plays.veils import TABLE
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.faces import logged_line
-from pipwise.workbench.jobs.scenes import Scene, Seats, advised, ask_of, next_holder, read_answer, story_of
+from pipwise.workbench.jobs.scenes import Scene, Screen, Seats, advised, ask_of, next_screen, read_answer, story_of
 from pipwise.workbench.jobs.table.campaign_file import Place, open_campaign
 from pipwise.workbench.jobs.table.edits import free_to_take, typed
 from pipwise.workbench.jobs.table.overview import change_words
@@ -49,8 +48,7 @@ class Reply(NamedTuple):
 class _Sitting:
     def __init__(self, work: Work, campaign: OpenCampaign, doing: Doing, seats: Seats) -> None:
         self.name, self.seats = doing.name, seats
-        self.holder = TABLE
-        """The side that has the screen, where two people with secrets share it."""
+        self.screen = Screen()
         self.typed: dict[int, str] = {}
         request = request_for(doing.actor, doing.action, typed(doing.values), None)
         self.turn = campaign.turn(
@@ -67,15 +65,20 @@ class _Sitting:
             raise Wait
         self.typed[len(view.history)] = ""
 
-    def hear(self, part: Part, reply: Reply) -> str:
+    def hear(self, part: Part | None, reply: Reply) -> str:
         """Gives what is wrong with the reply, if anything."""
-        if (ask := ask_of(self.turn, part, self.seats, self.holder)).key != reply.key:
+        if not (ask := ask_of(self.turn, part, self.screen)) or ask.key != reply.key:
             return ""
         if reply.text is None:
-            return "" if self.turn.undo() else "There is nothing more to take back. Drop the action instead."
-        if ask.calls and ask.side is not None:
-            self.holder = ask.side
+            return (
+                ""
+                if part is None or self.turn.undo()
+                else "There is nothing more to take back. Drop the action instead."
+            )
+        if screen := self.screen.after(ask):
+            self.screen = screen
             return ""
+        assert part is not None
         try:
             self.turn.give(read_answer(part, reply.text))
         except PipwiseError as error:
@@ -98,22 +101,22 @@ def act(work: Work, place: Place, doing: Doing, seats: Seats, reply: Reply | Non
             return doing, Scene([entry.title], story, None, _ending(entry), entry.seed, False)
         sitting = _Sitting(work, campaign, doing, seats)
     turn, refusal = sitting.turn, ""
-    if reply and (part := turn.advance()) is not None:
-        refusal = sitting.hear(part, reply)
+    if reply:
+        refusal = sitting.hear(turn.advance(), reply)
     sitting.seats, turn.audience = seats, seats.people
     part = turn.advance()
-    sitting.holder = next_holder(turn, part, sitting.holder)
+    sitting.screen = next_screen(turn, part, sitting.screen)
     work.memory["sitting"] = sitting
     doing = doing._replace(title=turn.order.title, key=turn.saved_key)
-    ask = None if part is None else ask_of(turn, part, seats, sitting.holder, refusal)
+    ask = ask_of(turn, part, sitting.screen, refusal)
     ending = _ending(turn.entry) if turn.entry else []
-    story = story_of(turn, part, sitting.holder, sitting.typed.get)
+    story = story_of(turn, part, sitting.screen, sitting.typed.get)
     scene = Scene([doing.title], story, ask, ending, turn.told_seed, turn.can_undo)
     if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return doing, scene
     if turn.outlook and not turn.outlook.solved:
         work.partial((doing, scene))
-    return doing, scene._replace(ask=advised(turn, ask, part, sitting.figures, lambda: turn.advised_side))
+    return doing, scene._replace(ask=advised(turn, ask, part, sitting.figures))
 
 
 def _ending(entry: Entry) -> list[str]:
