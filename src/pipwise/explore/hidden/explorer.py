@@ -114,7 +114,7 @@ class HiddenExplorer(Explorer):
         self._at, self.scored = -1, self.spreads.moves.scored
         graph.states = len(self.states.positions)
         for side, policy in self.policies.items():
-            if policy.reads:
+            if policy.reads and side in (0, 1):  # Any other only has variables kept.
                 check_policy(self.states, side, policy)
 
     def _add(self, thing: Spread | _Lot) -> int:
