@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from urllib.parse import parse_qsl
 
 import leaky
 import seated_plays
@@ -9,6 +10,8 @@ from browsing import NARROW
 from playwright.sync_api import expect
 
 from pipwise import play, roll_dice
+from pipwise.workbench.topic import Topic
+from pipwise.workbench.views.play import _game_of
 
 RULES = """
 from pipwise import choose, draw, pool, reveal, roll, rule, say
@@ -197,10 +200,18 @@ def test_three_people_pick_in_secret_round_the_table(tab, folder):
         tab.button(f"I am side {following}").click()
     option(page, "fern").click()
     expect(page.locator(".ending p")).to_have_text(["Scores:", "Side 0: 100", "Side 1: 1", "Side 2: 10"])
-    tab.settle()
-    page.reload()
+    expect(page).to_have_url(re.compile("answers="))
+    assert _game_of(Topic(), dict(parse_qsl(page.url))).answers == {(0, part): "0" for part in range(3)}
+
+
+def test_a_side_that_leaves_the_table_takes_its_policy_along(tab, folder):
+    shutil.copy(seated_plays.__file__, folder / "mine.py")
+    page = tab.open("/play?rule=mine.py:harvest&people=none&policy_2=timid&seed=1")
     run_it(tab)
-    assert told(page) == ["Bid -> raven", "Bid -> amber", "Bid -> fern"]
+    for players, picks in (("2", ["gamble"] * 2), ("4", ["gamble", "gamble", "keep", "gamble"])):
+        page.get_by_role("textbox", name="players").fill(players)
+        expect(page.locator(".told-choice strong")).to_have_text(picks)
+        expect(page.locator(".seats .way:visible")).to_have_count(len(picks))
 
 
 def test_many_options_are_narrowed_down_on_a_phone(tabs):

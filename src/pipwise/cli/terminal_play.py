@@ -15,7 +15,6 @@ from pipwise.plays.narration import (
     advice_lines,
     ending_text,
     menu_lines,
-    sides_text,
     step_text,
     takes_plain_numbers,
 )
@@ -24,6 +23,7 @@ from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import listing, position, read_dice, search, single_dice, words, words_in_none
 from pipwise.plays.veils import TABLE
 from pipwise.render.layout import INDENT, one_line
+from pipwise.render.seats import sides_words
 
 _WORDS = {
     "undo": "take back the last thing that you typed",
@@ -78,8 +78,9 @@ class Sitting:
         """Who plays which side, where the rule says how many there are."""
         if not self._people or (sides := self.match.terms.aim.sides) < 2:
             return []
-        others = set(range(sides)) - self._people
-        return [f"You play {sides_text(self._people)}" + (f"; Pipwise plays {sides_text(others)}." if others else ".")]
+        others = [side for side in range(sides) if side not in self._people]
+        theirs = f"; Pipwise plays {sides_words(others)}" * bool(others)
+        return [f"You play {sides_words(sorted(self._people))}{theirs}."]
 
     def play(self, quiet: bool) -> None:
         """Play to the end, or until the player quits."""

@@ -1,6 +1,6 @@
 """A play as text: its steps, the options at a choice, and how it ended."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pipwise.language.advice import Advice
@@ -13,6 +13,7 @@ from pipwise.render.bars import outcome_text
 from pipwise.render.data import plain
 from pipwise.render.figures import number, percent, size
 from pipwise.render.layout import INDENT, columns, one_line
+from pipwise.render.seats import sides_words
 
 MENU = 20
 """Options shown before the player asks for all."""
@@ -41,13 +42,7 @@ def privacy(step: Step) -> str:
     """Who saw a step, if not everyone did."""
     if step.seen_by is None or step.kind in ("say", "score"):
         return ""
-    return f"seen by {sides_text(step.seen_by)} alone" if step.seen_by else "face down"
-
-
-def sides_text(sides: Iterable[int]) -> str:
-    """Such as "side 1", or "sides 0, 2 and 3"."""
-    *others, last = map(str, sorted(sides))
-    return f"sides {', '.join(others)} and {last}" if others else f"side {last}"
+    return f"seen by {sides_words(step.seen_by)} alone" if step.seen_by else "face down"
 
 
 def step_text(step: Step, shows_sides: bool) -> str:

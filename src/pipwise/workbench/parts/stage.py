@@ -97,7 +97,7 @@ class SeatsBar:
         query: Mapping[str, str],
         on_change: Callable[[], None],
         policies: Sequence[str] = (),
-        chosen: Sequence[str] = ("", ""),
+        chosen: Sequence[str] = (),
     ) -> None:
         """`chosen` names the policy of each side that has one. It has two sides until `show` says otherwise."""
         people, coaches = query.get("people", "0"), bool(policies) and GOOD not in policies
@@ -112,8 +112,9 @@ class SeatsBar:
         with box("line seats"):
             sides = enumerate([*chosen, *[""] * MOST_SIDES][:MOST_SIDES])
             self._menus = [WayMenu(f"Side {side}", ways, way(side, own), on_change) for side, own in sides]
-            self._real = ui.switch("Real dice", value="real" in query, on_change=lambda: on_change())
-            self._advise = ui.switch("Advice", value="advice" in query, on_change=lambda: on_change())
+            with box("line"):
+                self._real = ui.switch("Real dice", value="real" in query, on_change=lambda: on_change())
+                self._advise = ui.switch("Advice", value="advice" in query, on_change=lambda: on_change())
         self.show(OPPOSED)
 
     def show(self, sides: int) -> None:
@@ -129,7 +130,9 @@ class SeatsBar:
 
     @property
     def policies(self) -> list[str]:
-        return [{_PERSON: "", _SOLVER: "", _COACHED: GOOD}.get(each.way, each.way) for each in self._menus]
+        """Those of the sides in sight."""
+        ways = [each.way for each in self._menus if each.root.visible]
+        return [{_PERSON: "", _SOLVER: "", _COACHED: GOOD}.get(way, way) for way in ways]
 
     def query(self) -> dict[str, str]:
         people, real, advise = self.seats

@@ -14,7 +14,7 @@ export default {
       <li v-for="line in steps" :class="'told-' + line.kind" :data-text="line.text">
         <template v-if="line.name || line.result">
           <span v-if="line.side !== null" class="whose" :class="'whose-' + line.side">Side {{ line.side }}</span>
-          <span class="soft">{{ line.name }}</span>
+          <span v-if="line.name" class="soft">{{ line.name }}</span>
           <span v-for="dice in line.throws" class="throw">
             <span v-if="dice.name" class="soft">{{ dice.name }}</span>
             <span v-for="face in dice.faces" class="die" :class="['die-' + shape(face), { dropped: !face.counts }]"

@@ -70,6 +70,8 @@ class Play:
         self._wanted = self._game
         self._rolls = 0
         self._bar: SeatsBar | None = None
+        self._counted = 0
+        """How many sides the settings gave, when they were last looked at."""
         self._is_laid_out = False
         self._panel = RulePanel(visit, self._follow_topic, self._query, with_policies=False)
 
@@ -77,8 +79,8 @@ class Play:
         with self._panel.main, single_clicks(box("card playing")):
             self._heading = box()
             if not is_notation:
-                chosen = self._visit.topic.policy, self._visit.topic.foe_policy
-                self._bar = SeatsBar(self._opened, self._reseat, policies, chosen)
+                self._bar = SeatsBar(self._opened, self._reseat, policies, self._visit.topic.policies)
+                self._bar.show(self._counted)
             self._notes = box("stack", aria_live="polite")
             self._pane = self._panel.pane(keeps_body=True)
             with self._pane.body:
@@ -113,6 +115,11 @@ class Play:
     def _follow_topic(self) -> None:
         about = self._panel.about
         assert about
+        before, self._counted = self._counted, about.sides and about.sides_with(self._visit.topic.settings)
+        if self._bar and self._counted != before:
+            self._bar.show(self._counted)
+            if self._take_policies():
+                return
         if not self._is_laid_out:
             self._lay_out(list(about.policies), about.is_notation)
             self._roll() if about.is_notation else self._play(self._game)
@@ -128,12 +135,15 @@ class Play:
 
     def _reseat(self) -> None:
         """A person and the solver can change places in mid-game. A policy is a part of what is solved."""
-        assert self._bar
-        policy, foe_policy = self._bar.policies
-        if (policy, foe_policy) != (self._visit.topic.policy, self._visit.topic.foe_policy):
-            self._panel.play_by(policy, foe_policy)
-        else:
+        if not self._take_policies():
             self._play(self._latest)
+
+    def _take_policies(self) -> bool:
+        """Give the topic those of the menus. True if that has changed it, and so begun a new game."""
+        assert self._bar
+        if differs := self._visit.topic.played_by(self._bar.policies) != self._visit.topic:
+            self._panel.play_by(*self._bar.policies)
+        return differs
 
     def _reseed(self) -> None:
         try:
