@@ -12,6 +12,7 @@ from pipwise import PipwiseError, choose, estimate, load, reveal, roll, rule, sc
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
 from pipwise.learn import mixes
+from pipwise.strategy.card_report import card_data
 
 SAVED = Path(__file__).with_name("saved")
 RACE, RACER = f"{SAVED}/race.py:race", SAVED / "race_3.player"
@@ -152,4 +153,4 @@ def test_a_card_is_for_the_sides_own_score(unsolved, monkeypatch):
     card = strategy_card(tolls, policy={0: lambda prompt, options: "road", 1: "good"}, side=1, plays=3000, seed=1)
     assert "short cut" in card.lines[0].text
     assert card.score == pytest.approx(2.5, abs=0.4)
-    assert f"good play {card.good.scores[1]:.1f}"[:-1] in " ".join(str(card).split())
+    assert card_data(card)["good"]["score"] == pytest.approx(2.5, abs=0.4)  # Side 0 pays 7.5.

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from pipwise.api.question import Question
-from pipwise.api.reports.headings import goal_words, heading, measure
-from pipwise.api.reports.odds import decimals_for
+from pipwise.api.reports.headings import goal_words, heading, measure, seated_manner
+from pipwise.api.reports.odds import decimals_for, sampled_for
 from pipwise.render.data import csv_text
 from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
@@ -125,6 +125,10 @@ def _sampled_answer(question: Question, card: Card) -> list[str]:
     other = question.policies.get(1 - card.side)
     how = " with this card" + f" for side {card.side}" * bool(card.side or card._has_opponent) if card.lines else ""
     how += f" against the policy {other.name}" if other else " against good play" * card._has_opponent
+    if question.aim.sides:
+        other = None
+        how = f" for side {card.side}" + " with this card" * bool(card.lines)
+        how += seated_manner(question, "good play" * card._has_opponent).replace(" with ", ", against ", 1)
     what = measure(question, goal_words(question), card.is_chance)
     score, ends = _sampled(card, card.score, card.interval)
     answer = [
@@ -135,7 +139,8 @@ def _sampled_answer(question: Question, card: Card) -> list[str]:
         return [*answer, f"Good play met no choice for side {card.side}, so there is no card."]
     answer.append("The card is a short form of good play, and not of best play, which may do better.")
     if card._has_opponent and not other:
-        answer.append("The other side does not know the card. One that did might do better against it.")
+        whom = "The other sides do" if question.aim.sides > 2 else "The other side does"
+        answer.append(f"{whom} not know the card. One that did might do better against it.")
     return answer
 
 
@@ -149,7 +154,7 @@ def _sampled(card: Card, score: float, interval: tuple[float, float] | None) -> 
 def _beside(card: Card) -> list[list[str]]:
     if not (good := card.good):
         return [["this card", worth(card.score, card.is_chance)], ["best play", worth(card.best, card.is_chance)]]
-    rows = [("this card", card.score, card.interval, card.n), ("good play", good.score, good.interval, good.n)]
+    rows = [("this card", card.score, card.interval, card.n), ("good play", *sampled_for(good, card.side), good.n)]
     return [[name, "{} ({}, from {:,} plays)".format(*_sampled(card, score, ends), n)] for name, score, ends, n in rows]
 
 
@@ -160,7 +165,7 @@ def _markdown(text: str) -> str:
 
 def card_data(card: Card) -> dict[str, Any]:
     """What `strategy --card --json` gives."""
-    good = card.good and {name: getattr(card.good, name) for name in ("score", "interval", "n")}
+    good = card.good and dict(zip(("score", "interval"), sampled_for(card.good, card.side), strict=True), n=card.good.n)
     sampled = card.good and {
         "play": "good",
         "interval": card.interval,

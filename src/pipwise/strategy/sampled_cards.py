@@ -7,6 +7,7 @@ from fractions import Fraction
 from pipwise.api.intervals import interval_for
 from pipwise.api.plays import terms_of, with_player
 from pipwise.api.question import Question
+from pipwise.api.reports.odds import sampled_for
 from pipwise.api.simulations import simulate_question
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, PipwiseError
@@ -97,11 +98,11 @@ def _sampled_card(
     mean = Fraction(sum(scores), n)
     spread = math.sqrt(sum((score - mean) ** 2 for score in scores) / (n - 1))
     notes = list(good.notes)
-    if not (is_chance or spread or good.spread == 0):
+    if not (is_chance or spread or (good.spread == 0 and not good.scores)):
         notes.append("Every play by the card scored the same, so its interval cannot allow for a rare other score.")
     interval = interval_for(float(mean), spread, n, is_chance)
-    if interval and good.interval and card:
-        better, worse = (interval, good.interval)[:: search.sign]
+    if interval and (theirs := sampled_for(good, side)[1]) and card:
+        better, worse = (interval, theirs)[:: search.sign]
         if better[0] > worse[1]:
             notes.append("The card beats the player that it was made from, so longer learning may give a better card.")
     if tester.unknown:

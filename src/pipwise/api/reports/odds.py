@@ -66,6 +66,13 @@ class Sample:
     """For such a rule: each side's `interval`."""
 
 
+def sampled_for(sample: Sample, side: int) -> tuple[float, tuple[float, float] | None]:
+    """The score and its interval: the side's own, if it has one."""
+    if sample.scores and sample.intervals:
+        return sample.scores[side], sample.intervals[side]
+    return sample.score, sample.interval
+
+
 def sampled_seats(sample: Sample) -> Seats | None:
     """None unless each side has a score."""
     if not sample.scores:

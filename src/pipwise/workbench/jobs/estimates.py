@@ -21,10 +21,8 @@ from pipwise.api.reports.odds import decimals_for, sampled_answer
 from pipwise.errors import PipwiseError
 from pipwise.files import PLAYER_SUFFIX
 from pipwise.plays.chance import as_seed
-from pipwise.render.bars import repeats_the_seats
 from pipwise.render.display import table_of
 from pipwise.render.figures import counted, number, percent
-from pipwise.render.seats import Seats
 from pipwise.render.table import View
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.odds import outcome_grids
@@ -52,7 +50,8 @@ class Estimated(NamedTuple):
     outcomes: list[Grid]
     player: bytes
     """Its file. Empty if it had no choice to make."""
-    has_two_sides: bool
+    others: int
+    """How many sides it could take against a person."""
 
 
 class Saved(NamedTuple):
@@ -75,8 +74,12 @@ def estimated(work: Work, topic: Topic, anew: bool, saved: Saved | None) -> Esti
         question = _with_saved(work, question, saved)
     question = with_good_player(work, question, seed, notes, anew)
     found = estimate_question(question, n=None, seed=seed, limits=work.limits, progress=work.progress)
-    table, player = table_of(found, None), found.player
+    table, player = table_of(found), found.player
     score = percent(found.score) if found.is_chance else number(found.score, decimals_for(found.interval))
+    if seats := table.seats:
+        score = " \xb7 ".join(map(seats.text, seats.scores))
+    is_blank = table.outcomes in ([], [None]) and not seats
+    grids = [] if is_blank else outcome_grids(table, View(), "Outcomes of these plays", has_csv=False)
     answer = sampled_answer(question, found, table, View())
     rows = [
         [name, figure, for_page(ends).removeprefix("(").removesuffix(")")] for name, figure, ends in rival_rows(found)
@@ -86,25 +89,18 @@ def estimated(work: Work, topic: Topic, anew: bool, saved: Saved | None) -> Esti
     has_curve = found.has_choices and any(point.interval for point in player.curve)
     return Estimated(
         heading=heading(question),
-        score=score * (len(answer) > 1 and not has_several_sides(found)),
+        score=score * (len(answer) > 1),
         answer=answer,
         kind=kind_of_play(found),
         notes=[*notes, *found.notes],
-        seats=table.seats and _seat_grid(table.seats),
+        seats=grids.pop(0) if seats else None,
         rivals=Grid(caption, ["way of playing", "score", "95% interval"], rows, "<><") if rows else None,
         curve=picture(curve_chart(question, found)) if has_curve else None,
         about_curve=[f"{curve_heading(found)}. Each bar is a 95% interval.", curve_verdict(found)] * has_curve,
-        outcomes=[]
-        if table.outcomes in ([], [None]) or repeats_the_seats(table)
-        else outcome_grids(table, View(), "Outcomes of these plays", has_csv=False),
+        outcomes=grids,
         player=_file_of(player) if found.has_choices else b"",
-        has_two_sides=player.has_two_sides,
+        others=((question.aim.sides or 2) - 1) * player.has_two_sides,
     )
-
-
-def _seat_grid(seats: Seats) -> Grid:
-    heads, *rows = seats.words()
-    return Grid("Each seat", heads, rows, "<" + ">" * (len(heads) - 1))
 
 
 def _with_saved(work: Work, question: Question, saved: Saved) -> Question:

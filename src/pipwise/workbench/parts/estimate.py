@@ -11,7 +11,7 @@ from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 
 
-def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[[str, str], Topic]) -> None:
+def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[..., Topic]) -> None:
     """`topic_with` gives the topic with other policies."""
     with box("answer", aria_live="polite"):
         headline(found.heading)
@@ -39,14 +39,14 @@ def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[[str, str
         GridBox(grid)
 
 
-def _uses(visit: Visit, found: Estimated, topic_with: Callable[[str, str], Topic]) -> None:
-    def query(policy: str, foe_policy: str) -> dict[str, str]:
-        return topic_with(policy, foe_policy).query()
+def _uses(visit: Visit, found: Estimated, topic_with: Callable[..., Topic]) -> None:
+    def as_side_0() -> dict[str, str]:
+        return topic_with(GOOD, *visit.topic.policies[1:]).query()
 
     with box("line uses"):
         name = visit.topic.rule + PLAYER_SUFFIX
         button("Download the player", lambda: download(found.player, name), icon="download")
-        link(visit, "Play with its advice", "play", lambda: query(GOOD, visit.topic.foe_policy) | {"advice": "yes"})
-        if found.has_two_sides:
-            link(visit, "Play against it", "play", lambda: query("", GOOD))
-        link(visit, "Make its card", "understand", lambda: query(GOOD, visit.topic.foe_policy) | {"part": "card"})
+        link(visit, "Play with its advice", "play", lambda: as_side_0() | {"advice": "yes"})
+        if found.others:
+            link(visit, "Play against it", "play", lambda: topic_with("", *[GOOD] * found.others).query())
+        link(visit, "Make its card", "understand", lambda: as_side_0() | {"part": "card"})

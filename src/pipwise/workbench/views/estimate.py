@@ -49,8 +49,7 @@ class Estimate:
     def _now(self) -> tuple[Topic, Stamps]:
         """All that a result depends on. Here a side without a policy plays well anyway."""
         topic = self._visit.topic
-        policy, foe_policy = ("" if way == GOOD else way for way in (topic.policy, topic.foe_policy))
-        plain = topic._replace(policy=policy, foe_policy=foe_policy, seconds="")
+        plain = topic._replace(seconds="").played_by(["" if way == GOOD else way for way in topic.policies])
         return plain, self._visit.folder.stamps(topic.program)
 
     def _follow_topic(self) -> None:
