@@ -101,7 +101,9 @@ def keys_of(target, params):
 
 @rule
 def bids(stakes: list[int]) -> tuple[int, ...]:
-    return reveal("Bid", [1, 2], range(1, 4), [5] if stakes[0] > 2 else [1, 2, 3, 4])
+    made = reveal("Bid", [1, 2], range(1, 4), [5] if stakes[0] > 2 else [1, 2, 3, 4])
+    score(made[0] / 2, to=1)
+    return made
 
 
 @rule(sides=3)

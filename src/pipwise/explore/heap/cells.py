@@ -36,7 +36,7 @@ SITE, SHELF_AT, PAUSE, CALLERS, HELD, VARIABLES = range(6)
 FRAME_SITE, APART, BELOW, FRAME_VARIABLES = range(4)
 """The parts of the tuple for a caller that waits. It is apart if its callee was given nothing changeable."""
 
-LIST_ANSWERS, SAME, HASH, FORGET, LABEL, BEFORE, ADD_SCORES = range(2, 9)
+LIST_ANSWERS, SAME, HASH, FORGET, LABEL, BEFORE, TURN_SCORES, ADD_SCORES = range(2, 10)
 """Operations, after those of `native.search`."""
 
 TOO_LARGE, WAS_FORGOTTEN, DICT_CHANGED = range(1, 4)
@@ -69,6 +69,8 @@ class Heap(Struct):
     roots: I32
     scratch: I32
     shelf: I32
+    seat: int
+    """Where sides have scores of their own: how far round the table the rule that is running is turned."""
     depth: int
     """How many calls of helpers are in progress."""
     probed: int

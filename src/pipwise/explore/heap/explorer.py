@@ -42,6 +42,7 @@ from pipwise.explore.heap.cells import (
     SHELF_AT,
     SITE,
     STEP_FUEL,
+    TURN_SCORES,
     VARIABLES,
     WAS_FORGOTTEN,
 )
@@ -60,6 +61,7 @@ from pipwise.graph import CHANCE
 from pipwise.jit.language import zeros
 from pipwise.jit.loader import load
 from pipwise.language.pauses import Pause
+from pipwise.language.seats import Scores
 from pipwise.machine.machine import Machine
 from pipwise.machine.states import Position, Snapshot, Stack, Step
 
@@ -148,6 +150,7 @@ class HeapExplorer(KernelExplorer):
         own[SAME] = without_score(operation_of(store, are_same, 2))
         own[HASH] = without_score(operation_of(store, lambda key: hash(key) * 0, 1))
         own[BEFORE] = operation_of(store, is_before, 2)
+        own[TURN_SCORES] = operation_of(store, lambda scores, seat: Scores(scores[-seat:] + scores[:-seat]), 2)
         own[ADD_SCORES] = operation_of(store, add_scores, 2)
         for number, run in own.items():
             draft.operations[number].run = run

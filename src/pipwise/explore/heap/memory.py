@@ -18,11 +18,12 @@ from pipwise.explore.heap.cells import (
     SHELF,
     TOO_LARGE,
     TUPLE,
+    TURN_SCORES,
     WAS_FORGOTTEN,
     ZEROED,
     Heap,
 )
-from pipwise.explore.native.search import SCATTER, Search, __recall_short, _add, _recall
+from pipwise.explore.native.search import SCATTER, Search, __recall_short, _add, _ask, _recall
 from pipwise.explore.native.words import FAILED, FALSE, NONE, UNBOUND
 from pipwise.jit.language import I32, at
 
@@ -323,7 +324,8 @@ def _apply_in_full(s: Search, operation: int, first: int, second: int, third: in
 
 
 def _scored(s: Search, amount: int) -> int:
-    s.gain = _add(s, ADD_SCORES, s.gain, amount)
+    turned = _ask(s, TURN_SCORES, amount, s.heap.seat << 1, 0) if s.heap.seat else amount
+    s.gain = FAILED if turned == FAILED else _add(s, ADD_SCORES, s.gain, turned)
     return s.gain
 
 

@@ -109,6 +109,8 @@ class Translation:
         blocks = program.blocks
         for at, block in enumerate(blocks):
             self.draft.label(self._label(program, block))
+            if self.draft.machine.sides and self.draft.machine.constants.scores:  # Python scores as if in seat 0.
+                self.draft.line(f"s.heap.seat = {program.swapped}")
             writer.run(block.body)
             if not at or any(then in blocks[: at + 1] for then in vars(block.end).values()):
                 writer.burn_fuel(program.source.tree)
@@ -120,8 +122,6 @@ class Translation:
 
     def _end(self, program: Program, writer: Statements, block: Block) -> None:
         draft, label = self.draft, partial(self._label, program)
-        if program.swapped and draft.machine.sides and draft.machine.constants.scores:  # Helpers know of no seat.
-            raise UnsuitedError("it has objects, and scores for a side through by(...)", program.start.place)
         match block.end:
             case Goto(then):
                 draft.goto(label(then))
