@@ -11,11 +11,18 @@ import pytest
 from pipwise import PipwiseError, choose, estimate, load, reveal, roll, rule, score, simulate, strategy_card
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
-from pipwise.learn import mixes
+from pipwise.learn import learner, mixes
 from pipwise.strategy.card_report import card_data
 
 SAVED = Path(__file__).with_name("saved")
 RACE, RACER = f"{SAVED}/race.py:race", SAVED / "race_3.player"
+
+
+@pytest.fixture
+def briefly(unsolved, monkeypatch):
+    """These rules are so small that little training will do."""
+    monkeypatch.setattr(learner, "_LEAST_STEPS", 300)
+    monkeypatch.setattr(learner, "_LEAST_ROUNDS", 30)
 
 
 def advice(target, player, picks, side):
@@ -64,8 +71,8 @@ def crowning() -> list[bool]:
     return [seat == winner for seat in range(3)]
 
 
-def test_a_kingmaker_picks_evenly(unsolved):
-    player = estimate(crowning, plays=3000, n=1, seed=1).player
+def test_a_kingmaker_picks_evenly(briefly):
+    player = estimate(crowning, plays=2000, n=1, seed=1).player
     assert [each.chance for each in advice(crowning, player, [], 2).values()] == [0.5, 0.5]
 
 
@@ -82,8 +89,8 @@ def tolls(sides: int = 2):
 
 
 @pytest.mark.parametrize("sides", [1, 2])
-def test_each_side_keeps_its_own_costs_low(sides, unsolved):
-    found = estimate(tolls, {"sides": sides}, plays=3000, n=200, seed=1)
+def test_each_side_keeps_its_own_costs_low(sides, briefly):
+    found = estimate(tolls, {"sides": sides}, plays=2000, n=200, seed=1)
     assert found.scores == pytest.approx([2.5 + 4 * (sides - 1)] * sides, abs=0.25)
     assert found.player.curve[-1].score == pytest.approx(found.score, abs=0.5)
 
@@ -101,7 +108,7 @@ def market():
     return [sum(made) - own - (own - best) ** 2 for own, best in zip(made, (2, 1, 0), strict=True)]
 
 
-def test_advice_at_a_turned_reveal_is_each_sides_own(unsolved):
+def test_advice_at_a_turned_reveal_is_each_sides_own(briefly):
     player = estimate(market, plays=50, n=1, seed=1).player
     for side, best in enumerate((2, 1, 0)):
         found = advice(market, player, [], side)
@@ -132,7 +139,7 @@ def test_a_player_of_format_3_still_plays_well(tmp_path):
     def rest_at_once(prompt, options):
         return "rest"
 
-    found = simulate(RACE, n=150, seed=1, policy={0: rest_at_once, 1: "random", 2: RACER})
+    found = simulate(RACE, n=100, seed=1, policy={0: rest_at_once, 1: "random", 2: RACER})
     assert found.intervals[2][0] > 0.45  # The last seat, with less than a third among equals.
     pose(RACE, None, None, RACER).good.player.save(again := tmp_path / "again.player")
     assert json.loads(again.read_text()) == json.loads(RACER.read_text())
@@ -148,9 +155,9 @@ def test_a_player_is_refused_for_other_sides_or_if_a_head_is_missing(tmp_path):
         simulate(RACE, n=1, policy=file)
 
 
-def test_a_card_is_for_the_sides_own_score(unsolved, monkeypatch):
+def test_a_card_is_for_the_sides_own_score(briefly, monkeypatch):
     monkeypatch.setattr("pipwise.strategy.sampled_search.WORK", 500)
-    card = strategy_card(tolls, policy={0: lambda prompt, options: "road", 1: "good"}, side=1, plays=3000, seed=1)
+    card = strategy_card(tolls, policy={0: lambda prompt, options: "road", 1: "good"}, side=1, plays=2000, seed=1)
     assert "short cut" in card.lines[0].text
     assert card.score == pytest.approx(2.5, abs=0.4)
     assert card_data(card)["good"]["score"] == pytest.approx(2.5, abs=0.4)  # Side 0 pays 7.5.
