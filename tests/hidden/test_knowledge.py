@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from secret_oracle import Game, sequence_form_value
 from secret_rules import kuhn
 
-from pipwise import PipwiseError, choose, pool, roll, rule, show, solve
+from pipwise import PipwiseError, choose, pool, roll, rule, show, simulate, solve
 
 
 @rule
@@ -121,3 +122,75 @@ def test_a_side_that_does_not_exist_is_refused_at_its_line(game, sides, named):
     with pytest.raises(PipwiseError, match=f"there is no side {named}") as raised:
         solve(game, {"sides": sides})
     assert "=sides" in str(raised.value).splitlines()[1]
+
+
+def bonus(size):
+    def card():
+        return size
+
+    return card
+
+
+class Hero:
+    def __init__(self, power):
+        self.power = power
+
+    def attack(self):
+        return self.power
+
+
+@rule
+def face_up(cards):
+    roll("d2", seen_by=[])
+    card = roll(cards)
+    return choose("Its worth", [1, 2]) == card()
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        (bonus(1), bonus(2)),
+        (lambda: 1, lambda: 2),
+        (Hero(1).attack, Hero(2).attack),
+        (partial(abs, 1), partial(abs, 2)),
+    ],
+    ids=["closures", "lambdas", "methods", "partials"],
+)
+def test_functions_of_one_name_are_told_apart(cards):
+    assert solve(face_up, {"cards": cards}).score == pytest.approx(1)
+
+
+def test_a_note_says_when_words_hide_a_difference():
+    assert 'Things that differ all print as "a"' in solve(accusing, {"kind": Player}).notes[0]
+    assert solve(accusing, {"kind": Bare}).notes == []
+
+
+@pytest.mark.parametrize("run", [solve, partial(simulate, n=10)], ids=["solve", "simulate"])
+def test_a_policy_may_not_look_inside_its_options(run):
+    assert run(accusing, {"kind": Player}, policy=lambda prompt, options: min(options, key=str)).score < 1
+    with pytest.raises(PipwiseError, match="reads a part of an option, which side 0 cannot know"):
+        run(accusing, {"kind": Player}, policy=lambda prompt, options: max(options, key=lambda each: each.card))
+
+
+@rule
+def lazily():
+    show(die for die in pool(2, "d2", seen_by=0))
+
+
+def test_a_generator_is_not_shown():
+    with pytest.raises(PipwiseError, match="Put list"):
+        solve(lazily)
+
+
+@rule
+def dormant(variant=False):
+    total = roll("d6", seen_by=0) if variant else 0
+    while total < 9:
+        total += roll("d6")
+    return total
+
+
+@pytest.mark.parametrize("path", ["native", "heap"])
+def test_a_secret_that_play_never_comes_to_costs_nothing(path, on_path):
+    on_path(path)
+    assert solve(dormant).stats.path == "native"

@@ -6,7 +6,7 @@ import pytest
 from secret_oracle import Game, sequence_form_value
 from secret_rules import kuhn
 
-from pipwise import PipwiseError, choose, roll, rule, score, show, simulate, solve
+from pipwise import PipwiseError, choose, reveal, roll, rule, score, show, simulate, solve
 
 
 @rule
@@ -180,3 +180,60 @@ def for_ever():
 def test_rounds_that_never_end_are_refused():
     with pytest.raises(PipwiseError, match="a loop that never ends"):
         solve(for_ever)
+
+
+@rule
+def both_pick(is_hidden, size):
+    """The same game either way."""
+    if not is_hidden:
+        return reveal("Pick", range(size), range(size))
+    mine = choose("Pick", range(size), seen_by=[])
+    theirs = choose("Pick", range(size), by=1)
+    show(mine)
+    return mine, theirs
+
+
+@rule
+def stand_off(is_hidden):
+    while both_pick(is_hidden, 2) != (0, 0):
+        pass
+    return -1
+
+
+@rule
+def redeal(is_hidden):
+    while True:
+        card = roll("d3", seen_by=0 if is_hidden else None)
+        if choose("Deal", ["play", "redeal"]) == "play":
+            return -2 if choose("Guess", [1, 2, 3], by=1) == card else -1
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+@pytest.mark.parametrize("game", [stand_off, redeal], ids=lambda each: each.__name__)
+def test_a_side_that_does_better_by_never_ending_is_refused_either_way(game, is_hidden):
+    with pytest.raises(PipwiseError, match="does better by stalling"):
+        solve(game, {"is_hidden": is_hidden})
+
+
+ROOMS = (
+    [(None, 3), (2, 1), (2, 2), (0, 1)],
+    [(0, 0), (None, 2), (2, 0), (None, -3)],
+    [(2, 2), (0, -1), (None, -2), (1, 1), (0, 0), (2, 0), (None, -3), (1, 0), (None, 0)],
+)
+"""For each pair of picks, the next room and the score."""
+
+
+@rule(minimize=True)
+def rooms(is_hidden):
+    room = 0
+    while room is not None and roll({True: 999, False: 1}):
+        mine, theirs = both_pick(is_hidden, size := 2 + (room == 2))
+        room, gain = ROOMS[room][mine * size + theirs]
+        score(gain)
+    return 0
+
+
+def test_a_loop_that_leads_newtons_method_astray_agrees_with_its_open_twin():
+    result = solve(rooms, {"is_hidden": True})
+    assert result.error < 1e-8
+    assert result.score == pytest.approx(solve(rooms, {"is_hidden": False}).score, abs=2e-8)

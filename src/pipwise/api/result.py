@@ -78,7 +78,7 @@ class Result(FramedOutcomes):
     @cached_property
     def notes(self) -> list[str]:
         """What a reader of these figures should also know."""
-        notes = [*mistyped(self._solver.question.rule), *self._solved.notes]
+        notes = [*mistyped(self._solver.question.rule), *self._explorer.notes, *self._solved.notes]
         if self.error and not is_tight(self.error, self.score, self._solver.question.tolerance):
             notes.append(BoundNote(f"The score could only be bounded to within {self.error:.1e}."))
         began = perf_counter()

@@ -81,6 +81,11 @@ class Explorer(ABC):
         """How many states have been found."""
 
     @property
+    def notes(self) -> list[str]:
+        """What it has met that the user should know of."""
+        return []
+
+    @property
     def progress(self) -> int:
         """How many states to tell the user of."""
         return self.found

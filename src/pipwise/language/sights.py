@@ -4,10 +4,13 @@ On coming to a pause a side is `asked`, if it has a choice there. Once the pause
 the picks, unless they are hidden from it. Then come the values that the rule shows it on the way to the next pause.
 """
 
+import gc
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 from inspect import unwrap
+from types import FunctionType, MethodType
 from typing import Any, Literal, NamedTuple
 
 from pipwise.dice.die import hashes_by_value
@@ -85,8 +88,8 @@ def look_of(value: Any, by_words: bool = True, around: tuple[int, ...] = ()) -> 
     around = (*around, id(value))
     if kind is tuple or kind is list:
         return tuple, *[each if type(each) is int else look_of(each, by_words, around) for each in value]
-    if callable(value) and hasattr(value, "__name__"):
-        return callable, value.__name__
+    if callable(value) and (name := getattr(value, "__name__", isinstance(value, partial))):
+        return callable, name, look_of(_bound_into(value), by_words, around)
     if by_words and _has_words(kind) and not is_unchangeable(value) and " at 0x" not in (words := str(value)):
         return str, words
     if (parts := parts_of(value)) is None:
@@ -96,6 +99,24 @@ def look_of(value: Any, by_words: bool = True, around: tuple[int, ...] = ()) -> 
     if isinstance(value, Mapping):
         return dict, frozenset(zip(held[len(parts.core) :: 2], held[len(parts.core) + 1 :: 2], strict=True)), named
     return (set, frozenset(held), named) if isinstance(value, set | frozenset) else (kind.__name__, tuple(held), named)
+
+
+def has_hidden_parts(choice: Choice) -> bool:
+    """Whether the options hold more than is seen of them."""
+    return look_of(choice.options) != look_of(choice.options, by_words=False)
+
+
+def _bound_into(function: Any) -> list[Any]:
+    """What tells a function from another of its name."""
+    if isinstance(function, partial):
+        return [function.func, function.args, function.keywords]
+    if isinstance(function, MethodType):
+        return [function.__self__, function.__func__]
+    if not isinstance(function, FunctionType) or not is_users_file((code := function.__code__).co_filename):
+        return []
+    places = [place[::2] for place in code.co_positions() if place[0] and place[3]]
+    held = [each for cell in function.__closure__ or () for each in gc.get_referents(cell)]
+    return [max(places, default=None), held, function.__defaults__, function.__kwdefaults__]
 
 
 def _has_words(kind: type) -> bool:

@@ -167,6 +167,8 @@ def reveal(prompt: str, first: Any, second: Any) -> Any:
 
 def show(*values: Any, to: Sides = None) -> None:
     """Tell the values to a side or a list of sides; by default to everyone."""
+    if any(isinstance(value, Iterator) for value in values):
+        raise PipwiseError("show takes values, and this gives them only when asked", "Put list(...) around it.")
     _current_host().show(values, audience(to, sides_swapped.get()))
 
 

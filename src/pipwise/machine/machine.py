@@ -24,7 +24,7 @@ from pipwise.language.blame import blame
 from pipwise.language.bytecode import names_in
 from pipwise.language.faces import Sameness, faces_by
 from pipwise.language.objects import copy_of, is_constant
-from pipwise.language.pauses import Audience, Choice, Pause, Picks, secrets_allowed
+from pipwise.language.pauses import Audience, Choice, Pause, Picks, SecretMet, secrets_allowed
 from pipwise.language.rules import AnyRule, Rule, call_with_values
 from pipwise.language.sights import Showing
 from pipwise.machine.answers import all_picks, choices_in
@@ -295,7 +295,10 @@ class Machine:
         if any(name.id in program.variables for name in outer_names([request])):
             return None
         self.gain = 0
-        asked = program.evaluate(request)
+        try:
+            asked = program.evaluate(request)
+        except SecretMet:  # Play may never come here.
+            return None
         return None if self.gain else asked
 
     def waits_for(self, site: Site, callee: Program) -> bool:

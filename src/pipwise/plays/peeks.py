@@ -14,7 +14,7 @@ from pipwise.language.aims import Aim
 from pipwise.language.blame import users_place
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, sees
 from pipwise.language.policies import Policy
-from pipwise.language.sights import Showing, Sight, asked, look_of, seen, shown_to
+from pipwise.language.sights import Showing, Sight, asked, has_hidden_parts, look_of, seen, shown_to
 from pipwise.plays.players import Halt, Part, by_lot, following, parts_of
 from pipwise.plays.runner import Runner, Terms
 from pipwise.plays.veils import may_hide
@@ -23,6 +23,8 @@ from pipwise.plays.worlds import answers_like, every_answer, in_rule_order, part
 _MOST_PAUSES, _MOST_PLAYS, _LONGEST_PLAY = 8_000, 200, 200
 _MOST_TRIED = 1_000
 """A hidden pause with no more answers than this has each of them tried, once."""
+
+OPTIONS = "a part of an option"
 
 
 def peek_error(policy: Policy, name: str, side: int, place: Place | None, trail: list[str]) -> PipwiseError:
@@ -37,7 +39,7 @@ def peek_error(policy: Policy, name: str, side: int, place: Place | None, trail:
 
 def refuse_peeks(terms: Terms) -> None:
     for side, policy in terms.policies.items():
-        if policy.reads and may_hide((prober := _Prober(terms, side)).sameness.reach):
+        if not policy.is_blind and may_hide((prober := _Prober(terms, side)).sameness.reach):
             with unheard(), prober.running():
                 prober.probe()
 
@@ -67,7 +69,7 @@ class _Prober(Runner):
         self._pauses = 0
         self._knowledge: dict[tuple[int, Sight], int] = {}
         """Numbers each run of sights, by the run before its last."""
-        self._read: dict[int, dict[str, Hashable]] = {}
+        self._read: dict[int, dict[str, object]] = {}
         self._tried: set[Hashable] = set()
 
     def probe(self) -> None:
@@ -112,16 +114,19 @@ class _Prober(Runner):
         if len(self.history) >= _LONGEST_PLAY:
             self.halt(_Stop())
         self._see(asked(pause, self._side))
-        if any(isinstance(part, Choice) and part.side == self._side and part.options[1:] for part in parts_of(pause)):
-            self._compare()
+        for part in parts_of(pause):
+            if isinstance(part, Choice) and part.side == self._side and part.options[1:]:
+                self._compare(part)
         picks = self._picks(pause)
         self._see(seen(pause, picks, self._side))
         return picks
 
-    def _compare(self) -> None:
-        looks = {name: look_of(value, by_words=False) for name, value in self.variables(self._policy.reads).items()}
+    def _compare(self, choice: Choice) -> None:
+        variables = self.variables(self._policy.reads)
+        looks: dict[str, object] = {name: look_of(value, by_words=False) for name, value in variables.items()}
+        looks[OPTIONS] = has_hidden_parts(choice) and self._policy.decide(choice, variables)
         first = self._read.setdefault(self._known, looks)
-        for name in self._policy.reads:
+        for name in (*self._policy.reads, OPTIONS):
             if first.get(name) != looks.get(name):
                 self.halt(_Peek(name))
 

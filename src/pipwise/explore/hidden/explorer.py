@@ -69,6 +69,14 @@ class HiddenExplorer(Explorer):
     def progress(self) -> int:
         return len(self.states.positions)
 
+    @property
+    def notes(self) -> list[str]:
+        told = (
+            f'Things that differ all print as "{self.states.blurred}", so a side cannot tell them apart. If more'
+            " should be seen, put it in their __str__."
+        )
+        return [told] * bool(self.states.blurred)
+
     def cut(self, node: int) -> Spread | None:
         """None for a node of the explorer's own."""
         return thing if type(thing := self._things[node]) is Spread and thing.plays else None
@@ -114,7 +122,7 @@ class HiddenExplorer(Explorer):
         self._at, self.scored = -1, self.spreads.moves.scored
         graph.states = len(self.states.positions)
         for side, policy in self.policies.items():
-            if policy.reads and side in (0, 1):  # Any other only has variables kept.
+            if not policy.is_blind and side in (0, 1):  # Any other only has variables kept.
                 check_policy(self.states, side, policy)
 
     def _add(self, thing: Spread | _Lot) -> int:

@@ -6,8 +6,9 @@ from typing import Any
 
 from pipwise.explore.hidden.states import BEYOND, Edge, States
 from pipwise.language.policies import Policy
-from pipwise.language.sights import look_of
-from pipwise.plays.peeks import peek_error
+from pipwise.language.sights import has_hidden_parts, look_of
+from pipwise.machine.answers import choices_in
+from pipwise.plays.peeks import OPTIONS, peek_error
 
 Possible = frozenset[tuple[int, tuple[int, ...]]]
 """Each state, with the sights that the side has still to take in on its way there."""
@@ -62,12 +63,16 @@ def check_reads(states: States, alike: Collection[int], side: int, policy: Polic
     for state in alike if len(alike) > 1 else ():
         states.watch.steps += 1
         position = states.positions[state]
-        if all(len(choice.options) == 1 for choice in states.machine.choices(position) if choice.side == side):
+        pause, variables = states.machine.look(position)
+        if len((choice := next(each for each in choices_in(pause) if each.side == side)).options) == 1:
             return
-        variables = states.machine.look(position)[1]
         for name in policy.reads:
             if first.setdefault(name, look := _whole_look(variables.get(name, _UNSET))) != look:
                 raise peek_error(policy, name, side, position.place, states.trail(state))
+        if has_hidden_parts(choice):
+            mix = policy.decide(choice, {**states.machine.values, **variables})
+            if first.setdefault(OPTIONS, mix) != mix:
+                raise peek_error(policy, OPTIONS, side, position.place, states.trail(state))
 
 
 def _whole_look(value: Any) -> Any:

@@ -3,15 +3,16 @@
 A state holds no knowledge: a variable that is never read again has left it, though a side may still remember it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError
 from pipwise.graph import CHANCE
 from pipwise.language.blame import USER_FAULTS, blame
+from pipwise.language.objects import SIMPLE
 from pipwise.language.pauses import Audience, Pause, Picks, Reveal, Secret
-from pipwise.language.sights import Showing, Sight, asked, seen, shown_to
+from pipwise.language.sights import Showing, Sight, asked, look_of, seen, shown_to
 from pipwise.limits import Watch
 from pipwise.machine.answers import all_picks, choices_in, node_kind
 from pipwise.machine.keys import Key
@@ -73,6 +74,9 @@ class States:
         self.sights: list[Sight] = []
         self.turns: dict[int, Turn] = {}
         """Those that have been asked for."""
+        self.blurred = ""
+        """The words of two things that differ, but that a side takes for the same since it sees only those words."""
+        self._wholes: dict[Sight, Hashable] = {}
         self._numbers: dict[tuple[Step, Stack], int] = {}
         self._sight_numbers: dict[Sight, int] = {}
         self._asks: list[Seen] = []
@@ -198,6 +202,9 @@ class States:
     def _numbered(self, sights: Iterable[Sight]) -> tuple[int, ...]:
         numbers = []
         for sight in sights:
+            if type(sight.value) not in SIMPLE and sight.kind != "asked" and not self.blurred:
+                whole = look_of(sight.value, by_words=False)
+                self.blurred = sight.words if self._wholes.setdefault(sight, whole) != whole else ""
             numbers.append(number := self._sight_numbers.setdefault(sight, len(self.sights)))
             if number == len(self.sights):
                 self.sights.append(sight)

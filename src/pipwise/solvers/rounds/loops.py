@@ -18,9 +18,10 @@ from pipwise.solvers.cycles import NoFractionError
 from pipwise.solvers.loops import EndlessError
 from pipwise.solvers.rounds.equilibria import Equilibria, Played, equilibria_of, played
 from pipwise.solvers.rounds.profiles import Flow, Profile
+from pipwise.solvers.rounds.stalls import stalling_nodes
 from pipwise.solvers.solution import Solution
 
-_MOST_STEPS, _MOST_REPLIES, _TRIES = 400, 80, 3
+_MOST_STEPS, _MOST_REPLIES, _TRIES = 200, 80, 3
 _SIMPLE = 10**5
 """The greatest denominator of a first guess at exact values."""
 
@@ -51,6 +52,8 @@ class SecretLoop:
                 break
         inherited = max(self._found.errors[node] for node in self._outside)
         self._keep(rounds, small, max(error, 0.0) * (1 + ROUNDING) + inherited)
+        if len(self._graph.sides) == 2 and (stalling := stalling_nodes(self._found, self._members)):
+            raise EndlessError("stall", stalling)
 
     def settle_exactly(self, hints: Solution | None) -> None:
         """Values stand if the rounds give them back. That the loop has only one such set was shown by the `hints`."""
@@ -76,8 +79,8 @@ class SecretLoop:
         return played(round_.profile, exits, round_.profile.layout.worths(exits))
 
     def _newton(self, values: Values, wanted: float, is_demanded: bool) -> tuple[dict[int, Played], Solution]:
-        """Where a step does not bring the values nearer, they are carried once round the loop instead."""
-        best, found = inf, None
+        """Where a step does not bring the values much nearer, it goes on from the most that side 0 has been sure of."""
+        best, found, floors = inf, None, dict.fromkeys(values, -inf)
         for _ in range(_MOST_STEPS):
             rounds = {
                 node: self._equilibria(node).within(self._exits(node, values), wanted / 4, is_demanded)
@@ -95,7 +98,10 @@ class SecretLoop:
                 if is_quick:
                     values = after
                     continue
-            values = self._values(self._with({}, ends={node: each.value for node, each in rounds.items()}))
+            try:
+                values = floors = {node: max(floors[node], value) for node, value in self._sure_of(0, rounds).items()}
+            except EndlessError:  # It is sure of nothing yet, so the values are carried once round the loop.
+                values = self._values(self._with({}, ends={node: each.value for node, each in rounds.items()}))
         if not found:
             raise EndlessError("stall", [*self._members, self._members[0]])
         return found
