@@ -19,7 +19,7 @@ def review_command(
     """Look for faults in TARGET, and list the findings, the weightiest first.
 
     The kinds are choice-value, trade-off, never-best, not-monotone, mind-game, secret, bluff, foregone, ruling and
-    length.
+    length; and where each side has a score of its own, seat-advantage, kingmaker and out-of-the-running.
 
     \b
       pipwise review slay.fight

@@ -20,7 +20,7 @@ def explore_and_solve_seated(route: PlainRoute, exact: bool) -> Solved:
     route.explore(maxsize, maxsize)
     explorer, graph, notes = route.explorer, route.explorer.graph, list[str]()
     try:
-        found = _in_floats(graph)
+        found = solve_seated_in_floats(graph)
         if exact and graph.complete:
             found = solve_seated(graph, found)
     except NoFractionError as error:
@@ -37,7 +37,7 @@ def explore_and_solve_seated(route: PlainRoute, exact: bool) -> Solved:
     return solved
 
 
-def _in_floats(graph: Graph) -> SeatedSolution:
+def solve_seated_in_floats(graph: Graph) -> SeatedSolution:
     if graph.native:
         from pipwise.jit.loader import UnavailableError
         from pipwise.solvers.native.seated_solution import solve_seated_natively

@@ -14,13 +14,13 @@ from pipwise.reviews.budget import Budget, is_out_of_time
 from pipwise.reviews.choices import Record, choice_value
 from pipwise.reviews.foregone_results import foregone
 from pipwise.reviews.length import length
-from pipwise.reviews.measures import KINDS, Measure
+from pipwise.reviews.measures import KINDS, OF_SEATS, ChoiceValue, Foregone, Measure
 from pipwise.reviews.menus import Decision, Worths, decisions_of, worths_of
-from pipwise.reviews.mindgames import mind_game
+from pipwise.reviews.mindgames import mind_game, secret_picks
 from pipwise.reviews.options import Standings
 from pipwise.reviews.reversals import not_monotone
 from pipwise.reviews.rulings import ruling
-from pipwise.reviews.subject import Subject
+from pipwise.reviews.subject import NOT_WITH_SEATS, Subject
 from pipwise.reviews.tradeoffs import trade_off, wanted_worths
 from pipwise.reviews.values import items_of
 
@@ -28,6 +28,7 @@ SECONDS = 15
 _SOLVES = 4
 """Unless a budget is given, a slow rule gets this many times as long as solving it took."""
 
+_NEEDS_SEATS = "it needs two or more with a score each, as in @rule(sides=3)"
 _OF_CHOICES = ("choice-value", "trade-off", "never-best", "mind-game")
 
 
@@ -56,6 +57,8 @@ def examine(
     budget.least = 2 * subject.seconds
     if not seconds:
         budget.seconds = min(limits.seconds, max(SECONDS, _SOLVES * budget.spent))
+    if len(subject.scores) < 2:
+        subject.skip([kind for kind in OF_SEATS if kind in only], "the sides", _NEEDS_SEATS)
     with np.errstate(invalid="ignore", over="ignore"):
         found = _Checks(subject, only or KINDS, vary or question.values).run()
     return subject, sorted(_in_proportion(found), key=lambda measure: -measure.weight)
@@ -77,9 +80,13 @@ def _check_request(question: Question, only: Collection[str], vary: Collection[s
 
 def _in_proportion(found: list[Measure]) -> list[Measure]:
     """Where the result is settled from the start, that the choices do not matter is no further fault."""
-    if not any(measure.kind == "foregone" and measure.weight >= 0.95 for measure in found):
-        return found
-    return [replace(each, weight=min(each.weight, 0.45)) if each.kind == "choice-value" else each for each in found]
+    settled = {each.side for each in found if isinstance(each, Foregone) and each.weight >= 0.95}
+    return [
+        replace(each, weight=min(each.weight, 0.45))
+        if isinstance(each, ChoiceValue) and settled & {None, each.side}
+        else each
+        for each in found
+    ]
 
 
 class _Checks:
@@ -94,6 +101,8 @@ class _Checks:
         if "foregone" in self.kinds:
             with subject.trying("foregone", "the outcomes"), subject.budget.step("Adding up the outcomes", 0.5):
                 found += foregone(subject)
+        if subject.seats > 1 and (kinds := [kind for kind in OF_SEATS if kind in self.kinds]):
+            self._read_seats(kinds)
         if subject.hidden:
             self._read_secrets()
         elif subject.graph.sides and (kinds := [kind for kind in _OF_CHOICES if kind in self.kinds]):
@@ -113,6 +122,20 @@ class _Checks:
         if not self.subject.has_score:
             self.subject.skip(kind, "every parameter", "the rule has no score to compare; give a goal")
         return self.subject.has_score
+
+    def _read_seats(self, kinds: list[str]) -> None:
+        from pipwise.reviews.also_rans import out_of_the_running
+        from pipwise.reviews.kingmakers import kingmaking
+        from pipwise.reviews.seat_advantages import seat_advantage
+
+        subject = self.subject
+        if not subject.has_score:
+            subject.skip(kinds, "every side", "the rule has no score to compare")
+            return
+        checks = seat_advantage, kingmaking, out_of_the_running
+        for kind, check in zip(OF_SEATS, checks, strict=True):
+            with subject.trying(kind, "every side"):
+                self.found.append(check(subject) if kind in kinds else None)
 
     def _read_secrets(self) -> None:
         """The graph of such a rule has no node for most of its choices, so they are read from what each side knows."""
@@ -147,7 +170,10 @@ class _Checks:
         if not read:
             return
         (decisions, worths), wants = read, list[Worths]()
-        if subject.question.rule.options.get("wants"):
+        has_wants = subject.question.rule.options.get("wants")
+        if has_wants and subject.seats and "trade-off" in kinds:
+            subject.skip("trade-off", "every choice", NOT_WITH_SEATS)
+        if has_wants and not subject.seats:
             with subject.trying("trade-off", "what the player wants"), step("Weighing what the player wants", 0.5):
                 wants = wanted_worths(subject)
         for decision in decisions:
@@ -161,6 +187,6 @@ class _Checks:
             if "trade-off" in kinds and wants and decision.arises and not decision.side:
                 with subject.trying("trade-off", decision.name):
                     self.found.append(trade_off(subject, decision, wants))
-            if "mind-game" in kinds and decision.secret and not decision.side:
+            if "mind-game" in kinds and secret_picks(decision):
                 with subject.trying("mind-game", decision.name):
                     self.found.append(mind_game(subject, decision, worths))

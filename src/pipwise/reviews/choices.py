@@ -43,9 +43,9 @@ def choice_value(subject: Subject, decision: Decision[Any], standings: Record) -
     # At a secret pick it is no fault that picking at random does well: that is what a guessing game is.
     habits = [by_fixed] if decision.secret else [by_fixed, by_chance]
     gains = [each.gain / subject.scale for each in habits if each]
-    weight = 0.3 + 0.15 * min(1, max(gains, default=0))
+    weight = 0.3 + 0.15 * min(1, max(map(abs, gains), default=0))
     doubt = subject.doubt / subject.scale if subject.hidden else 0
-    if not standings.traded and gains and min(gains) + doubt < SLIGHT * _room(subject):
+    if not standings.traded and gains and min(gains) >= 0 and min(gains) + doubt < SLIGHT * _room(subject, decision):
         weight = 0.55 if min(gains) else 0.75
     return ChoiceValue(
         weight,
@@ -63,9 +63,10 @@ def choice_value(subject: Subject, decision: Decision[Any], standings: Record) -
     )
 
 
-def _room(subject: Subject) -> float:
+def _room(subject: Subject, decision: Decision[Any]) -> float:
     """Near 0% or 100% every gain is small, so it is weighed against the chance that is left."""
-    return 2 * min(subject.score, 1 - subject.score) if subject.result.is_chance else 1.0
+    score = subject.scores[subject.own(decision.side)]
+    return 2 * min(score, 1 - score) if subject.result.is_chance else 1.0
 
 
 def _candidates(decision: Decision[Any], standings: Record) -> list[Fixed]:
@@ -95,9 +96,9 @@ def _best_fixed(
         except PipwiseError as error:
             unsolved.append(error)
             continue
-        if not played.gain:
+        if not (played.gain or subject.seats):
             return fixed, played, True
-        if not best or played.gain < best[1].gain * (1 - 1e-9):
+        if not best or played.gain < best[1].gain - 1e-9 * abs(best[1].gain):
             best = fixed, played
     if unsolved:
         what = f"{len(unsolved):,} of the {len(candidates):,} fixed options at {decision.name}"
@@ -109,13 +110,16 @@ def _played(subject: Subject, decision: Decision[Any], fixed: Fixed | None) -> W
     """The score with a fixed option, or else with random play, and what best play gains over it."""
     status, graph = f"Weighing {decision.name}", subject.graph
     policy = subject.question.policies.get(decision.side)
-    if not subject.hidden and (subject.whole or policy):
+    is_on_graph = subject.whole and not decision.secret if subject.seats else subject.whole or policy
+    if is_on_graph and not subject.hidden:
         with subject.budget.step(status, _SHARE):
             changed = what_ifs.fixing(graph, decision, fixed) if fixed else what_ifs.at_random(graph, decision)
-            score = subject.score_of(changed)
+            score = subject.score_of(changed, decision.side)
     else:  # such play may go where best play never does, or give a secret away, so the rule is explored anew
-        score = subject.variant(status, _SHARE, {}, {decision.side: _Habit(decision, fixed, policy)}).score
-    return WhatIf(score, max(0.0, -subject.what_if(score, decision.side).gain))
+        variant = subject.variant(status, _SHARE, {}, {decision.side: _Habit(decision, fixed, policy)})
+        score = variant.scores[subject.own(decision.side)]
+    gain = 0.0 - subject.what_if(score, decision.side).gain
+    return WhatIf(score, gain if subject.seats else max(0.0, gain))
 
 
 class _Habit(Policy):

@@ -14,7 +14,7 @@ from pipwise.language.rules import AnyRule
 from pipwise.language.values import Typed, read_value, show_value
 from pipwise.limits import Limits, limit_flag
 from pipwise.render.commands import typed_command
-from pipwise.reviews.measures import Foregone, Measure, NotMonotone, Ruling
+from pipwise.reviews.measures import Foregone, Kingmaking, Measure, NotMonotone, Ruling, SeatAdvantage
 from pipwise.reviews.values import with_item
 from pipwise.sweeps.alternatives import typed_as
 
@@ -39,7 +39,7 @@ class Commands:
         self._flags = [f"{name}={show_value(value)}" for name, value in question.arguments.items()]
         self._flags += ["--goal", goal] if isinstance(goal, str) else []
         for side, policy in question.policies.items():
-            self._flags += ["--policy", f"{side}:" * side + policy.name]
+            self._flags += ["--policy", f"{side}:" * bool(side or question.aim.sides) + policy.name]
         self._flags += ["--tolerance", repr(question.tolerance)] if question.tolerance else []
         for name in (field.name for field in fields(limits)):
             if (amount := getattr(limits, name)) != getattr(Limits(), name):
@@ -53,6 +53,10 @@ class Commands:
             return self._sweep(found.parameter, values) or odds
         if isinstance(found, Foregone):
             return self._command("odds", {}, ["--field", found.field] if found.field else [])
+        if isinstance(found, SeatAdvantage):
+            return self._command("odds", {}, [])
+        if isinstance(found, Kingmaking) and found.example and found.example.seed is not None:
+            return self._command("play", {}, ["--auto", "--seed", str(found.example.seed)])
         vary = ["--vary", found.parameter] if isinstance(found, NotMonotone) else []
         if isinstance(found, NotMonotone):
             value, item = self._question.values[found.parameter], found.item and found.item - 1

@@ -1,15 +1,16 @@
 """Results that are nearly certain, or impossible."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, Flag
 from math import fsum, ulp
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from pipwise.language.outcomes import fields_of, settled
 from pipwise.reviews.measures import Foregone
-from pipwise.reviews.subject import Subject
+from pipwise.reviews.subject import Subject, each_score
 
 UNLIKELY = 0.03
 """The greatest chance of anything else at which a result counts as nearly certain."""
@@ -18,7 +19,12 @@ UNLIKELY = 0.03
 def foregone(subject: Subject) -> Iterator[Foregone]:
     graph, chances = subject.graph, subject.solution.endings()
     outcomes = {node: settled(subject.explorer.outcome(node)) for node in graph.ends()}
-    scores = {node: subject.explorer.sign * graph.worths[node] for node in outcomes}
+    worths = {node: each_score(graph, subject.explorer.sign * graph.worths[node]) for node in outcomes}
+
+    def each_judged(about: str, told: Callable[[Any], Any], weight: float) -> Iterator[Foregone]:
+        for at in range(len(subject.scores)):
+            for each in judged(about, None, {node: told(worth[at]) for node, worth in worths.items()}, weight):
+                yield replace(each, side=subject.whose(at))
 
     def judged(about: str, field: str | None, values: Mapping[int, Any], weight: float) -> Iterator[Foregone]:
         totals: dict[Any, float] = defaultdict(float)
@@ -36,11 +42,11 @@ def foregone(subject: Subject) -> Iterator[Foregone]:
             yield Foregone(max(weight, 0.5), about, field, value, 1 - against, against, subject.whole and not others)
 
     if subject.result.is_chance:
-        yield from judged("success", None, {node: bool(score) for node, score in scores.items()}, 1.0)
+        yield from each_judged("success", bool, 1.0)
     else:
         found = []
         if subject.has_score and not subject.explorer.scored:
-            found = list(judged("score", None, scores, 0.95))
+            found = list(each_judged("score", lambda score: score, 0.95))
         elif not subject.has_score or _are_verdicts(set(outcomes.values())):
             found = list(judged("outcome", None, outcomes, 0.6 if subject.has_score else 0.95))
         yield from found

@@ -3,9 +3,12 @@
 The fields are the keys of `review --json`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
+
+OF_SEATS = ("seat-advantage", "kingmaker", "out-of-the-running")
+"""The kinds that need sides with a score each."""
 
 KINDS = (
     "choice-value",
@@ -18,6 +21,7 @@ KINDS = (
     "foregone",
     "ruling",
     "length",
+    *OF_SEATS,
 )
 
 FAULT = 0.5
@@ -25,6 +29,9 @@ FAULT = 0.5
 
 SLIGHT = 0.005
 """A gain below this share of the rule's scale is one that no player would notice."""
+
+BRIEF = 10
+"""In a play of fewer rolls and choices than this, nobody waits long for the end."""
 
 
 class Skipped(NamedTuple):
@@ -40,6 +47,12 @@ class Measure:
     kind: ClassVar[str]
     weight: float
     """From 0 to 1."""
+
+
+@dataclass(frozen=True)
+class OfScore(Measure):
+    side: int | None = field(default=None, kw_only=True)
+    """Whose score it is, where each side has its own. Otherwise the key is left out."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +96,7 @@ class ChoiceValue(AtChoice):
     fixed: Fixed | None
     fixed_score: float | None
     gain_over_fixed: float | None
+    """Where each side has its own score, a habit that the others know of can pay, and this is then below 0."""
     every_fixed_tried: bool
     random_score: float | None
     gain_over_random: float | None
@@ -132,7 +146,7 @@ class MindGame(Measure):
     situations: int
     mixed_situations: int
     seeing: list[WhatIf | None]
-    """For each side, if it always saw the other's pick first."""
+    """For each side, if it always saw the other's pick first. Empty where each has its own score."""
 
 
 class SecretName(NamedTuple):
@@ -185,7 +199,7 @@ class Point(NamedTuple):
 
 
 @dataclass(frozen=True)
-class NotMonotone(Measure):
+class NotMonotone(OfScore):
     kind = "not-monotone"
     parameter: str
     item: int | None
@@ -196,7 +210,7 @@ class NotMonotone(Measure):
 
 
 @dataclass(frozen=True)
-class Foregone(Measure):
+class Foregone(OfScore):
     kind = "foregone"
     about: str
     """One of "score", "outcome" and "field", or "success" for a score that is a chance."""
@@ -216,7 +230,7 @@ class Alternative(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ruling(Measure):
+class Ruling(OfScore):
     kind = "ruling"
     parameter: str
     help: str
@@ -240,5 +254,78 @@ class Length(Measure):
     choices: Count
     figures: str
     """Either "bounded" or "sampled", which then gives `n` and `seed`."""
+    n: int | None
+    seed: int | None
+
+
+@dataclass(frozen=True)
+class SeatAdvantage(Measure):
+    kind = "seat-advantage"
+    scores: list[float]
+    fair_share: float
+    gap: float
+    """Between the best seat and the worst; 0 if they cannot be told apart."""
+    best: list[int]
+    worst: list[int]
+
+
+class Share(NamedTuple):
+    """A share of all plays."""
+
+    chance: float
+    interval: tuple[float, float] | None = None
+    """A 95% interval, if it is sampled."""
+
+
+class Kingmaker(NamedTuple):
+    side: int
+    prompt: str
+    times: float
+    """In an average play."""
+    stakes: list[float]
+    """For each side: the gap between the best and the worst for it of the options picked among, on average."""
+
+
+class Lot(NamedTuple):
+    option: str
+    scores: list[float]
+    """What each side then has still to come."""
+
+
+class Example(NamedTuple):
+    """A play that reaches a kingmaker."""
+
+    after: list[str]
+    """Its rolls and choices up to that point."""
+    side: int
+    prompt: str
+    options: list[Lot]
+    seed: int | None
+    """With which `play --auto` goes this way. None if no such seed was found."""
+
+
+@dataclass(frozen=True)
+class Kingmaking(Measure):
+    kind = "kingmaker"
+    plays: Share
+    """Those that reach one or more."""
+    kingmakers: list[Kingmaker]
+    """The commonest first."""
+    example: Example | None
+    figures: str
+    """Either "calculated" or "sampled", which then gives `n` and `seed`."""
+    n: int | None
+    seed: int | None
+
+
+@dataclass(frozen=True)
+class OutOfTheRunning(Measure):
+    kind = "out-of-the-running"
+    plays: list[Share]
+    """For each side, those in which its chance stays `below` this for the whole of the second half."""
+    below: float
+    steps: float
+    """The rolls and choices of an average play."""
+    figures: str
     n: int | None
     seed: int | None

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.pauses import label
 from pipwise.machine.answers import choices_in
 from pipwise.reviews.subject import Subject
+from pipwise.solvers.seats.solution import SeatedSolution
 from pipwise.solvers.solution import Solution
 
 Floats = NDArray[np.float64]
@@ -68,9 +70,11 @@ class Menu:
     options: tuple[str, ...]
     nodes: Ints
     edges: Ints
-    """By situation, own option and the other side's option, of which an open choice has one."""
+    """By situation, own option and the other sides' options together, of which an open choice has one."""
     visits: Floats
     solution: Solution
+    pickers: dict[int, int]
+    """The sides that pick here, in order, with how many options each has."""
 
     @property
     def arises(self) -> float:
@@ -82,20 +86,25 @@ class Menu:
 
     def mix(self, side: int) -> Floats:
         """How often `side` takes each of its options under best play, by situation."""
-        count = len(self.nodes)
-        found = np.zeros((count, self.edges.shape[1 if side == self.side else 2]))
-        if self.secret:
-            for row, node in enumerate(self.nodes.tolist()):
-                for at, chance in self.solution.mixes[node][side].items():
-                    found[row, at] = chance
-        else:
-            picks = self.solution.picks
-            found[np.arange(count), [picks[node] for node in self.nodes.tolist()] if side == self.side else 0] = 1
+        solution, nodes = self.solution, self.nodes.tolist()
+        found = np.zeros((len(nodes), self.pickers[side]))
+        mixing: Iterable[int] = range(len(nodes))
+        if not self.secret:
+            picks, mixed = solution.picks, solution.shares if isinstance(solution, SeatedSolution) else {}
+            found[np.arange(len(nodes)), np.maximum([picks[node] for node in nodes], 0)] = 1
+            mixing = [row for row, node in enumerate(nodes) if node in mixed] if mixed else []
+        for row in mixing:
+            found[row] = 0
+            for at, chance in solution.mixes_at(nodes[row])[side].items():
+                found[row, at] = chance
         return found
 
     @cached_property
     def other_mix(self) -> Floats:
-        return self.mix(1 - self.side)
+        found = np.ones((len(self.nodes), 1))
+        for side in (side for side in self.pickers if side != self.side):
+            found = (found[:, :, None] * self.mix(side)[:, None, :]).reshape(len(found), -1)
+        return found
 
     def places(self) -> dict[str, list[int]]:
         """Where each option stands; two may have one name."""
@@ -130,7 +139,7 @@ class Decision(Generic[Offered]):
 
     @property
     def name(self) -> str:
-        return f'"{self.prompts[0]}"' + " for side 1" * self.side
+        return f'"{self.prompts[0]}"' + f" for side {self.side}" * bool(self.side)
 
     @property
     def heading(self) -> tuple[str, int, int, float]:
@@ -165,11 +174,11 @@ def _menus(subject: Subject) -> list[Menu]:
     kinds, starts = np.frombuffer(bytes(graph.kinds), np.uint8), np.asarray(graph.starts)
     alike: dict[Any, list[int]] = {}
     by_identity: dict[int, tuple[Any, Any]] = {}
-    for kind in (CHOICE + 0, CHOICE + 1, REVEAL):
+    for kind in (*range(CHOICE, CHOICE + (graph.seats or 2)), REVEAL):
         by_identity.clear()
         for node in np.flatnonzero(kinds == kind).tolist():
             pause = pause_at(node)
-            if (known := by_identity.get(id(pause))) is None:
+            if (known := by_identity.get(id(pause))) is None or node in graph.shapes:
                 own = [each for each in choices_in(pause) if graph.has_pick(node, each.side)]
                 key = tuple((each.prompt, each.side, option_names(each.options)) for each in own)
                 known = by_identity[id(pause)] = pause, alike.setdefault(key, [])
@@ -179,12 +188,11 @@ def _menus(subject: Subject) -> list[Menu]:
         nodes, visits = np.array(listed, np.int32), np.array([visits_at(node, 0.0) for node in listed], float)
         if subject.question.policies:
             visits[visits > 0] /= [float(subject.explorer.free_share(node)) for node in nodes[visits > 0].tolist()]
-        rows, columns = len(choices[0][2]), len(choices[1][2]) if len(choices) > 1 else 1
-        edges = starts[nodes][:, None, None] + np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
+        pickers = {side: len(options) for _, side, options in choices}
+        places = np.arange(prod(pickers.values()), dtype=np.int32).reshape(*pickers.values())
         for at, (prompt, side, options) in enumerate(choices):
-            menus.append(
-                Menu(prompt, side, options, nodes, edges.swapaxes(1, 2) if at else edges, visits, subject.solution)
-            )
+            edges = starts[nodes][:, None, None] + np.moveaxis(places, at, 0).reshape(len(options), -1)
+            menus.append(Menu(prompt, side, options, nodes, edges, visits, subject.solution, pickers))
     return menus
 
 
@@ -212,7 +220,7 @@ class Worths:
         return np.where(np.isnan(low), -np.inf, low), np.where(np.isnan(high), -np.inf, high)
 
     def of_options(self, menu: Menu) -> tuple[Floats, Floats]:
-        """By situation and option; at a secret pick, against the other side's best mix."""
+        """By situation and option; at a secret pick, against the others' best mixes."""
         low, high = self.of_pairs(menu)
         if not menu.secret:
             return low[:, :, 0], high[:, :, 0]
@@ -226,8 +234,28 @@ class Worths:
         return best
 
 
+class SeatedWorths(Worths):
+    """Where each side goes by a score of its own."""
+
+    def __init__(self, solution: SeatedSolution, doubt: float) -> None:
+        self._targets, self._labels = np.asarray(solution.graph.targets), np.asarray(solution.graph.labels)
+        self._gains, self._values = np.array(solution.stakes.gains), np.asarray(solution.vectors)
+        self._errors, self._doubt = np.asarray(solution.errors), doubt
+
+    def of_edges(self, edges: Ints, side: int) -> tuple[Floats, Floats]:
+        targets = self._targets[edges]
+        values, gains = self._values[targets, side], self._gains[self._labels[edges], side]
+        doubt = self._errors[targets] + _ROUNDING * (abs(values) + abs(gains)) + self._doubt
+        return values + gains - doubt, values + gains + doubt
+
+    def of_pairs(self, menu: Menu) -> tuple[Floats, Floats]:
+        return self.of_edges(menu.edges, menu.side)
+
+
 def worths_of(subject: Subject) -> Worths:
     """What the edges are worth by the rule's own score."""
+    if subject.seats:
+        return SeatedWorths(subject.seated, _UNBOUNDED_DOUBT * subject.scale * (subject.result.error is None))
     if subject.result.error is None:
         return Worths(subject.solution, doubt=_UNBOUNDED_DOUBT * subject.scale)
     return Worths(*filter(None, (subject.solution, subject.solved.other)))

@@ -46,6 +46,9 @@ class Standings:
         self._subject, self._decision = subject, decision
         self._records: dict[str, _Record] = defaultdict(_Record)
         self._indifferent = 0.0
+        self._has_unmeasured_wants = bool(
+            subject.seats and not decision.side and subject.question.rule.options.get("wants")
+        )
         for menu in decision.menus:
             self._add(menu, worths, [] if decision.side else wants)
 
@@ -106,7 +109,7 @@ class Standings:
 
     @property
     def traded(self) -> bool:
-        return any(record.wanted for record in self._records.values())
+        return self._has_unmeasured_wants or any(record.wanted for record in self._records.values())
 
     def _share(self, visits: float) -> float:
         share = visits / (self._decision.arises or 1)
@@ -133,6 +136,8 @@ class Standings:
         if not losers:
             return None
         weight = 0.35 if among > SHORT_LIST else 0.7 if decision.arises else 0.5
+        if self._has_unmeasured_wants or (decision.secret and self._subject.why_others):
+            weight = min(weight, 0.45)
         return NeverBest(weight, *decision.heading, losers, among, decision.secret, self._subject.whole)
 
 

@@ -38,7 +38,7 @@ class _Scan:
         self._numbers = numbers_to_try(parameter, value, item)
         others = (each for each in self._numbers if each != now)
         self.waiting = sorted(others, key=lambda each: each if subject.hidden else abs(each - now))
-        self.points = [Point(now, subject.score)]
+        self.points = {now: subject.scores}
         self.missed: dict[str, list[Exact]] = defaultdict(list)
         self.untried = untried(parameter, now, self._numbers)
         self._last = {False: 0.0 if subject.hidden else subject.seconds, True: subject.seconds}
@@ -65,9 +65,9 @@ class _Scan:
 
     def _solve(self, number: Exact, share: float) -> None:
         values = {self.parameter: with_item(self._value, self.item, number)}
-        score, comparable, _ = self._subject.variant(f"Varying {self.name}", share, values)
+        scores, comparable, _ = self._subject.variant(f"Varying {self.name}", share, values)
         if comparable:
-            self.points.append(Point(number, score))
+            self.points[number] = scores
         else:
             self.missed["the score then measures something else"].append(number)
 
@@ -96,12 +96,14 @@ def not_monotone(subject: Subject, parameters: Iterable[Parameter]) -> Iterator[
         for why, numbers in scan.missed.items():
             if numbers:
                 subject.skip(NotMonotone.kind, f"{scan.name} at {scan.spans(numbers)}", why)
-        if found := _sharpest_turn(subject, scan):
+        turns = filter(None, (_sharpest_turn(subject, scan, at) for at in range(len(subject.scores))))
+        if found := max(turns, key=lambda each: each.weight, default=None):
             yield found
 
 
-def _sharpest_turn(subject: Subject, scan: _Scan) -> NotMonotone | None:
-    points = sorted(scan.points)
+def _sharpest_turn(subject: Subject, scan: _Scan, at: int) -> NotMonotone | None:
+    """In the score that stands at this place."""
+    points = sorted(Point(number, scores[at]) for number, scores in scan.points.items())
     turns = turning_points(points, max(_VISIBLE * subject.scale, 2 * (subject.error or 0)))
 
     def depth(turn: tuple[Point, Point, Point]) -> float:
@@ -111,7 +113,8 @@ def _sharpest_turn(subject: Subject, scan: _Scan) -> NotMonotone | None:
         return None
     weight = 0.6 + min(0.3, 2 * depth(turn)) if depth(turn) >= _NOTICEABLE else 0.25
     helps_first = subject.explorer.sign * (turn[1].score - turn[0].score) > 0
-    return NotMonotone(weight, scan.parameter, None if scan.item is None else scan.item + 1, helps_first, turn, points)
+    item = None if scan.item is None else scan.item + 1
+    return NotMonotone(weight, scan.parameter, item, helps_first, turn, points, side=subject.whose(at))
 
 
 def turning_points(points: list[Point], least: float) -> list[Point]:

@@ -11,9 +11,11 @@ from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import heading, manner, measure
 from pipwise.api.reports.slips import slip_notes
 from pipwise.api.typos import mistyped
+from pipwise.errors import in_a_row
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
 from pipwise.language.rules import AnyRule
+from pipwise.language.seats import MOST_SIDES
 from pipwise.language.spellings import name_meant
 from pipwise.limits import Limits, Progress, current_limits, limited
 from pipwise.render.data import plain
@@ -62,6 +64,8 @@ class Review(Displayed):
     is_chance: bool = field(repr=False)
     slips: list[str] = field(repr=False)
     """The notes that are faults of the rule, and so are part of the text."""
+    scores: list[float] | None = None
+    """Where each side has a score of its own: that of each. `score` is then side 0's."""
 
     def __str__(self) -> str:
         return review_text(self, Page())
@@ -113,19 +117,31 @@ def review_question(
         for each in measures
     ]
     figure = wording.score(subject.score)
-    if result.is_chance:
+    if result.is_chance and not subject.seats:
         chances = [each.numbers for each in findings if each.numbers.get("about") == "success"]
         for each in chances:
             figure = fine_percent(*(each["chance"], each["against"])[:: 1 if each["value"] else -1])
     told = score_words(scored, figure, result.is_chance)
-    answer = [f"{told}{manner(question, result.has_choices)} ({within(subject.error)})."] * subject.has_score
+    played = manner(question, result.has_choices)
+    if subject.seats:
+        figures = [told, *map(wording.score, subject.scores[1:])]
+        told = in_a_row([f"{each} for side {side}" for side, each in enumerate(figures)]) + "," * bool(played)
+    answer = [f"{told}{played} ({within(subject.error)})."] * subject.has_score
+    if subject.why_others or subject.variants_have_others:
+        rules = "The rule" if subject.why_others else "A changed rule that was tried"
+        answer.append(f"{rules} may have other equilibria. The findings go by the one that was found.")
     slips = mistyped(question.rule)
-    notes, opening = [*slips, *subject.solved.notes, *slip_notes(subject.explorer)], (title, answer)
-    return Review(findings, subject.skipped, subject.score, subject.error, notes, opening, result.is_chance, slips)
+    notes = [*slips, *subject.solved.notes, *subject.why_others, *slip_notes(subject.explorer, range(MOST_SIDES))]
+    opening, scores = (title, answer), subject.scores if subject.seats else None
+    return Review(
+        findings, subject.skipped, subject.score, subject.error, notes, opening, result.is_chance, slips, scores
+    )
 
 
 def _numbers(found: Measure) -> dict[str, Any]:
     numbers = {each.name: getattr(found, each.name) for each in fields(found) if each.name != "weight"}
+    if numbers.get("side", 0) is None:
+        del numbers["side"]
     if isinstance(numbers.get("exact"), Fraction):
         numbers["exact"] = str(numbers["exact"])
     return {name: plain(value) for name, value in numbers.items()}
@@ -138,6 +154,7 @@ def review_data(reviewed: Review) -> dict[str, Any]:
         "findings": [{key: getattr(each, key) for key in shared} | each.numbers for each in reviewed.findings],
         "skipped": [each._asdict() for each in reviewed.skipped],
         "score": reviewed.score,
+        **({"scores": reviewed.scores} if reviewed.scores else {}),
         "error": reviewed.error,
         "notes": reviewed.notes,
     }

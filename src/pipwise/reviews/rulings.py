@@ -1,4 +1,4 @@
-"""How far each ruling moves the score."""
+"""How far each ruling moves the score. Where each side has its own, it is the one that moves furthest."""
 
 from pipwise.errors import Remedy
 from pipwise.language.params import Parameter
@@ -15,16 +15,20 @@ _SHARE = 0.3
 
 def ruling(subject: Subject, parameter: Parameter) -> Ruling | None:
     name = parameter.name
-    value, found = subject.question.values[name], []
+    value, tried = subject.question.values[name], []
     if not (others := other_rulings(parameter, value)):
         subject.skip(Ruling.kind, name, "the review cannot guess another value; " + Remedy.TRY_VALUE())
     for other in others:
         with subject.trying(Ruling.kind, f"{name}={show_value(other)}"):
-            score, comparable, _ = subject.variant(f"Trying the ruling {name}", _SHARE, {name: other})
-            found.append(Alternative(other, score, subject.shift(score) if comparable else None))
-    if not found:
+            scores, comparable, _ = subject.variant(f"Trying the ruling {name}", _SHARE, {name: other})
+            shifts = [subject.shift(score, at) if comparable else None for at, score in enumerate(scores)]
+            tried.append([Alternative(other, *each) for each in zip(scores, shifts, strict=True)])
+    if not tried:
         return None
+    furthest = [max(abs(each.shift or 0) for each in own) for own in zip(*tried, strict=True)]
+    at = next(at for at, shift in enumerate(furthest) if shift >= max(furthest) * (1 - 1e-9))
+    found = [each[at] for each in tried]
     found.sort(key=lambda each: -abs(each.shift or 0))
     moved = abs(found[0].shift or 0) / subject.scale
     weight = 0.5 + 0.3 * min(moved, 1) if moved >= _LARGE else 0.05 + 0.4 * moved / _LARGE
-    return Ruling(weight, name, parameter.about.help, value, found)
+    return Ruling(weight, name, parameter.about.help, value, found, side=subject.whose(at))

@@ -1,8 +1,9 @@
 """What a review measured, in plain sentences."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from pipwise.errors import in_a_row
+from pipwise.errors import capitalised, in_a_row, show_trail
 from pipwise.language.pauses import label
 from pipwise.language.values import show_value
 from pipwise.render.figures import fine_percent, number, percent
@@ -29,6 +30,22 @@ def _often(arises: float) -> str:
     return "once a play" if number(arises, 2) == "1" else f"{number(arises, 2)} times a play"
 
 
+def _sides(sides: list[int]) -> str:
+    return f"side{'s' * (len(sides) > 1)} {in_a_row(list(map(str, sides)))}"
+
+
+def span_words(interval: Sequence[float]) -> str:
+    return " to ".join(map(percent, interval))
+
+
+def _sampled(found: m.Kingmaking | m.OutOfTheRunning, share: m.Share, whose: str = "") -> list[str]:
+    if not share.interval:
+        return []
+    return [
+        f"Sampled: {found.n:,} plays from seed {found.seed}; the 95% interval{whose} is {span_words(share.interval)}."
+    ]
+
+
 def secret_words(name: str, place: str, seen_by: int | None) -> str:
     return f'the face-down "{name}" ({place})' if seen_by is None else f'side {seen_by}\'s secret "{name}" ({place})'
 
@@ -45,13 +62,20 @@ class Wording:
         self._subject, self._measure = subject, measure
         self._is_chance = subject.result.is_chance
         self._noun = "the chance" if self._is_chance else "the average score"
-        self._two_sides = 1 in subject.graph.sides or 1 in subject.question.policies
-        self._best_play = "the best play found" if subject.hidden else "best play"
+        self._two_sides = subject.seats > 1 or 1 in subject.graph.sides or 1 in subject.question.policies
+        self._best_play = "the best play found" if subject.hidden or subject.why_others else "best play"
 
     def score(self, score: float) -> str:
         if self._is_chance:
             return percent(score)
         return number(0 if abs(score) <= (self._subject.error or 0) else score)
+
+    def _now(self, side: int | None) -> str:
+        """The score that a side plays for, under best play."""
+        return self.score(self._subject.scores[self._subject.own(side)])
+
+    def _noun_of(self, side: int | None) -> str:
+        return self._noun if side is None else self._noun.replace("the", f"side {side}'s")
 
     def _gap(self, gap: float) -> str:
         return f"{number(abs(gap) * 100, 2)} percentage points" if self._is_chance else number(abs(gap))
@@ -70,7 +94,7 @@ class Wording:
         return one_line(" ".join(getattr(self, f"_{found.kind.replace('-', '_')}")(found)))
 
     def _choice_value(self, found: m.ChoiceValue) -> list[str]:
-        name, best = self._choice(found), self.score(self._subject.score)
+        name, best = self._choice(found), self._now(found.side)
         if not found.arises:
             return [f"The choice {name} never comes up with {self._best_play}."]
         habit = ""
@@ -78,12 +102,15 @@ class Wording:
             listed = f"the {'last' if found.fixed.place else 'first'} option listed"
             habit = "always taking " + (listed if found.fixed.option is None else f'"{found.fixed.option}"')
         as_scored = " as far as the score goes" * found.traded
+        to_it = " to that side" * (self._subject.seats > 1)
         blur = self._blur(0 in (found.gain_over_fixed, found.gain_over_random))
         if blur and self._subject.is_rough:
             level = habit if found.gain_over_fixed == 0 else "picking at random"
             lead = f"At the choice {name}, {level} cannot be told from best play ({best})."
+        elif min(found.gain_over_fixed or 0, found.gain_over_random or 0) < 0:
+            lead = f"At the choice {name}, a habit pays if the others know of it: best play gives {best}."
         elif found.gain_over_random == 0 and found.indifferent == 1:
-            lead = f"The choice {name} makes no difference{as_scored}: any option gives {best}."
+            lead = f"The choice {name} makes no difference{to_it}{as_scored}: any option gives {best}."
             return [lead, *blur, self._arises(found)]
         elif found.gain_over_fixed == 0:
             lead = f"The choice {name} needs no thought{as_scored}: {habit} is as good as best play ({best})."
@@ -103,17 +130,19 @@ class Wording:
             gains.append((found.gain_over_fixed, f"{habit} ({self.score(found.fixed_score)}, {which})"))
         if found.gain_over_random and found.random_score is not None:
             gains.append((found.gain_over_random, f"picking at random ({self.score(found.random_score)})"))
-        better = ", and ".join(f"{self._gap(gain)} better than {way}" for gain, way in gains)
+        better = ", and ".join(
+            f"{self._gap(gain)} {'better' if gain > 0 else 'worse'} than {way}" for gain, way in gains
+        )
         told = [lead, *[f"That is {better}."] * bool(gains), *blur]
         if not found.fixed and found.every_fixed_tried:
             told.append("With any one option taken every time, play might never end.")
-        return [*told, self._arises(found), *self._shares(found)]
+        return [*told, self._arises(found), *self._shares(found, to_it)]
 
     def _arises(self, found: m.AtChoice) -> str:
         lead = "With the best play found, the" if self._subject.hidden else "The"
         return f"{lead} choice comes up {_often(found.arises)}."
 
-    def _shares(self, found: m.ChoiceValue) -> list[str]:
+    def _shares(self, found: m.ChoiceValue, to_it: str) -> list[str]:
         is_mixed = found.secret or bool(self._subject.hidden)
         shares = [(each.option, each.taken if is_mixed else each.best) for each in found.options]
         shares = [(option, share) for option, share in shares if share]
@@ -129,7 +158,8 @@ class Wording:
             parts = [f"{len(shares):,} options are {verb[3:]} at times, and none more often than {commonest}"]
         ties = not is_mixed and sum(share for _, share in shares) + found.indifferent > 1 + 1e-6
         told = [f"{in_a_row(parts)}{', counting ties' * ties}."] * bool(parts)
-        return told + [f"It makes no difference {percent(found.indifferent)} of the time."] * bool(found.indifferent)
+        level = f"It makes no difference{to_it} {percent(found.indifferent)} of the time."
+        return told + [level] * bool(found.indifferent)
 
     def _trade_off(self, found: m.TradeOff) -> list[str]:
         name, wants = self._choice(found), in_a_row(found.wants)
@@ -152,17 +182,22 @@ class Wording:
             return self._never_taken(found, names)
         if count > _MOST_NAMED:
             lead = f"{count:,} of the {found.among:,} options are never best, such as {in_a_row(names)}"
+        elif self._subject.seats > 1:
+            lead = f"that side has no reason to take {in_a_row(names, 'or')}"
         else:
             lead = f"nobody should take {in_a_row(names, 'or')}"
         told = [f"At {self._choice(found)}, {lead}."]
         situation = "situation" if found.whole else "explored situation"
         where = f"all {first.situations:,} {situation}s" if first.situations > 1 else f"the only {situation}"
         rival = f'"{first.rival}"' if first.rival and (first.ties or found.among == 2) else "Another option"
-        rival = "Against the other side's best play, another option" if found.secret else rival
+        others = "the other sides'" if self._subject.seats > 2 else "the other side's"
+        rival = f"Against {others} best play, another option" if found.secret else rival
         told.append(f"{rival} is {'at least as good as' if first.ties else 'better than'} {names[0]}")
         told.append(f"in {where} where it is offered.")
         if first.loss:
             told.append(f"Taking it once costs {self._gap(first.loss)} on average.")
+        if self._subject.why_others:
+            told.append("That may not hold in another equilibrium.")
         if self._subject.question.aim.function and not found.side and count <= _MOST_NAMED:
             told.append("This goes by the score alone, which may leave out what the option is for.")
         return told
@@ -216,7 +251,10 @@ class Wording:
     def _mind_game(self, found: m.MindGame) -> list[str]:
         name = self._choice(found)
         if not found.arises:
-            told = [f"The secret pick {name} never comes up with best play."]
+            told = [f"The secret pick {name} never comes up with {self._best_play}."]
+        elif not found.mixing and self._subject.seats:
+            told = [f"There is no mind game at {name}: with {self._best_play},"]
+            told.append("no side would want to change its pick on seeing the others'.")
         elif not found.mixing:
             told = [
                 f"There is no mind game at {name}: best play never needs mixing.",
@@ -224,10 +262,12 @@ class Wording:
             ]
         else:
             lead = f"There is {'little' if found.weight >= m.FAULT else 'a'} mind game at {name}"
-            told = [f"{lead}: best play needs mixing, or picking unpredictably, {percent(found.mixing)} of the time."]
+            told = [
+                f"{lead}: {self._best_play} needs mixing, or picking unpredictably, {percent(found.mixing)} of the time."
+            ]
         if found.mixed_situations and not found.mixing:
             told.append(f"Mixing is needed only in {_counted(found.mixed_situations, 'situation')} that play avoids.")
-        if all(each and not each.gain for each in found.seeing):
+        if found.seeing and all(each and not each.gain for each in found.seeing):
             return [*told, "Seeing the other side's pick would be worth nothing to either side."]
         worths = [
             f"{self._gap(each.gain)} to side {side} ({self._noun} would be {self.score(each.score)})"
@@ -241,11 +281,12 @@ class Wording:
     def _not_monotone(self, found: m.NotMonotone) -> list[str]:
         name = found.parameter if found.item is None else f"item {found.item} of {found.parameter}"
         (a, first), (b, second), (c, third) = ((show_value(each.value), self.score(each.score)) for each in found.turn)
+        whom = f" side {found.side or 0}" * self._two_sides
         ways = ("helps", "hurts") if found.helps_first else ("hurts", "helps")
         moves = ("rises", "falls") if found.turn[1].score > found.turn[0].score else ("falls", "rises")
         told = [
-            f"Raising {name} {ways[0]}{' side 0' * self._two_sides}, and then {ways[1]}.",
-            f"From {a} to {b} {self._noun} {moves[0]} from {first} to {second},",
+            f"Raising {name} {ways[0]}{whom}, and then {ways[1]}.",
+            f"From {a} to {b} {self._noun_of(found.side)} {moves[0]} from {first} to {second},",
             f"but from {b} to {c} it {moves[1]} to {third}.",
         ]
         if 3 < len(found.points) <= _MOST_POINTS:
@@ -256,9 +297,10 @@ class Wording:
     def _foregone(self, found: m.Foregone) -> list[str]:
         has_choices = self._subject.result.has_choices
         played = (", whatever is chosen" if found.whatever_is_chosen else f" with {self._best_play}") * has_choices
-        sure = fine_percent(found.chance, found.against)
+        sure, whose = fine_percent(found.chance, found.against), f" for side {found.side}" * (found.side is not None)
         if found.about == "success":
             clause = f'"{self._measure}"' if '"' not in self._measure else self._measure
+            clause += whose
             if not found.against:
                 return [
                     f"{clause} is {'certain: it always' if found.value else 'impossible: it never'} happens{played}."
@@ -269,7 +311,7 @@ class Wording:
         value = number(found.value) if found.about == "score" else label(found.value)
         if not found.chance:
             return [f'The outcome "{value}" is impossible: it never happens{played}.']
-        what = f'"{found.field}"' if found.field else f"The {found.about}"
+        what = f'"{found.field}"' if found.field else f"The {found.about}{whose}"
         if not found.against:
             return [f"{what} is certain: it is always {value}{played}."]
         played = f" with {self._best_play}" * has_choices
@@ -279,12 +321,13 @@ class Wording:
         def setting(value: Any) -> str:
             return f"{found.parameter}={show_value(value)}"
 
-        now = self.score(self._subject.score)
+        now, noun = self._now(found.side), self._noun_of(found.side)
         name = f"The ruling {setting(found.value)}" + f' ("{found.help}")' * bool(found.help)
         if all(each.shift == 0 for each in found.alternatives):
             others = " or ".join(setting(each.value) for each in found.alternatives)
             level = "makes no difference that can be told" if self._subject.is_rough else "makes no difference here"
-            return [f"{name} {level}: with {others}, {self._noun} is still {now}.", *self._blur(True)]
+            still = "every side scores the same as now" if self._subject.seats > 1 else f"{noun} is still {now}"
+            return [f"{name} {level}: with {others}, {still}.", *self._blur(True)]
         told = []
         for value, score, shift in found.alternatives[:_MOST_NAMED]:
             if shift is None:
@@ -293,8 +336,9 @@ class Wording:
             elif told:
                 told.append(f"With {setting(value)} it is {self.score(score)}.")
             else:
-                told.append(f"With {setting(value)}, {self._noun} goes from {now} to {self.score(score)}.")
+                told.append(f"With {setting(value)}, {noun} goes from {now} to {self.score(score)}.")
         shift = found.alternatives[0].shift
+        told += ["No other side's moves further."] * bool(shift and self._subject.seats > 1)
         return [f"{name} moves the result by {self._gap(shift)}." if shift else f"{name} sets the aim.", *told]
 
     def _length(self, found: m.Length) -> list[str]:
@@ -322,3 +366,66 @@ class Wording:
                 interval = ", all of the same length"
             told.append(f"Sampled: {found.n:,} plays from seed {found.seed}{interval}.")
         return told
+
+    def _seat_advantage(self, found: m.SeatAdvantage) -> list[str]:
+        fair = self.score(found.fair_share)
+        by_policy = ["A policy plays too, so this is not down to the seats alone."] * bool(
+            self._subject.question.policies
+        )
+        if not found.gap:
+            return [f"The seats are even: every side gets a fair share, {fair}.", *by_policy]
+        told = [f"{capitalised(_sides(found.best))} {'have' if found.best[1:] else 'has'} the advantage,"]
+        told.append(f"{self._gap(found.gap)} ahead of {_sides(found.worst)}.")
+        seats = []
+        for side, score in enumerate(found.scores):
+            apart = score - found.fair_share
+            where = (
+                f"{self._gap(apart)} {'above' if apart > 0 else 'below'}"
+                if abs(apart) > self._subject.doubt
+                else "level"
+            )
+            seats.append(
+                f"side {side} {'is ' * (not side)}{where.replace(' percentage points', '') if side else where}"
+            )
+        told.append(f"Beside a fair share of {fair}, {in_a_row(seats)}.")
+        return [*told, *["Lower is better."] * self._subject.question.aim.minimize, *by_policy]
+
+    def _kingmaker(self, found: m.Kingmaking) -> list[str]:
+        meaning = "a side that does not care which option it takes, where others do"
+        if not found.kingmakers:
+            lead = "None of the plays tried reaches" if found.n else f"{capitalised(self._best_play)} never reaches"
+            return [f"{lead} a kingmaker: {meaning}.", *_sampled(found, found.plays)]
+        first = found.kingmakers[0]
+        stakes = in_a_row([f"{self._gap(stake)} for side {side}" for side, stake in enumerate(first.stakes) if stake])
+        told = [f"{capitalised(percent(found.plays.chance))} of plays reach a kingmaker: {meaning}."]
+        told.append(f'{"Most often it" if found.kingmakers[1:] else "It"} is side {first.side} at "{first.prompt}",')
+        told += [f"where its pick is worth {stakes}, on average.", *_sampled(found, found.plays)]
+        if not (example := found.example):
+            return told
+        lots = []
+        for option, scores in example.options[:_MOST_NAMED]:
+            lots.append(f'"{option}" ({", ".join(map(self.score, scores))})')
+        if more := len(example.options[_MOST_NAMED:]):
+            lots.append(_counted(more, "other"))
+        told.append(f'In one play, side {example.side} picks at "{example.prompt}" between {in_a_row(lots)},')
+        told.append(f"where the figures are each side's {'chance' if self._is_chance else 'score to come'}.")
+        return [*told, f"It gets there by: {show_trail(example.after)}." if example.after else "That is at the start."]
+
+    def _out_of_the_running(self, found: m.OutOfTheRunning) -> list[str]:
+        chance = "chance of finishing with the best score"
+        if self._is_chance:
+            chance = "chance of scoring nothing" if self._subject.question.aim.minimize else "chance"
+        meaning = f"its {chance} stays below {found.below:.0%} for the whole second half of the rolls and choices"
+        side = max(range(len(found.plays)), key=lambda side: round(found.plays[side].chance, 12))
+        worst, tried = found.plays[side], " in the plays tried" * bool(found.n)
+        if not worst.chance:
+            return [f"No side is out of the running early{tried}. A side is if {meaning}.", *_sampled(found, worst)]
+        told = [f"Side {side} is out of the running early in {percent(worst.chance)} of plays: {meaning}."]
+        others = {at: each.chance for at, each in enumerate(found.plays) if at != side}
+        if met := [f"side {at} in {percent(chance)}" for at, chance in others.items() if chance]:
+            told.append(f"That happens to {in_a_row(met)}.")
+        if spared := [at for at, chance in others.items() if not chance]:
+            told.append(f"It never happens to {_sides(spared)}{tried}.")
+        if round(found.steps, 9) < m.BRIEF:
+            told.append("But a play is short, so the wait is not long.")
+        return [*told, *_sampled(found, worst, f" for side {side}")]

@@ -98,5 +98,7 @@ class _Copy:
             meanings=self._meanings,
             worths={node: old.worths[node] for node in old.ends()},
             columns={node: width for node, width in old.columns.items() if node < explored and kept[node]},
+            shapes={node: shape for node, shape in old.shapes.items() if kept[node]},
+            seats=old.seats,
             native=old.native or len(targets) > _WORTH_MACHINE_CODE,
         )

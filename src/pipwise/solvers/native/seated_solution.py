@@ -50,6 +50,9 @@ class _Vectors:
     def __getitem__(self, node: int) -> Vector:
         return list(self._table.values[node * self._size : (node + 1) * self._size])
 
+    def __array__(self, *_: Any, **__: Any) -> Any:
+        return np.asarray(self._table.values).reshape(-1, self._size)
+
     def __setitem__(self, node: int, vector: Vector) -> None:
         table = self._table
         table.values[node * self._size : (node + 1) * self._size] = array("d", vector)

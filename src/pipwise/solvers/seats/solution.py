@@ -101,12 +101,15 @@ class SeatedSolution(Solution):
         """Each node with a side that picks evenly, since it does not care, among options that matter to others."""
         for node in self.mixing_nodes():
             if not reached or self.visits.get(node):
-                yield from (
-                    (node, side) for side, mix in enumerate(self.mixes_at(node)) if self._makes_kings(node, side, mix)
-                )
+                even = [side for side, mix in enumerate(self.mixes_at(node)) if len(set(mix.values())) == 1]
+                yield from ((node, side) for side in self.kingmakers_at(node) if side in even)
+
+    def kingmakers_at(self, node: int) -> list[int]:
+        """The sides that mix here among options that matter only to others, whether evenly or not."""
+        return [side for side, mix in enumerate(self.mixes_at(node)) if self._makes_kings(node, side, mix)]
 
     def _makes_kings(self, node: int, side: int, mix: Mix) -> bool:
-        if len(mix) < 2 or len(set(mix.values())) > 1:
+        if len(mix) < 2:
             return False
         worths, mixes = self.edge_worths(node), self.mixes.get(node)
         if mixes:  # A side that mixes only to keep the others guessing cares which option meets which.

@@ -7,7 +7,7 @@ from pipwise.render.figures import number, percent
 from pipwise.reviews.budget import OUT_OF_TIME
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.review import Finding, review_question, skipped_alike
-from pipwise.reviews.sentences import situation_words
+from pipwise.reviews.sentences import situation_words, span_words
 from pipwise.strategy.words import gap_with_unit, worth
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.questions import question_of
@@ -27,6 +27,9 @@ KINDS = {
     "foregone": "Is the result foregone?",
     "ruling": "Does a ruling matter?",
     "length": "How long is a play?",
+    "seat-advantage": "Does a seat have the advantage?",
+    "kingmaker": "Is there a kingmaker?",
+    "out-of-the-running": "Is a side out of the running early?",
 }
 _MOST_ROWS = 101
 
@@ -60,7 +63,7 @@ class Reviewed(NamedTuple):
 def reviewed(work: Work, topic: Topic, only: str, budget: int | None) -> Reviewed:
     question, scope = question_of(work, topic), Scope([only] * bool(only), (), budget)
     review = review_question(question, topic.rule, scope, work.limits, work.progress)
-    evidence = _Evidence(review.score, review.is_chance)
+    evidence = _Evidence(review.scores or [review.score], review.is_chance)
     findings = [
         Found(KINDS[each.kind], each.message, each.problem, evidence.of(each), _onward(topic, each))
         for each in review.findings
@@ -79,8 +82,8 @@ def _onward(topic: Topic, finding: Finding) -> Onward | None:
         part = "table" if finding.kind == "never-best" else "map"
         wanted = {"part": part, "choice": f"{numbers.get('side', 0)}:{numbers['prompt']}"}
         return Onward(f"See the {part} of this choice", "understand", topic.query() | wanted)
-    if numbers.get("bluffs"):
-        wanted = {"part": "table", "choice": "{side}:{prompt}".format_map(numbers["bluffs"][0])}
+    if picks := numbers.get("bluffs") or numbers.get("kingmakers"):
+        wanted = {"part": "table", "choice": "{side}:{prompt}".format_map(picks[0])}
         return Onward("See the table of this choice", "understand", topic.query() | wanted)
     if finding.kind == "length":
         return Onward("Play it through", "play", topic.query())
@@ -96,8 +99,8 @@ def _onward(topic: Topic, finding: Finding) -> Onward | None:
 class _Evidence:
     """The figures of a finding, as a table."""
 
-    def __init__(self, score: float, is_chance: bool) -> None:
-        self._score, self._is_chance = score, is_chance
+    def __init__(self, scores: list[float], is_chance: bool) -> None:
+        self._scores, self._is_chance = scores, is_chance
         self._noun = "chance" if is_chance else "average score"
 
     def of(self, finding: Finding) -> Grid | None:
@@ -106,6 +109,9 @@ class _Evidence:
         heads, *rows = table(finding.numbers)
         foot = f"... and {len(rows) - _MOST_ROWS:,} more." * (len(rows) > _MOST_ROWS)
         return Grid("", heads, rows[:_MOST_ROWS], "<" + ">" * (len(heads) - 1), foot=foot) if rows else None
+
+    def _noun_of(self, found: dict[str, Any]) -> str:
+        return f"side {found['side']}'s {self._noun}" if "side" in found else self._noun
 
     def _worth(self, score: float) -> str:
         return worth(score, self._is_chance)
@@ -126,7 +132,7 @@ class _Evidence:
     def _not_monotone(self, found: dict[str, Any]) -> list[list[str]]:
         name = f"item {found['item']} of " * bool(found["item"]) + found["parameter"]
         rows = [[show_value(each["value"]), self._worth(each["score"])] for each in found["points"]]
-        return [[name, self._noun], *rows]
+        return [[name, self._noun_of(found)], *rows]
 
     def _mind_game(self, found: dict[str, Any]) -> list[list[str]]:
         rows = [
@@ -154,8 +160,8 @@ class _Evidence:
             for each in found["alternatives"]
         ]
         return [
-            [found["parameter"], self._noun],
-            [f"{show_value(found['value'])} (now)", self._worth(self._score)],
+            [found["parameter"], self._noun_of(found)],
+            [f"{show_value(found['value'])} (now)", self._worth(self._scores[found.get("side", 0)])],
             *rows,
         ]
 
@@ -166,3 +172,26 @@ class _Evidence:
             for count in [found[name]]
         ]
         return [["", "on average" + " (sampled)" * bool(found["n"]), "enough for 99 plays in 100"], *rows]
+
+    def _seat_advantage(self, found: dict[str, Any]) -> list[list[str]]:
+        rows = [[f"side {side}", self._worth(score)] for side, score in enumerate(found["scores"])]
+        return [["seat", self._noun], *rows, ["a fair share", self._worth(found["fair_share"])]]
+
+    def _kingmaker(self, found: dict[str, Any]) -> list[list[str]]:
+        rows = [
+            [
+                f'side {each["side"]} at "{each["prompt"]}"',
+                number(100 * each["times"], 1),
+                *map(self._gap, each["stakes"]),
+            ]
+            for each in found["kingmakers"]
+        ]
+        stakes = [f"at stake for side {side}" for side in range(len(self._scores))]
+        return [["kingmaker", "times in 100 plays", *stakes], *rows]
+
+    def _out_of_the_running(self, found: dict[str, Any]) -> list[list[str]]:
+        rows = [
+            [f"side {side}", percent(each["chance"]), *([span_words(each["interval"])] if found["n"] else [])]
+            for side, each in enumerate(found["plays"])
+        ]
+        return [["seat", "plays in which it is out early", *["95% interval"] * bool(found["n"])], *rows]
