@@ -9,10 +9,10 @@ import pytest
 from pipwise import LimitError, Limits, PipwiseError, choose, load, roll, rule
 from pipwise.cli import main
 from pipwise.reviews import budget
-from pipwise.reviews.measures import KINDS
+from pipwise.reviews.measures import KINDS, OF_SEATS
 from pipwise.reviews.review import review
 
-OPEN_KINDS = set(KINDS) - {"secret", "bluff"}
+OPEN_KINDS = set(KINDS) - {"secret", "bluff", *OF_SEATS}
 
 RULES = """
 from typing import Annotated, NamedTuple

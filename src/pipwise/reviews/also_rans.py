@@ -98,8 +98,10 @@ def _answers(subject: Subject, position: Position) -> dict[Picks, Any]:
 
 
 def _calculated(course: Course, hopeless: Callable[[Position], Any]) -> _Found:
-    """Going forward gives the chance of being at each node after `t` steps. Going backward gives the chance of ending in
-    just `t` steps more with no hope on the way. Those with `t` or `t + 1` to go were halfway.
+    """A play with `t` steps behind it is halfway if it has `t` or `t + 1` to go.
+
+    `mass` is the chance of being at each node after `t` steps, and `ending` is that of going on from it to an end in
+    just `t` more, with no hope on the way.
     """
     graph, size = course.graph, course.graph.size
     counted, starts = np.array([any(each) for each in course.counted]), np.asarray(graph.starts)

@@ -38,6 +38,11 @@ def counted_as(pause: Pause) -> tuple[bool, bool]:
 
 def course_of(subject: Subject) -> Course | None:
     """None if it would take too many steps, or best play goes by what a side remembers of its secrets."""
+    subject.course = subject.course or _followed(subject)
+    return subject.course
+
+
+def _followed(subject: Subject) -> Course | None:
     if subject.hidden or next(islice(subject.solution.visits, _MOST_STEPS // 3, None), None) is not None:
         return None
     machine, graph, counted = subject.explorer.machine, Graph(), []

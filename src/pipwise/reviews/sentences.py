@@ -262,9 +262,8 @@ class Wording:
             ]
         else:
             lead = f"There is {'little' if found.weight >= m.FAULT else 'a'} mind game at {name}"
-            told = [
-                f"{lead}: {self._best_play} needs mixing, or picking unpredictably, {percent(found.mixing)} of the time."
-            ]
+            told = [f"{lead}: {self._best_play} needs mixing, or picking unpredictably,"]
+            told.append(f"{percent(found.mixing)} of the time.")
         if found.mixed_situations and not found.mixing:
             told.append(f"Mixing is needed only in {_counted(found.mixed_situations, 'situation')} that play avoids.")
         if found.seeing and all(each and not each.gain for each in found.seeing):

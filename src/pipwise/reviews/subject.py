@@ -31,6 +31,7 @@ from pipwise.solvers.solution import Solution
 
 if TYPE_CHECKING:
     from pipwise.explore.hidden.explorer import HiddenExplorer
+    from pipwise.reviews.courses import Course
 
 _MOST_STATES, _MOST_GROWTH = 1_000_000, 20
 """A variant of the rule is given up when it passes both."""
@@ -111,6 +112,8 @@ class Subject:
         self.error = result.error
         """The greatest error of any score so far; None once one has no bound."""
         self.skipped: list[Skipped] = []
+        self.course: Course | None = None
+        """Kept for the next check, once one has followed it."""
         ends = {graph.worths[node] for node in graph.ends()} or {0}
         worths = [list(map(float, own)) for own in zip(*(each_score(graph, end) for end in ends), strict=True)]
         gain = max(abs(float(each)) for _, gain in graph.meanings for each in each_score(graph, gain))
