@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from pipwise import choose, pool, reveal, roll, rule, score, solve
-from pipwise.reviews import length, what_ifs
+from pipwise.reviews import courses, length, what_ifs
 from pipwise.reviews.review import review
 
 
@@ -166,7 +166,7 @@ def test_length_counts_every_roll():
 @pytest.mark.parametrize("policy", [None, "random", "1:random"])
 def test_sampled_length_agrees(monkeypatch, policy):
     (solved,) = numbers(skirmish, "length", policy=policy)
-    monkeypatch.setattr(length, "_MOST_STEPS", 0)
+    monkeypatch.setattr(courses, "_MOST_STEPS", 0)
     monkeypatch.setattr(length, "_ENOUGH_PLAYS", 1000)
     (sampled,) = numbers(skirmish, "length", policy=policy)
     assert (solved["figures"], sampled["figures"], sampled["n"]) == ("bounded", "sampled", 1000)

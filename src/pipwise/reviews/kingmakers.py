@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from pipwise.api.strategy import StrategyCursor
-from pipwise.errors import LimitError
+from pipwise.errors import LimitError, PipwiseError
 from pipwise.explore.trails import tell_path
 from pipwise.language.blame import blaming
 from pipwise.language.pauses import Choice
@@ -110,7 +110,7 @@ def _example(subject: Subject, node: int, after: list[str], seed: int | None) ->
 def _replayed(subject: Subject, chance: float) -> Example | None:
     """Plays as `play --auto` does, with one seed after another. Of the first that reach one, it gives the quickest."""
     question, budget, found = subject.question, subject.budget, list[Example]()
-    with suppress(LimitError, Relearn):
+    with suppress(PipwiseError, Relearn):
         subject.solver.limits = limits = budget.begin(_STATUS, _SHARE)
         cursor, until = StrategyCursor(subject.solver), budget.spent + limits.seconds / 2
         terms = Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, budget.progress)
