@@ -16,6 +16,7 @@ from pipwise.explore import equilibria
 from pipwise.limits import past_limit
 from pipwise.reviews import also_rans, courses, kingmakers
 from pipwise.reviews.review import review, review_data
+from pipwise.workbench.jobs import review as page
 
 
 def found(reviewed, kind, **wanted):
@@ -93,6 +94,15 @@ def test_a_kingmaker(monkeypatch, is_native):
     assert kingmaker["stakes"] == approx([stake, stake, 0])
     assert "no difference to that side: any option gives 55.56%" in found(reviewed, "choice-value").message
     assert "may have other equilibria" in str(reviewed) and "kingmaker" in reviewed.notes[0]
+
+
+def test_the_workbench_has_a_title_and_a_table_for_each_finding():
+    reviewed = review(crown, vary="needs")
+    evidence = page._Evidence(reviewed.scores, reviewed.is_chance)
+    rows = {page.KINDS[each.kind]: evidence.of(each).rows for each in reviewed.findings}
+    assert rows["Is there a kingmaker?"][0][:2] == ['side 2 at "Crown whom?"', "26.4"]
+    assert rows["Does a seat have the advantage?"][2:] == [["side 2", "55.56%"], ["a fair share", "33.33%"]]
+    assert rows["Does a ruling matter?"][0] == ["5 (now)", "55.56%"]
 
 
 def test_the_command_replays_the_play_that_is_shown(capsys):

@@ -88,25 +88,6 @@ def test_the_review_has_evidence_and_leads_on(tab):
     shows(page, ".chart", "58.33%")  # 7/12
 
 
-CROWN = """from pipwise import choose, roll, rule
-
-@rule(sides=3)
-def crown():
-    winner = 2 if roll("d4") == 4 else choose("Crown whom?", [0, 1], by=2)
-    return [seat == winner for seat in range(3)]
-"""
-
-
-def test_the_review_of_several_sides_has_evidence(tab, folder):
-    (folder / "crown.py").write_text(CROWN)
-    page = tab.open("/understand?rule=crown.py&part=review")
-    tab.button("Run it").click()
-    for title, row in [("Is there a kingmaker?", 'side 2 at "Crown whom?"75'), ("Does a seat have", "side 037.50%")]:
-        finding = page.locator(".finding.weighty", has_text=title)
-        finding.locator("summary").click()
-        expect(finding.get_by_role("row").nth(1)).to_contain_text(row)
-
-
 def test_a_foregone_result_leads_to_its_odds(tab):
     page = tab.open("/understand?rule=slay.task&p.target=1&part=review&only=foregone")
     page.get_by_role("link", name="See the odds in Explore").first.click()

@@ -378,14 +378,9 @@ class Wording:
         seats = []
         for side, score in enumerate(found.scores):
             apart = score - found.fair_share
-            where = (
-                f"{self._gap(apart)} {'above' if apart > 0 else 'below'}"
-                if abs(apart) > self._subject.doubt
-                else "level"
-            )
-            seats.append(
-                f"side {side} {'is ' * (not side)}{where.replace(' percentage points', '') if side else where}"
-            )
+            gap = number(abs(apart) * 100, 2) if side and self._is_chance else self._gap(apart)
+            where = f"{gap} {'above' if apart > 0 else 'below'}" if abs(apart) > self._subject.doubt else "level"
+            seats.append(f"side {side} is {where}")
         told.append(f"Beside a fair share of {fair}, {in_a_row(seats)}.")
         return [*told, *["Lower is better."] * self._subject.question.aim.minimize, *by_policy]
 
