@@ -11,7 +11,8 @@ import pytest
 from pipwise import PipwiseError, choose, estimate, load, reveal, roll, rule, score, simulate, strategy_card
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
-from pipwise.learn import learner, mixes
+from pipwise.learn import learner, mixes, supplies
+from pipwise.learn.plain import PlainBatch
 from pipwise.strategy.card_report import card_data
 
 SAVED = Path(__file__).with_name("saved")
@@ -106,6 +107,21 @@ def market():
     second, third, first = offers.by(1)()
     made = first, second, third
     return [sum(made) - own - (own - best) ** 2 for own, best in zip(made, (2, 1, 0), strict=True)]
+
+
+@rule(sides=3)
+def lone_bid():
+    _, bid, _ = reveal("Bid", ["wait"], [1, 2], ["wait"])
+    return [bid, bid * choose("Times", [1, 3], by=1), 0]
+
+
+def test_a_reveal_that_leaves_one_side_a_choice_is_weighed_with_its_next(briefly, monkeypatch):
+    monkeypatch.setattr(
+        supplies.Supply, "batch", lambda self, _, size: PlainBatch(self._machine(), self.aim, self.watch, size)
+    )
+    player = estimate(lone_bid, plays=20, n=1, seed=1).player
+    assert [each[1:3] for each in advice(lone_bid, player, [], 1).values()] == [(3, 0), (6, 1)]
+    assert advice(lone_bid, player, [], 0)["wait"].worth == 2
 
 
 def test_advice_at_a_turned_reveal_is_each_sides_own(briefly):

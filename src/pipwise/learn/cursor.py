@@ -3,6 +3,7 @@
 import numpy as np
 
 from pipwise.errors import PipwiseError, Remedy
+from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.advice import Advice, lost
 from pipwise.language.pauses import Pause, Picks, Reveal, SecretMet
 from pipwise.learn.batches import Batch, Floats, Look
@@ -43,12 +44,16 @@ class LearntCursor:
         pause, look, firsts = self._found
         if not (own := [choice for choice in choices_in(pause) if choice.side == side]):
             raise lost()
-        if isinstance(pause, Reveal):
-            worths, chances = self._at_reveal(look, firsts, side, (side - pause.first.side) % len(pause))
+        part = (side - pause.first.side) % len(pause) if isinstance(pause, Reveal) else 0
+        picks = [each[part] for each in firsts]
+        if look.kinds[0] == REVEAL:
+            worths, chances = self._at_reveal(look, picks, side)
+        elif look.kinds[0] != CHOICE + side:  # It has only one option.
+            worths, chances = {0: float(np.dot(*self._judged(look, side)))}, {0: 1.0}
         elif self._brain.banks[1:]:
-            worths, chances = self._among(look, firsts, side)
+            worths, chances = self._among(look, picks, side)
         else:
-            worths, chances = self._at_choice(look, firsts, side)
+            worths, chances = self._at_choice(look, picks, side)
         options, advice, worth = own[0].options, [], 0.0
         restless = (
             float(self._brain.restlessness(np.array(len(self._log)))) if len(self._log) > self._brain.patience else 0
@@ -60,9 +65,10 @@ class LearntCursor:
             )
         return advice
 
-    def _at_choice(self, look: Look, firsts: list[Picks], side: int) -> tuple[ByOption, ByOption]:
+    def _at_choice(self, look: Look, picks: list[int], side: int) -> tuple[ByOption, ByOption]:
+        """`picks` has the side's option on the way to each leaf."""
         better, worths = min if side else max, ByOption()
-        for (at,), worth in zip(firsts, weighed(look, self._brain)[-1][:, 0].tolist(), strict=True):
+        for at, worth in zip(picks, weighed(look, self._brain)[-1][:, 0].tolist(), strict=True):
             worths[at] = better(worth, worths.get(at, worth))
         best, blur = better(worths.values()), float(self._brain.network.blur[0])
         return worths, {next(at for at, worth in worths.items() if abs(worth - best) <= blur): 1.0}
@@ -72,20 +78,18 @@ class LearntCursor:
         self._judgement = found = self._judgement or judged(look, self._brain)
         return found.worths[:, side if self._brain.banks[1:] else 0], found.shares
 
-    def _among(self, look: Look, firsts: list[Picks], side: int) -> tuple[ByOption, ByOption]:
+    def _among(self, look: Look, picks: list[int], side: int) -> tuple[ByOption, ByOption]:
         """At a choice of a side with a score of its own, which may mix."""
         worths, chances = ByOption(), ByOption()
-        for (at,), worth, share in zip(firsts, *(each.tolist() for each in self._judged(look, side)), strict=True):
+        for at, worth, share in zip(picks, *(each.tolist() for each in self._judged(look, side)), strict=True):
             worths[at], chances[at] = max(worth, worths.get(at, worth)), chances.get(at, 0) + share
         return worths, chances
 
-    def _at_reveal(self, look: Look, firsts: list[Picks], side: int, part: int) -> tuple[ByOption, ByOption]:
-        """`part` is where the side comes among the reveal's lists."""
+    def _at_reveal(self, look: Look, picks: list[int], side: int) -> tuple[ByOption, ByOption]:
         worths, shares = (each.reshape(look.shapes[0]) for each in self._judged(look, side))
-        own = np.array([picks[part] for picks in firsts])
-        chances = np.bincount(own, shares.ravel())
-        worths = np.bincount(own, (worths * shares.sum(axis=side, keepdims=True)).ravel())
-        return {at: float(worths[at]) for at in own.tolist()}, {at: float(chances[at]) for at in own.tolist()}
+        chances = np.bincount(picks, shares.ravel())
+        worths = np.bincount(picks, (worths * shares.sum(axis=side, keepdims=True)).ravel())
+        return {at: float(worths[at]) for at in picks}, {at: float(chances[at]) for at in picks}
 
     def _follow(self) -> tuple[Pause, Look, list[Picks]]:
         while True:

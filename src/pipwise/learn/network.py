@@ -63,7 +63,8 @@ class Network:
         return found
 
     def worths(self, inputs: Singles, views: Ints) -> Floats:
-        return self.offset + self.scale * self.shaped(self.activities(inputs)[-1], views)
+        worths: Floats = self.offset + self.scale * self.shaped(self.activities(inputs)[-1], views)
+        return worths
 
     def shaped(self, outputs: Singles, views: Ints) -> Floats:
         if (heads := len(self.scale)) > 1:

@@ -203,7 +203,8 @@ class PlainBatch(Batch):
     # Decisions.
 
     def _look_at(self, waiting: list[int], survey: list[NDArray[np.int32]] | None) -> Look:
-        self._leaves, rows, shapes = [], [], np.ones((len(waiting), self._aim.sides or 2), np.int32)
+        self._leaves, rows = [], list[tuple[int, int]]()
+        shapes = np.ones((len(waiting), self._aim.sides or 2), np.int32)
         for at in waiting:
             position, self._trail = self._plays[at].position, self._plays[at].trail
             assert position
