@@ -20,6 +20,7 @@ class LearntCursor:
     def __init__(self, supply: Supply, brain: Brain) -> None:
         self._supply, self._brain, self._sign = supply, brain, supply.aim.sign
         self._batch: Batch | None = None
+        self._blur = float(brain.network.blur[0])
         self.restart()
 
     def restart(self) -> None:
@@ -45,10 +46,10 @@ class LearntCursor:
         if not (own := [choice for choice in choices_in(pause) if choice.side == side]):
             raise lost()
         part = (side - pause.first.side) % len(pause) if isinstance(pause, Reveal) else 0
-        picks = [each[part] for each in firsts]
-        if look.kinds[0] == REVEAL:
+        picks, kind = [each[part] for each in firsts], look.kinds.item()
+        if kind == REVEAL:
             worths, chances = self._at_reveal(look, picks, side)
-        elif look.kinds[0] != CHOICE + side:  # It has only one option.
+        elif kind != CHOICE + side:  # It has only one option.
             worths, chances = {0: float(np.dot(*self._judged(look, side)))}, {0: 1.0}
         elif self._brain.banks[1:]:
             worths, chances = self._among(look, picks, side)
@@ -70,7 +71,7 @@ class LearntCursor:
         better, worths = min if side else max, ByOption()
         for at, worth in zip(picks, weighed(look, self._brain)[-1][:, 0].tolist(), strict=True):
             worths[at] = better(worth, worths.get(at, worth))
-        best, blur = better(worths.values()), float(self._brain.network.blur[0])
+        best, blur = better(worths.values()), self._blur
         return worths, {next(at for at, worth in worths.items() if abs(worth - best) <= blur): 1.0}
 
     def _judged(self, look: Look, side: int) -> tuple[Floats, Floats]:

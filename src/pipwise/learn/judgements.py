@@ -31,9 +31,10 @@ class Brain(NamedTuple):
         return self.network.is_chance
 
     def banked(self, amounts: Ints) -> Floats:
-        banked = np.empty((len(amounts), len(self.banks)))
+        banked = np.zeros((len(amounts), len(self.banks)))
         for head, bank in enumerate(self.banks):
-            banked[:, head] = bank.of(amounts)
+            if any(bank):
+                banked[:, head] = bank.of(amounts)
         return banked
 
     def restlessness(self, pauses: Ints) -> Floats:

@@ -37,12 +37,12 @@ class NativeBatch(Batch):
         p.counts_gains, p.log_room = int(answerer.aim.counts_score_calls), _LOG_ROOM
         for name in _FOR_EACH_PLAY.split():
             setattr(p, name, _ints(size))
-        p.scores, p.gained, p.totals = (np.zeros(size * p.heads) for _ in range(3))
-        p.shapes, p.on_the_way = _ints(size * p.sides), np.zeros((MOST_PAUSES + 1) * p.heads)
+        p.scores, p.gained, p.totals = (np.zeros((size, p.heads)) for _ in range(3))
+        p.shapes, p.on_the_way = np.zeros((size, p.sides), np.int32), np.zeros((MOST_PAUSES + 1, p.heads))
         p.logs, p.out, p.met = _ints(size * _LOG_ROOM), _ints(answerer.stride), _ints(MOST_OBJECTS + 1)
         p.deck, p.hand, p.survey = _ints(SHEET_HEAD + MOST_GIVEN), _ints(MOST_GIVEN), _ints(3 * _SURVEY_ROOM)
         p.packs, p.phases[:] = _ints(0), IDLE
-        p.gains, p.finals, p.way_starts, p.ways = np.zeros(0), _ints(0), _ints(1), _ints(0)
+        p.gains, p.finals, p.way_starts, p.ways = np.zeros((0, p.heads)), _ints(0), _ints(1), _ints(0)
         self.use(())
         self._make_room_for_packs(PACK_HEAD + answerer.stride)
         self._make_room_for_leaves(4 * size + 64)
@@ -65,7 +65,7 @@ class NativeBatch(Batch):
             p.phases[:] = IDLE
         p.once, p.following, p.phases[plays] = int(once), 0, WAITING
         p.seeds[plays] = np.random.default_rng(seed).integers(1 << 31, size=self.size)[plays]
-        for each in (p.draws, p.pauses, p.scores.reshape(-1, p.heads), p.logged, p.played, p.leaf_ends, p.cut):
+        for each in (p.draws, p.pauses, p.scores, p.logged, p.played, p.leaf_ends, p.cut):
             each[plays] = 0
         p.packs.reshape(-1, p.pack_room)[plays] = 0
 
@@ -94,11 +94,10 @@ class NativeBatch(Batch):
             rows = p.survey[: 3 * p.surveyed].reshape(-1, 3)
             survey.append(rows[rows[:, 0] < rows[-1, 0]] if p.surveyed == _SURVEY_ROOM else rows.copy())
         self._is_open, p.survey_room = False, 0
-        decided = (each[: p.decisions] for each in (p.plays, p.kinds, p.shapes.reshape(-1, p.sides), p.starts))
+        decided = (each[: p.decisions] for each in (p.plays, p.kinds, p.shapes, p.starts))
         amounts = p.amounts[: p.leaves * p.width].reshape(p.leaves, p.width)
-        gains, gained, totals, scores = (each.reshape(-1, p.heads) for each in (p.gains, p.gained, p.totals, p.scores))
-        leaves = gains[: p.leaves], p.finals[: p.leaves], amounts
-        return Look._make([*decided, *leaves, gained, p.ended, totals, scores, p.pauses])
+        leaves = p.gains[: p.leaves], p.finals[: p.leaves], amounts
+        return Look._make([*decided, *leaves, p.gained, p.ended, p.totals, p.scores, p.pauses])
 
     def take(self, look: Look, leaves: Ints) -> None:
         self._p.taken[: len(leaves)] = leaves
@@ -160,11 +159,10 @@ class NativeBatch(Batch):
     def _make_room_for_leaves(self, room: int) -> None:
         p = self._p
         p.leaf_room, p.way_room, p.is_cramped = room, 8 * room, 0
-        lengths = {"gains": room * p.heads, "finals": room, "way_starts": room + 1, "ways": 8 * room}
-        lengths["amounts"] = room * p.width
+        lengths = {"gains": room, "finals": room, "way_starts": room + 1, "ways": 8 * room, "amounts": room * p.width}
         for name, length in lengths.items():
             items = getattr(p, name)
-            setattr(p, name, np.concatenate([items, np.zeros(length - len(items), items.dtype)]))
+            setattr(p, name, np.concatenate([items, np.zeros((length - len(items), *items.shape[1:]), items.dtype)]))
 
 
 def _ints(count: int) -> NDArray[np.int32]:
