@@ -19,6 +19,7 @@ bench: $(VENV)/.installed-bench compile
 	$(BIN)/python bench/solving.py
 	$(BIN)/python bench/drafts.py
 	$(BIN)/python bench/bluffing.py
+	$(BIN)/python bench/seats.py
 	$(BIN)/python bench/learning.py
 	$(BIN)/python bench/notation.py
 	$(BIN)/python bench/reviewing.py

@@ -79,3 +79,25 @@ def test_goofspiel():
 
 def test_duel():
     assert solve(example("duel.py"), {"health": 10, "foe": 10}).score == close_to(0.947179434139)
+
+
+def test_pig_party():
+    party = example("pig_party.py:pig_party")
+    assert solve(party, {"target": 10}).scores == close_to([0.633970461693, 0.259670257265, 0.106359281043])
+    pair = solve(example("pig.py:pig"), {"target": 12}).score
+    assert solve(party, {"players": 2, "target": 12}).outcomes == close_to({0: pair, 1: 1 - pair})
+
+
+def test_pig_party_near_the_target():
+    """A seat that needs two points wins with anything but a 1. One that needs three must roll again after a 2."""
+    settings = {"exact": True, "policy": ["hold_at_10"] * 3}
+    result = solve(example("pig_party.py:pig_party"), {"target": 2}, **settings)
+    assert result.scores == (Fraction(36, 43), Fraction(6, 43), Fraction(1, 43))
+    ahead = solve(example("pig_party.py:pig_party"), {"players": 2, "target": 3, "head_start": 1}, exact=True)
+    at_once = Fraction(4, 6) + Fraction(1, 6) * Fraction(5, 6)
+    assert ahead.score == at_once / (1 - (1 - at_once) / 6)
+
+
+def test_truel():
+    assert solve(example("truel.py"), exact=True).scores == (Fraction(25, 63), Fraction(8, 21), Fraction(2, 9))
+    assert solve(example("truel.py"), {"may_miss": False}, exact=True).score == Fraction(59, 189)

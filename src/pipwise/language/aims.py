@@ -8,7 +8,7 @@ from typing import Any
 
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, Remedy, Unanswerable, suggest
-from pipwise.language.blame import blaming
+from pipwise.language.blame import blaming, place_at
 from pipwise.language.goals import parse_goal
 from pipwise.language.rules import AnyRule, sides_of
 from pipwise.language.seats import scores_of
@@ -40,7 +40,7 @@ class Aim:
     def __init__(self, rule: AnyRule, values: Mapping[str, Any], goal: Goal | None = None) -> None:
         if not (goal is None or isinstance(goal, str) or callable(goal)):
             raise PipwiseError(f"{goal!r} is not a goal", 'Give text such as "outcome >= 3", or a function.')
-        self.goal = goal
+        self.goal, self._code = goal, rule.function.__code__
         self.sides = sides_of(rule, values)
         """How many have a score of their own, which is then `Scores`. Otherwise it is `OPPOSED`."""
         self.counts_score_calls = goal is None
@@ -81,7 +81,8 @@ class Aim:
             hint = "A goal is then a function that gives a list." if self.goal else "Give a list, with side 0's first."
             hint += "" if self.function else " Or say what an outcome is worth to each with @rule(score=...)."
             message = giver if self.function else f"the rule returns {value!r}"
-            raise PipwiseError(f"{message}, but each of its {self.sides} sides needs a number", hint)
+            place = None if self.goal else place_at(self._code.co_filename, self._code.co_firstlineno, 0)
+            raise PipwiseError(f"{message}, but each of its {self.sides} sides needs a number", hint, place)
         self.kinds.update(map(type, items))
         return scores_of(numbers)  # type: ignore[no-any-return]
 

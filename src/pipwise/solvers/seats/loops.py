@@ -21,6 +21,7 @@ from pipwise.solvers.loops import EndlessError, lap
 from pipwise.solvers.matrices import Mix
 from pipwise.solvers.seats.solution import NoEquilibriumError, SeatedSolution
 from pipwise.solvers.seats.stakes import SAME, Vector, regret_at, shares_at, weighed
+from pipwise.solvers.solution import Solution
 
 _MOST_STEPS, _MOST_TRIES, _MOST_OPTIONS = 40, 12, 150
 
@@ -103,7 +104,7 @@ class SeatedLoop:
                 better = [self._stakes.mix_at_choice(worths, side, may_loop=True)]
                 is_content = at in mixing and max(each[side] for each in worths) - values[at][side] <= slack
                 changes |= {} if is_content or better == mixes else {at: better}
-            elif regret_at(self._shapes[at], worths, mixes) > slack / 4:
+            elif 4 * regret_at(self._shapes[at], worths, mixes) > slack:
                 from pipwise.solvers.seats.reveals import solve_reveal
 
                 if not (reveal := solve_reveal(self._shapes[at], worths, self._found.exact)):
@@ -137,6 +138,7 @@ class SeatedLoop:
                 return play, values
             mixing, play = sorted({*mixing, *changes}), _mean([play, play | changes])
         if self._trap is not None:
+            self._replies(tried[-1])
             raise self._endless("stall", self._trap)
         raise NoEquilibriumError(self._members[mixing[0]])
 
@@ -203,16 +205,21 @@ class SeatedLoop:
             rounding = ROUNDING * size * (len(shares) + 3 + 2 * self._graph.seats)
             misfit = max(misfit, rounding + max(abs(one - other) for one, other in zip(value, again, strict=True)))
         error = 2 * misfit * max(self._chain(play)[0].values([1.0] * len(values)))
-        for side in range(self._graph.seats) if self._shapes else set(self._sides.values()):
-            try:
-                reply = solve_graph(self._replier(play, side), False)
-            except EndlessError as endless:
-                raise self._endless(endless.why, min(self._sides or self._shapes)) from None
+        for side, reply in self._replies(play).items():
             error = max(
                 error, *(reply.values[at] + reply.errors[at] - value[side] for at, value in enumerate(values, 1))
             )
         inherited = max(found.errors[target] for node in self._members for target in self._graph.successors(node))
         return float(error + inherited + 2 * ROUNDING * size + UNDERFLOW)
+
+    def _replies(self, play: Play) -> dict[int, Solution]:
+        """The best of each side that has a pick. The loop is refused if one could gain without end."""
+        sides = range(self._graph.seats) if self._shapes else set(self._sides.values())
+        try:
+            return {side: solve_graph(self._replier(play, side), False) for side in sides}
+        except EndlessError as endless:
+            path = [self._members[node - 1] for node in endless.path[1:] if node <= len(self._members)]
+            raise EndlessError(endless.why, [path[-1], *path]) from None
 
     def _replier(self, play: Play, side: int) -> Graph:
         """The loop as one side has it, with the others' picks as chances. All ways out lead to one end."""
