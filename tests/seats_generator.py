@@ -132,7 +132,10 @@ class _Writer:
             forms += [[f"x += {callee}.by({side})(x{shared})"]] * 2
             forms += [["for seat in range(min(SIDES, 3)):", f"    x += {callee}.by(seat)(x{shared})"]]
         if shared:
-            forms += [[f'purses[{side}].take(choose("Take", [1, 2], by={self.side()}))'], [f"x += purses[{side}].coins"]]
+            forms += [
+                [f'purses[{side}].take(choose("Take", [1, 2], by={self.side()}))'],
+                [f"x += purses[{side}].coins"],
+            ]
         if self.kind == "reveals":
             paying = ["for seat in range(SIDES):", f"    score(erratic({salt} + seat, x, *picks), to=seat)"]
             forms += [[f'picks = reveal("Show", {lists})', *paying, "x += picks[0] + 2 * picks[-1]"]] * 4
@@ -143,12 +146,16 @@ class _Writer:
 
     def looping(self):
         rng = self.rng
-        states = {"ring": self.sides, "one reveal": 1}.get(self.kind) or rng.randint(1, 3 if "reveal" in self.kind else 6)
+        states = {"ring": self.sides, "one reveal": 1}.get(self.kind) or rng.randint(
+            1, 3 if "reveal" in self.kind else 6
+        )
         ends, scoring = [self.payoffs() for _ in range(states + 2)], rng.random() < 0.5
         rules, body = [], []
         for state in range(states):
             turn, chooser = self.side(), self.side()
-            reveals = self.kind == "one reveal" or (self.kind == "loop of reveals" and (not state or rng.random() < 0.6))
+            reveals = self.kind == "one reveal" or (
+                self.kind == "loop of reveals" and (not state or rng.random() < 0.6)
+            )
             sizes = self.sizes() if reveals else [rng.randint(2, 3)]
             moves = {
                 picks: (self.payoffs() if scoring else (), self.onward(states, len(ends)))

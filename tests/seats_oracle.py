@@ -65,7 +65,9 @@ def choices_of(pause):
 
 
 def _all_picks(pause):
-    return list(product(*(range(len(each.options)) for each in choices)) if (choices := choices_of(pause)) else answers(pause))
+    return list(
+        product(*(range(len(each.options)) for each in choices)) if (choices := choices_of(pause)) else answers(pause)
+    )
 
 
 def _slips(policy, choice):

@@ -175,7 +175,7 @@ def test_three_way_matching_pennies():
 
 @rule(sides=3)
 def irrational():
-    """If a side were sure of its pick, the one before would do the opposite, and so round the table. So all must mix."""
+    """If a side were sure of its pick, the one before would do the opposite, and so round the table. All must mix."""
     a, b, c = reveal("Pick", [0, 1], [0, 1], [0, 1])
     return [own * (1 - 2 * after - after * before) + after for before, own, after in ((c, a, b), (a, b, c), (b, c, a))]
 
@@ -187,6 +187,26 @@ def test_the_only_equilibrium_is_irrational(exact):
     assert result.scores == pytest.approx([sqrt(2) - 1] * 3, abs=1e-11)
     assert not result.exact
     assert says(result, "no exact fraction") == exact
+
+
+@rule(sides="players")
+def nearly_tied(players, table):
+    picks = reveal("Pick", *[range(len(table))] * players)
+    for pick in picks:
+        table = table[pick]
+    return table
+
+
+def test_a_reveal_whose_worths_all_but_tie():
+    """Two of side 1's worths differ by a billionth, as after a long fight between sides that are alike."""
+    rows = [
+        (0.3005097749, 0.0992277774, 0.4020781429), (0.3234553460, 0.0579536004, 0.4304002199),
+        (0.3319565194, 0.1302163054, 0.3304569390), (0.4304002199, 0.0579536004, 0.3234553460),
+        (0.3000832275, 0.1220324954, 0.3718151564), (0.3304569390, 0.1302163054, 0.3319565194),
+        (0.3718151571, 0.1220324945, 0.3000832277), (0.4020781434, 0.0992277765, 0.3005097752),
+    ]  # fmt: skip
+    table = ((rows[0:2], rows[2:4]), (rows[4:6], rows[6:8]))
+    assert solved(nearly_tied, {"players": 3, "table": table}).gain < 1e-9
 
 
 @rule(sides=2)

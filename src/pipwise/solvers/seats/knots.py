@@ -1,16 +1,14 @@
 """The few picks of a loop that hang on each other, with all that lies between them summed up."""
 
 from collections.abc import Sequence
-from functools import reduce
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from pipwise.solvers.matrices import Mix
-from pipwise.solvers.seats.logit import Floats, Pickers
-from pipwise.solvers.seats.reveals import options_against
+from pipwise.solvers.seats.logit import Pickers
 from pipwise.solvers.seats.stakes import SAME
+from pipwise.solvers.seats.worths import Worths
 
 
 class Knot(NamedTuple):
@@ -25,25 +23,12 @@ class Knot(NamedTuple):
 
 def untangled(knots: Sequence[Knot], seats: int) -> list[list[Mix]] | None:
     """For each knot, the mix of each of its sides."""
-    tables, sizes = [np.array(knot.edges) for knot in knots], [size for knot in knots for size in knot.shape]
-    ends, firsts = np.cumsum(sizes[:-1]), np.cumsum([0, *(len(knot.shape) for knot in knots)])
-
-    def by_knot(mixes: list[Floats]) -> list[list[Floats]]:
-        return [mixes[first:last] for first, last in pairwise(firsts)]
-
-    def worths(chances: Floats) -> Floats:
-        mixes = by_knot(np.split(chances, ends))
-        steps = np.array([reduce(np.kron, own) @ table for own, table in zip(mixes, tables, strict=True)])
-        values = np.vstack([np.eye(seats), np.linalg.solve(np.eye(len(knots)) - steps[:, seats:], steps[:, :seats])])
-        return np.concatenate([
-            options_against((table @ values[:, side]).reshape(knot.shape), own, at)
-            for knot, table, own in zip(knots, tables, mixes, strict=True)
-            for at, side in enumerate(knot.sides)
-        ])  # fmt: skip
-
-    mixes = [mix for knot in knots for mix in knot.guess]
-    guess = np.array([mix.get(option, 0.0) for mix, size in zip(mixes, sizes, strict=True) for option in range(size)])
-    slack = SAME / 50 * max(np.abs(table[:, :seats]).max() for table in tables)
-    if not (found := Pickers(sizes, worths, slack).equilibrium(guess)):
+    table = np.vstack([knot.edges for knot in knots])
+    worths = Worths([knot.sides for knot in knots], [knot.shape for knot in knots], table)
+    mixes = zip([mix for knot in knots for mix in knot.guess], worths.sizes, strict=True)
+    guess = np.array([mix.get(option, 0.0) for mix, size in mixes for option in range(size)])
+    slack = SAME / 50 * np.abs(table[:, :seats]).max()
+    if not (found := Pickers(worths, slack).equilibrium(guess)):
         return None
-    return [[{at: share for at, share in enumerate(mix.tolist()) if share} for mix in own] for own in by_knot(found)]
+    each = ({at: share for at, share in enumerate(mix.tolist()) if share} for mix in found)
+    return [[next(each) for _ in knot.shape] for knot in knots]

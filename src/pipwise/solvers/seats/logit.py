@@ -3,39 +3,50 @@
 It follows the logit equilibria (McKelvey and Palfrey, 1995) from even mixes towards ever sharper ones, by arc length as
 Turocy (2005) does, and then finishes by Newton's method on the options that are left. Pickers who are alike get the
 same mix. Gambit does this too, but its licence does not fit ours.
+
+Where worths all but tie, that path needs more digits than floats have. Newton's method then starts from other mixes.
+If that fails too, the nearest miss may do, since the bound is worked out from what each side could gain.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-Floats = Any
+from pipwise.solvers.seats.worths import Floats, Worths
 
-_NUDGE = 1e-7
-_MOST_STEPS, _FIRST_FINISH, _SHARPEST = 2_000, 8.0, 1e9
+_MOST_STEPS, _FIRST_FINISH, _SHARPEST, _FRESH_STARTS = 2_000, 8.0, 1e6, 400
+_AT_WORST = 1e6
 _IN_USE = (0.02, 1e-4)
 """An option is left if it has such a share of its picker's likeliest."""
 
 
 class Pickers:
-    """`worths` gives that of every option, given the chance of every option. Both run picker by picker."""
+    """A picker is one side at one pause."""
 
-    def __init__(self, sizes: Sequence[int], worths: Callable[[Floats], Floats], slack: float) -> None:
-        self._worths, self._slack = worths, slack
+    def __init__(self, worths: Worths, slack: float) -> None:
+        self._worths, self._slopes, self._slack, sizes = worths.at, worths.slopes, slack, worths.sizes
         self._owners = np.repeat(np.arange(len(sizes)), sizes)
         self._starts = np.cumsum([0, *sizes[:-1]])
+        self._nearest: tuple[float, list[Floats] | None] = _AT_WORST * slack, None
+        self._rivals = self._owners == self._owners[:, None]
 
     def equilibrium(self, guess: Floats | None = None) -> list[Floats] | None:
-        """The mix of each picker, at which none could gain more than the slack. None if none is found."""
-        found = None
-        with np.errstate(all="ignore"):
-            with suppress(np.linalg.LinAlgError):
-                found = None if guess is None else self._finished(guess, 0)
-            with suppress(np.linalg.LinAlgError):
-                found = self._traced() if found is None else found
-        return None if found is None else np.split(found, self._starts[1:])
+        """The mix of each picker, at which none could gain more than the slack or, failing that, little more."""
+        for attempt in self._attempts(guess):
+            with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+                if (found := attempt()) is not None:
+                    return np.split(found, self._starts[1:])
+        return self._nearest[1]
+
+    def _attempts(self, guess: Floats | None) -> Iterator[Callable[[], Floats | None]]:
+        if guess is not None:
+            yield partial(self._finished, guess, 0)
+        yield self._traced
+        lots = np.random.RandomState(0)  # Its numbers are the same in every version of NumPy.
+        for _ in range(_FRESH_STARTS // len(self._owners)):
+            yield partial(self._finished, lots.random_sample(len(self._owners)) ** 3, _IN_USE[0])
 
     def _each(self, join: np.ufunc, figures: Floats) -> Floats:
         """For each option, the sum or the like over its picker's."""
@@ -52,14 +63,21 @@ class Pickers:
         def chances(point: Floats) -> Floats:
             return self._normal(np.exp(point[:-1] - self._each(np.maximum, point[:-1])))
 
+        def leads(worths: Floats) -> Floats:
+            return (worths - worths[self._starts][self._owners]) / scale
+
         def misfit(point: Floats) -> Floats:
-            worths = self._worths(chances(point)) / scale
-            return point[:-1] - point[-1] * (worths - worths[self._starts][self._owners])
+            return point[:-1] - point[-1] * leads(self._worths(chances(point)))
+
+        def misfit_slopes(point: Floats) -> Floats:
+            now = chances(point)
+            inner = leads(self._slopes(now)) @ (np.diag(now) - self._rivals * np.outer(now, now))
+            return np.column_stack([np.eye(len(now)) - point[-1] * inner, -leads(self._worths(now))])
 
         point, step, finish_at = np.zeros(len(even) + 1), 0.3, _FIRST_FINISH
         heading = np.eye(len(point))[-1]
         for _ in range(_MOST_STEPS):
-            slopes = np.vstack([_slopes(misfit, point), heading])
+            slopes = np.vstack([misfit_slopes(point), heading])
             heading = np.linalg.lstsq(slopes, np.eye(len(point))[-1], rcond=1e-12)[0]
             slopes[-1] = heading = heading / np.linalg.norm(heading)
             back = np.linalg.pinv(slopes, 1e-12)[:, :-1]
@@ -90,8 +108,10 @@ class Pickers:
             regrets = worths - self._each(np.add, chances * worths)
             if np.max(regrets) <= self._slack:
                 return chances
+            if np.max(regrets) < self._nearest[0]:
+                self._nearest = np.max(regrets), np.split(chances, self._starts[1:])
             if used[worst := np.argmax(regrets)]:
-                rivals = used & (self._owners == self._owners[worst])
+                rivals = used & self._rivals[worst]
                 used[np.argmin(np.where(rivals, regrets, np.inf))] = False
             used[worst] = True
         return None
@@ -105,22 +125,15 @@ class Pickers:
             whole[free] = part
             return whole + used * (1 - self._each(np.add, whole)) / self._each(np.add, used * 1)
 
-        def gaps(part: Floats) -> Floats:
-            worths = self._worths(placed(part))
-            return (worths - self._each(np.add, worths * used) / self._each(np.add, used * 1))[free]
-
-        part = chances[free]
+        part, rivals = chances[free], self._rivals[free][:, free]
+        centred = np.eye(len(part)) - rivals / rivals.sum(axis=0)
         for _ in range(25 * bool(free.any())):
-            if not np.max(np.abs(gap := gaps(part))) > self._slack / 16 or np.min(part) < -0.5:
+            gap = centred @ self._worths(whole := placed(part))[free]
+            if not np.max(np.abs(gap)) > self._slack / 16 or np.min(part) < -0.5:
                 break
-            move = np.linalg.lstsq(_slopes(gaps, part, 1e-5), gap, rcond=1e-7)[0]
+            move = np.linalg.lstsq(centred @ self._slopes(whole)[free][:, free] @ centred, gap, rcond=1e-10)[0]
             part = placed(part - move / max(1.0, 2 * np.max(np.abs(move))))[free]
         return placed(part)
-
-
-def _slopes(function: Callable[[Floats], Floats], point: Floats, nudge: float = _NUDGE) -> Floats:
-    here, nudges = function(point), nudge * np.maximum(1, np.abs(point))
-    return np.column_stack([(function(point + each) - here) / each.sum() for each in np.diag(nudges)])
 
 
 def _corrected(misfit: Callable[[Floats], Floats], point: Floats, back: Floats) -> Floats | None:

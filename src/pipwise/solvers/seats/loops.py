@@ -23,7 +23,8 @@ from pipwise.solvers.seats.solution import NoEquilibriumError, SeatedSolution
 from pipwise.solvers.seats.stakes import SAME, Vector, regret_at, shares_at, weighed
 from pipwise.solvers.solution import Solution
 
-_MOST_STEPS, _MOST_TRIES, _MOST_OPTIONS = 40, 12, 150
+_MOST_STEPS, _MOST_TRIES, _MOST_OPTIONS = 40, 12, 400
+_FEW, _DAMPED_STEPS = 12, 60
 
 Play = dict[int, list[Mix]]
 """For each member with a pick: a mix for each side at a reveal, or else just one."""
@@ -124,8 +125,10 @@ class SeatedLoop:
         if not changes:
             return play, values
         circle = tried[tried.index(play) + 1 :] if play in tried[:-1] else tried[-_MOST_TRIES:]
-        play = _mean(circle)
-        mixing = [at for at in play if any(each[at] != circle[0][at] for each in circle)]
+        if len(_changing(circle)) > _FEW:
+            with suppress(TrappedError):
+                circle = self._damped(_mean(circle))
+        play, mixing = _mean(circle), _changing(circle)
         for _ in range(_MOST_TRIES):
             try:
                 if not (mixed := self._mixed(play, mixing)):
@@ -141,6 +144,14 @@ class SeatedLoop:
             self._replies(tried[-1])
             raise self._endless("stall", self._trap)
         raise NoEquilibriumError(self._members[mixing[0]])
+
+    def _damped(self, play: Play) -> list[Play]:
+        """The last best picks, as play moves towards them by ever smaller steps. Few but those that must mix change."""
+        bests = []
+        for step in range(_DAMPED_STEPS):
+            bests.append(play | self._improved(play, self._values(play)))
+            play = _mean([play, bests[-1]], [2 + step / 4, 1])
+        return bests[-_DAMPED_STEPS // 4 :]
 
     def _mixed(self, play: Play, mixing: list[int]) -> Play | None:
         """Picks at these members that are best against each other, with the rest of play as it is."""
@@ -249,10 +260,17 @@ class SeatedLoop:
         return EndlessError(why, [self._members[each] for each in lap(at, onward)])
 
 
-def _mean(plays: Sequence[Play]) -> Play:
+def _changing(plays: Sequence[Play]) -> list[int]:
+    return [at for at in plays[0] if any(play[at] != plays[0][at] for play in plays)]
+
+
+def _mean(plays: Sequence[Play], weights: Sequence[float] = ()) -> Play:
+    shares = [weight / sum(weights) for weight in weights] or [1 / len(plays)] * len(plays)
+
     def mean(mixes: Sequence[Mix]) -> Mix:
         if all(mix == mixes[0] for mix in mixes):
             return mixes[0]
-        return {at: sum(mix.get(at, 0) for mix in mixes) / len(mixes) for at in sorted(set().union(*mixes))}
+        options = sorted(set().union(*mixes))
+        return {at: sum(share * mix.get(at, 0) for share, mix in zip(shares, mixes, strict=True)) for at in options}
 
     return {at: list(map(mean, zip(*(play[at] for play in plays), strict=True))) for at in plays[0]}

@@ -13,8 +13,9 @@ import numpy as np
 from pipwise.solvers.arithmetic import NEAR, Number, nearest_float, rational
 from pipwise.solvers.cycles import NoFractionError
 from pipwise.solvers.matrices import Mix, solve_matrix
-from pipwise.solvers.seats.logit import Floats, Pickers
+from pipwise.solvers.seats.logit import Pickers
 from pipwise.solvers.seats.stakes import SAME, Vector, against, regret_at
+from pipwise.solvers.seats.worths import Floats, Worths
 
 IRRATIONAL = "the sides must mix their picks, and the chances with which they do can be irrational"
 
@@ -31,14 +32,6 @@ def solve_reveal(shape: Sequence[int], worths: Sequence[Vector], exact: bool) ->
     floats = [[nearest_float(each) for each in worth] for worth in worths] if exact else worths
     found = _Game(np.array(floats).T.reshape(len(shape), *shape)).solved()
     return found._replace(mixes=_in_rationals(shape, worths, found.mixes)) if found and exact else found
-
-
-def options_against(table: Floats, mixes: Sequence[Floats], side: int) -> Floats:
-    """What each of the side's options gives, in a table that has an axis for each side."""
-    for other in reversed(range(len(mixes))):
-        if other != side:
-            table = np.moveaxis(table, other, -1) @ mixes[other]
-    return table
 
 
 class _Game:
@@ -90,12 +83,9 @@ class _Game:
         if len(pure) == 1:
             return pure[0]
         spans = np.ptp(tables.reshape(len(sides), -1), axis=1)
-
-        def worths(chances: Floats) -> Floats:
-            mixes = np.split(chances, np.cumsum(sizes[:-1]))
-            return np.concatenate([options_against(table, mixes, at) / spans[at] for at, table in enumerate(tables)])
-
-        return Pickers(sizes, worths, float(np.min(slacks / spans)) / 10).equilibrium() or next(iter(pure), None)
+        table = np.column_stack([tables.reshape(len(sides), -1).T / spans, np.zeros(tables[0].size)])
+        worths = Worths([range(len(sides))], [sizes], table)
+        return Pickers(worths, float(np.min(slacks / spans)) / 10).equilibrium() or next(iter(pure), None)
 
 
 def _as_duel(table: Floats) -> list[Floats]:
