@@ -35,9 +35,11 @@ ADDED = {
     "play": ("seconds", "plays"),
     "reveal": ("others",),
     "score": ("to",),
+    "review": ("tolerance",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
-    "strategy_card": ("seconds", "plays", "seed"),
+    "strategy_card": ("seconds", "plays", "seed", "tolerance"),
+    **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
     "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
     "tune": ("n", "seed", "seconds", "plays", "tolerance"),
 }

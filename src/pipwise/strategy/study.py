@@ -1,20 +1,36 @@
 """A solved rule, seen from the sides that play it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pipwise.api.question import Question
-from pipwise.api.solver import Analysis, Solver
-from pipwise.errors import PipwiseError
+from pipwise.api.solver import Analysis, Root, Solver
+from pipwise.errors import LimitError, PipwiseError
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.policies import Policy
 from pipwise.limits import Limits, Progress
+from pipwise.machine.machine import Machine
 from pipwise.solvers.matrices import against_columns, against_rows
+
+T = TypeVar("T")
 
 _NOBODY = -1
 """No choice is this side's, so its policy is never asked. The variables that it reads are kept all the same."""
+
+
+class _HasSecretsError(Exception):
+    pass
+
+
+class _OpenSolver(Solver):
+    """Gives up as soon as the rule proves to have secrets."""
+
+    def analyse(self, machine: Machine, root: Root) -> Analysis:
+        if machine.hides:
+            raise _HasSecretsError
+        return super().analyse(machine, root)
 
 
 class Study:
@@ -25,25 +41,39 @@ class Study:
         self.explorer, self.solved = analysis.explorer, analysis.solved
         self.solution = self.solved.solution.detailed
         self.graph = self.solution.graph
+        self.hides = self.explorer.machine.hides
         self.is_chance = self.explorer.aim.all_yes_or_no and not self.explorer.scored
         self.score = self.shown(self.solved.score)
 
     @classmethod
     def of(
-        cls, question: Question, limits: Limits | None, progress: Progress | None, keep: Collection[str] = ()
+        cls,
+        question: Question,
+        limits: Limits | None,
+        progress: Progress | None,
+        keep: Collection[str] = (),
+        named: Collection[str] = (),
     ) -> "Study":
-        """Solve the question. The variables in `keep` stay in each choice's state, even if nothing reads them again."""
+        """Solve the question. The variables in `keep` stay in each choice's state, even if nothing reads them again.
+
+        So do those that are `named`, unless the rule has secrets. A side then recalls what it has seen, and to name a
+        variable must not lead to another of the equilibria.
+        """
         if question.good:
             raise PipwiseError(
                 "tables, maps and grades need exact values, and good play has none",
                 "Ask for a card of good play instead, or leave good play out so that the rule is solved.",
             )
-        if keep:
+        asked = question
+        if kept := {*named, *keep}:
             reader = Policy("reader", lambda prompt, options: None)
-            reader.reads = tuple(set(keep).difference(*(each.reads for each in question.policies.values())))
-            question = replace(question, policies={**question.policies, _NOBODY: reader})
-        solver = Solver(question, False, limits, progress)
-        return cls(solver, solver.whole)
+            reader.reads = tuple(kept.difference(*(each.reads for each in question.policies.values())))
+            asked = replace(question, policies={**question.policies, _NOBODY: reader})
+        solver = (_OpenSolver if named else Solver)(asked, False, limits, progress)
+        try:
+            return cls(solver, solver.whole)
+        except _HasSecretsError:
+            return cls.of(question, limits, progress, keep)
 
     def shown(self, worth: Any) -> float:
         """A worth as the rule scores it."""
@@ -85,6 +115,23 @@ class Study:
     def is_known(self, node: int) -> bool:
         """Whether the node has a value that can be trusted."""
         return self.solution.values[node] is not None and self.solved.is_settled_at(node)
+
+
+def studied(
+    solve: Callable[[set[str]], Study], look: Callable[[Study], T], lacking: Callable[[T], set[str]]
+) -> tuple[Study, T]:
+    """Solve a rule and look at it, and do both again if that shows variables worth keeping.
+
+    A secret that is kept can stop a game from being cut into rounds. The first look then stands.
+    """
+    found = look(study := solve(set()))
+    if keep := lacking(found):
+        try:
+            return (fuller := solve(keep)), look(fuller)
+        except PipwiseError as error:
+            if not study.hides or (isinstance(error, LimitError) and error.limit == "seconds"):
+                raise
+    return study, found
 
 
 def checked_side(side: int) -> int:
