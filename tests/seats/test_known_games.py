@@ -254,6 +254,22 @@ def test_a_loop_in_which_all_must_mix(path, on_path):
 
 
 @rule(sides=3)
+def long_ring():
+    place = 0
+    while True:
+        say(place)
+        if choose("Stop?", ["stop", "pass"], by=place % 3) == "stop":
+            return [(1, 0, 3)[(seat - place) % 3] for seat in range(3)]
+        if roll({True: 1, False: 9 + place}):
+            return [0, 0, 0]
+        place = (place + 1) % 15
+
+
+def test_a_loop_in_which_many_picks_keep_changing():
+    assert solved(long_ring).gain < 1e-9
+
+
+@rule(sides=3)
 def stand_off():
     side = 0
     while choose("Give way?", ["wait", "give way"], by=side) == "wait":
