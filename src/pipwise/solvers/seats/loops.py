@@ -23,7 +23,7 @@ from pipwise.solvers.seats.solution import NoEquilibriumError, SeatedSolution
 from pipwise.solvers.seats.stakes import SAME, Vector, regret_at, shares_at, weighed
 from pipwise.solvers.solution import Solution
 
-_MOST_STEPS, _MOST_TRIES, _MOST_OPTIONS = 40, 12, 400
+_MOST_STEPS, _MOST_TRIES, _MOST_OPTIONS = 40, 12, 150
 _FEW, _DAMPED_STEPS = 12, 60
 
 Play = dict[int, list[Mix]]
