@@ -21,8 +21,10 @@ from pipwise.solvers.loops import EndlessError, lap
 from pipwise.solvers.matrices import Mix
 from pipwise.solvers.seats.solution import NoEquilibriumError, SeatedSolution
 from pipwise.solvers.seats.stakes import SAME, Vector, regret_at, shares_at, weighed
+from pipwise.solvers.solution import Solution
 
 _MOST_STEPS, _MOST_TRIES, _MOST_OPTIONS = 40, 12, 150
+_FEW, _DAMPED_STEPS = 12, 60
 
 Play = dict[int, list[Mix]]
 """For each member with a pick: a mix for each side at a reveal, or else just one."""
@@ -103,7 +105,7 @@ class SeatedLoop:
                 better = [self._stakes.mix_at_choice(worths, side, may_loop=True)]
                 is_content = at in mixing and max(each[side] for each in worths) - values[at][side] <= slack
                 changes |= {} if is_content or better == mixes else {at: better}
-            elif regret_at(self._shapes[at], worths, mixes) > slack / 4:
+            elif 4 * regret_at(self._shapes[at], worths, mixes) > slack:
                 from pipwise.solvers.seats.reveals import solve_reveal
 
                 if not (reveal := solve_reveal(self._shapes[at], worths, self._found.exact)):
@@ -123,8 +125,10 @@ class SeatedLoop:
         if not changes:
             return play, values
         circle = tried[tried.index(play) + 1 :] if play in tried[:-1] else tried[-_MOST_TRIES:]
-        play = _mean(circle)
-        mixing = [at for at in play if any(each[at] != circle[0][at] for each in circle)]
+        if len(_changing(circle)) > _FEW:
+            with suppress(TrappedError):
+                circle = self._damped(_mean(circle))
+        play, mixing = _mean(circle), _changing(circle)
         for _ in range(_MOST_TRIES):
             try:
                 if not (mixed := self._mixed(play, mixing)):
@@ -137,8 +141,17 @@ class SeatedLoop:
                 return play, values
             mixing, play = sorted({*mixing, *changes}), _mean([play, play | changes])
         if self._trap is not None:
+            self._replies(tried[-1])
             raise self._endless("stall", self._trap)
         raise NoEquilibriumError(self._members[mixing[0]])
+
+    def _damped(self, play: Play) -> list[Play]:
+        """The last best picks, as play moves towards them by ever smaller steps. Few but those that must mix change."""
+        bests = []
+        for step in range(_DAMPED_STEPS):
+            bests.append(play | self._improved(play, self._values(play)))
+            play = _mean([play, bests[-1]], [2 + step / 4, 1])
+        return bests[-_DAMPED_STEPS // 4 :]
 
     def _mixed(self, play: Play, mixing: list[int]) -> Play | None:
         """Picks at these members that are best against each other, with the rest of play as it is."""
@@ -203,16 +216,21 @@ class SeatedLoop:
             rounding = ROUNDING * size * (len(shares) + 3 + 2 * self._graph.seats)
             misfit = max(misfit, rounding + max(abs(one - other) for one, other in zip(value, again, strict=True)))
         error = 2 * misfit * max(self._chain(play)[0].values([1.0] * len(values)))
-        for side in range(self._graph.seats) if self._shapes else set(self._sides.values()):
-            try:
-                reply = solve_graph(self._replier(play, side), False)
-            except EndlessError as endless:
-                raise self._endless(endless.why, min(self._sides or self._shapes)) from None
+        for side, reply in self._replies(play).items():
             error = max(
                 error, *(reply.values[at] + reply.errors[at] - value[side] for at, value in enumerate(values, 1))
             )
         inherited = max(found.errors[target] for node in self._members for target in self._graph.successors(node))
         return float(error + inherited + 2 * ROUNDING * size + UNDERFLOW)
+
+    def _replies(self, play: Play) -> dict[int, Solution]:
+        """The best of each side that has a pick. The loop is refused if one could gain without end."""
+        sides = range(self._graph.seats) if self._shapes else set(self._sides.values())
+        try:
+            return {side: solve_graph(self._replier(play, side), False) for side in sides}
+        except EndlessError as endless:
+            path = [self._members[node - 1] for node in endless.path[1:] if node <= len(self._members)]
+            raise EndlessError(endless.why, [path[-1], *path]) from None
 
     def _replier(self, play: Play, side: int) -> Graph:
         """The loop as one side has it, with the others' picks as chances. All ways out lead to one end."""
@@ -242,10 +260,17 @@ class SeatedLoop:
         return EndlessError(why, [self._members[each] for each in lap(at, onward)])
 
 
-def _mean(plays: Sequence[Play]) -> Play:
+def _changing(plays: Sequence[Play]) -> list[int]:
+    return [at for at in plays[0] if any(play[at] != plays[0][at] for play in plays)]
+
+
+def _mean(plays: Sequence[Play], weights: Sequence[float] = ()) -> Play:
+    shares = [weight / sum(weights) for weight in weights] or [1 / len(plays)] * len(plays)
+
     def mean(mixes: Sequence[Mix]) -> Mix:
         if all(mix == mixes[0] for mix in mixes):
             return mixes[0]
-        return {at: sum(mix.get(at, 0) for mix in mixes) / len(mixes) for at in sorted(set().union(*mixes))}
+        options = sorted(set().union(*mixes))
+        return {at: sum(share * mix.get(at, 0) for share, mix in zip(shares, mixes, strict=True)) for at in options}
 
     return {at: list(map(mean, zip(*(play[at] for play in plays), strict=True))) for at in plays[0]}
