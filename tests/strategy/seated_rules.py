@@ -6,27 +6,23 @@ from pipwise import choose, reveal, roll, rule, score
 
 
 @rule
-def turn(banked, goal):
+def turn(banked, goal, die):
     total = 0
-    while (die := roll("d6")) != 1:
-        total += die
+    while (face := roll(die)) != 1:
+        total += face
         if banked + total >= goal or choose("Go on?", ["roll", "hold"]) == "hold":
             return total
     return 0
 
 
 @rule(sides="players")
-def pig(players: int = 3, goal: int = 10):
+def pig(players: int = 3, goal: int = 8, die: str = "d2"):
     banked, side = [0] * players, 0
     while True:
-        banked[side] += turn.by(side)(banked[side], goal)
+        banked[side] += turn.by(side)(banked[side], goal, die)
         if banked[side] >= goal:
             return [seat == side for seat in range(players)]
         side = (side + 1) % players
-
-
-def timid(prompt, options, total):
-    return "hold" if total >= 4 else "roll"
 
 
 @rule(sides=3)
