@@ -45,7 +45,7 @@ def pig_moves():
 
 
 def pig_by(rolls):
-    """Each side's chance, and the mover's after rolling and after holding. From those, `rolls` says how often it does."""
+    """Each side's chance, and the mover's by rolling and by holding. `rolls` turns those into how often it rolls."""
     values, (bust, hit, hold), own = (
         np.vstack([np.zeros((len(STATES), 3)), np.eye(3)]),
         pig_moves(),
@@ -85,7 +85,7 @@ def test_worths_are_the_choosing_sides_own():
         assert [option.best for option in each.options] == [evenly(rolled, held) > 0, evenly(rolled, held) < 1]
 
 
-@pytest.mark.parametrize(("side", "lines"), [(0, 1), (1, 3)])
+@pytest.mark.parametrize(("side", "lines"), [(0, 1), (1, 2)])
 def test_a_card_scores_what_its_words_do(side, lines):
     card = strategy_card(pig, side=side, lines=lines)
 
@@ -148,7 +148,7 @@ def test_the_truel(strategy):
     assert (card.score, grade.score, grade.loss) == (approx(25 / 63), approx(50 / 189), approx(25 / 189))
     assert [(each.played, each.best) for each in grade.mistakes] == [({"1": 1}, {"air": 1})]
     text = " ".join(strategy(f"{RULES}:truel --card --side 2").split())
-    assert "22.22% of the time for side 2 with this card, while sides 0 and 1 keep to best play" in text
+    assert "22.22% of the time as side 2 with this card, while sides 0 and 1 keep to best play" in text
     assert "sides are 0 to 2" in strategy(f"{RULES}:truel --side 3", status=2)
 
 

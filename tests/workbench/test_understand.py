@@ -129,3 +129,18 @@ def test_a_slow_part_tells_its_progress_and_can_be_stopped(tab, folder):
     expect(page.locator(".understand .working")).not_to_contain_text("Working")
     tab.button("Stop").click()
     expect(tab.button("Start again")).to_be_visible()
+
+
+def test_each_of_three_sides_has_its_table_and_its_card(tab, folder):
+    (folder / "three.py").write_text(
+        "from pipwise import choose, rule\n\n@rule(sides=3)\ndef three():\n"
+        "    if choose('Plead', ['no', 'yes'], by=1) == 'no':\n        return [0, 4, 1]\n"
+        "    return [0, 10, 2] if choose('Crown', [0, 1], by=2) else [10, 0, 2]\n"
+    )
+    page = tab.open("/understand?rule=three.py&part=table&side=7")
+    tab.button("Run it").click()
+    shows(page, ".main", "Side 2 is a kingmaker here")
+    tab.button("Card").click()
+    shows(page, ".strategy-card", "5 on average for side 1")
+    pick(page, "Card for", "side 2")
+    shows(page, ".strategy-card", "2 on average for side 2")

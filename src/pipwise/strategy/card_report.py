@@ -3,7 +3,7 @@
 import re
 from html import escape
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, heading, measure
@@ -12,9 +12,13 @@ from pipwise.render.data import csv_text
 from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.cards import Card
-from pipwise.strategy.words import against, gap_with_unit, keeping, scores, worth
+from pipwise.strategy.words import against, gap_with_unit, keeping, own_side, scores, worth
+
+if TYPE_CHECKING:
+    from pipwise.api.simulations import Simulation
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?=\s|$)")
+_UNKNOWN_TO_OTHERS = "The others do not know the card. If they did, they might play otherwise."
 _STYLE = """
 body { margin: 0; padding: 1.5rem; color: #1b1b1b; background: #fff; font: 16px/1.45 system-ui, sans-serif; }
 main { max-width: 34rem; margin: auto; padding: 1.25rem 1.5rem; border: 2px solid; border-radius: 12px; }
@@ -104,7 +108,8 @@ def _exact_answer(question: Question, card: Card) -> list[str]:
     whose = f" for side {card.side}" * bool(card.side or card.is_exploited)
     how = f" with this card{whose}{against(question, card.side, card.is_exploited)}" * bool(card.lines)
     if question.aim.sides:
-        how = f" for side {card.side} with this card{keeping(question, card.side, card._others)}"
+        how = f"{own_side(question, card.side, card.is_chance)} with this card"
+        how += keeping(question, card.side, card._others)
     answer = [one_line(scores(question, card.score, card.error, card.is_chance, how))]
     if not card.lines and (card.is_exploited or card._others or question.policies):
         answer = [f"Side {card.side} has no choices to make, so it needs no card."]
@@ -115,7 +120,7 @@ def _exact_answer(question: Question, card: Card) -> list[str]:
     else:
         answer.append("The card is as good as best play.")
     if card.lines and card._others:
-        answer.append("The others do not know the card. If they did, they might play otherwise.")
+        answer.append(_UNKNOWN_TO_OTHERS)
     return answer + ["The rule proved small enough to solve, so nothing here is sampled."] * card._proved_small
 
 
@@ -125,6 +130,10 @@ def _sampled_answer(question: Question, card: Card) -> list[str]:
     other = question.policies.get(1 - card.side)
     how = " with this card" + f" for side {card.side}" * bool(card.side or card._has_opponent) if card.lines else ""
     how += f" against the policy {other.name}" if other else " against good play" * card._has_opponent
+    if question.aim.sides:
+        how = own_side(question, card.side, card.is_chance) + " with this card" * bool(card.lines)
+        how += keeping(question, card.side, ())
+        how += ", and good play by any other side" * _has_good_rival(question, card)
     what = measure(question, goal_words(question), card.is_chance)
     score, ends = _sampled(card, card.score, card.interval)
     answer = [
@@ -134,9 +143,15 @@ def _sampled_answer(question: Question, card: Card) -> list[str]:
     if not card.lines:
         return [*answer, f"Good play met no choice for side {card.side}, so there is no card."]
     answer.append("The card is a short form of good play, and not of best play, which may do better.")
+    if question.aim.sides:
+        return answer + [_UNKNOWN_TO_OTHERS] * _has_good_rival(question, card)
     if card._has_opponent and not other:
         answer.append("The other side does not know the card. One that did might do better against it.")
     return answer
+
+
+def _has_good_rival(question: Question, card: Card) -> bool:
+    return card._has_opponent and len({card.side, *question.policies}) < question.aim.sides
 
 
 def _sampled(card: Card, score: float, interval: tuple[float, float] | None) -> tuple[str, str]:
@@ -149,8 +164,15 @@ def _sampled(card: Card, score: float, interval: tuple[float, float] | None) -> 
 def _beside(card: Card) -> list[list[str]]:
     if not (good := card.good):
         return [["this card", worth(card.score, card.is_chance)], ["best play", worth(card.best, card.is_chance)]]
-    rows = [("this card", card.score, card.interval, card.n), ("good play", good.score, good.interval, good.n)]
+    rows = [("this card", card.score, card.interval, card.n), ("good play", *_good_figures(good, card.side).values())]
     return [[name, "{} ({}, from {:,} plays)".format(*_sampled(card, score, ends), n)] for name, score, ends, n in rows]
+
+
+def _good_figures(good: "Simulation", side: int) -> dict[str, Any]:
+    """Those of good play that stand beside the side's card."""
+    if good.scores and good.intervals:
+        return {"score": good.scores[side], "interval": good.intervals[side], "n": good.n}
+    return {"score": good.score, "interval": good.interval, "n": good.n}
 
 
 def _markdown(text: str) -> str:
@@ -160,7 +182,7 @@ def _markdown(text: str) -> str:
 
 def card_data(card: Card) -> dict[str, Any]:
     """What `strategy --card --json` gives."""
-    good = card.good and {name: getattr(card.good, name) for name in ("score", "interval", "n")}
+    good = card.good and _good_figures(card.good, card.side)
     sampled = card.good and {
         "play": "good",
         "interval": card.interval,

@@ -19,6 +19,7 @@ from pipwise.strategy.words import (
     keeping,
     mix_words,
     odds_words,
+    own_side,
     scores,
     times,
     worth,
@@ -34,7 +35,7 @@ def grade_text(question: Question, grade: Grade, every_row: bool, page: Page) ->
     name = one_line(f"policy {grade.policy}") + whose
     policy = question.policies.get(grade.side)
     sloppy = policy_words(policy) + f",{whose}" * bool(whose) if policy and policy.is_sloppy else ""
-    how = f" for side {grade.side}" * is_seated + f" with {sloppy or f'the {name}'}"
+    how = own_side(question, grade.side, grade.is_chance) * is_seated + f" with {sloppy or f'the {name}'}"
     how += "" if is_seated else against(question, grade.side, grade.is_exploited)
     how += ", and best play where it has no answer" * (grade.is_partial and not sloppy)
     how += keeping(question, grade.side, grade._others) if is_seated else ""

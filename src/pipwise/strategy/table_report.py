@@ -4,10 +4,12 @@ from typing import Any
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, manner
+from pipwise.api.reports.seats import each_seat
 from pipwise.render.bars import words
 from pipwise.render.data import csv_text, plain
-from pipwise.render.figures import counted, percent
+from pipwise.render.figures import counted, percent, within
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
+from pipwise.render.seats import Seats
 from pipwise.strategy.tables import ANY, MOST_SITUATIONS, ChoiceTable, Row, Tables
 from pipwise.strategy.words import (
     AFTER,
@@ -17,7 +19,6 @@ from pipwise.strategy.words import (
     odds_words,
     recalled_words,
     scores,
-    seat_scores,
     times,
     worth,
 )
@@ -36,7 +37,8 @@ def tables_answer(question: Question, tables: Tables) -> list[str]:
     if question.aim.all_worthless and not tables.score and not tables.sides:
         return []
     if tables.scores:
-        return [seat_scores(question, tables.scores, tables.error, tables.is_chance, bool(tables.sides))]
+        told = each_seat(question, Seats(tables.scores, tables.is_chance, tables.error), bool(tables.sides))
+        return [f"{told} ({within(tables.error)})."]
     return [scores(question, tables.score, tables.error, tables.is_chance, manner(question, bool(tables.sides)))]
 
 

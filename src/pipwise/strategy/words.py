@@ -7,7 +7,10 @@ from math import lcm
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, measure, policy_words
+from pipwise.api.reports.seats import seat_word
+from pipwise.errors import in_a_row
 from pipwise.render.figures import counted, fine_percent, number, percent, score_words, within
+from pipwise.render.seats import sides_words
 from pipwise.strategy.variables import EARLIER, LINE, ROUNDS_LEFT, SO_FAR
 
 HOLDING, AFTER, OWN_PICK, OTHER_PICK = "holding", "after", "your_last_pick", "their_last_pick"
@@ -50,42 +53,27 @@ def gap_with_unit(figure: float, is_chance: bool) -> str:
 
 def scores(question: Question, score: float, error: float | None, is_chance: bool, how: str) -> str:
     """The sentence that gives a score. `how` says how the choices are made."""
-    figure = _figure(score, is_chance)
+    figure = fine_percent(_cleaned(score)) if is_chance else worth(score, False)
     return (
         f"{score_words(measure(question, goal_words(question), is_chance), figure, is_chance)}{how} ({within(error)})."
     )
 
 
-def _figure(score: float, is_chance: bool) -> str:
-    return fine_percent(_cleaned(score)) if is_chance else worth(score, False)
-
-
-def seat_scores(question: Question, each: Sequence[float], error: float | None, is_chance: bool, is_best: bool) -> str:
-    """The sentence that gives each side's own score. `is_best` is whether any choice was left to the solver."""
-    rest = [f"{_figure(score, is_chance)} for side {side}" for side, score in enumerate(each) if side]
-    policies = _followed(question, None)
-    how = ", with best play" * is_best + f"{' but' if is_best else ','} where {_listed(policies)}" * bool(policies)
-    return scores(question, each[0], error, is_chance, f" {_listed(['for side 0', *rest])}{how}")
-
-
-def _listed(texts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
-
-
-def _followed(question: Question, but: int | None) -> list[str]:
-    return [
-        f"side {side} {'is' if policy.is_sloppy else 'follows'} {policy_words(policy)}"
-        for side, policy in sorted(question.policies.items())
-        if side != but
-    ]
+def own_side(question: Question, side: int, is_chance: bool) -> str:
+    """Whose score it is, as words to follow the figure."""
+    return f" {seat_word(is_chance, question.aim.goal is not None)} side {side}"
 
 
 def keeping(question: Question, side: int, others: Sequence[int]) -> str:
     """How the rest of the table plays, as words to follow a card or a policy. `others` have choices left to them."""
-    free = [str(other) for other in others if other not in question.policies]
-    who = f"sides {_listed(free)} keep" if free[1:] else f"side {_listed(free)} keeps"
-    told = [f"{who} to best play"] * bool(free) + _followed(question, side)
-    return f", while {_listed(told)}" * bool(told)
+    free = [other for other in others if other not in question.policies]
+    told = [f"{sides_words(free)} keep{'' if free[1:] else 's'} to best play"] * bool(free)
+    told += [
+        f"side {other} follows the policy {policy.name}"
+        for other, policy in sorted(question.policies.items())
+        if other != side
+    ]
+    return f", while {in_a_row(told)}" * bool(told)
 
 
 def against(question: Question, side: int, is_exploited: bool) -> str:
