@@ -216,6 +216,18 @@ def test_a_card_speaks_of_the_sides_lead():
     assert card.lines[0].conditions[0].startswith("your lead in points is")
 
 
+def test_a_card_picks_on_the_leader():
+    @rule(sides=3)
+    def robbery():
+        gold = [roll("d4"), 0, roll("d4")]
+        victim = choose("Rob", [2, "no one", 0], by=1)
+        return [0, 0 if victim == "no one" else gold[victim], 0]
+
+    card = strategy_card(robbery, lines=1)
+    assert card.lines[0].text == "Always: the side on offer with the highest gold"
+    assert card.score == approx(sum(map(max, product(range(1, 5), repeat=2))) / 16)
+
+
 @pytest.mark.parametrize("players", [1, 2, 8])
 def test_sides_that_want_their_own_scores_low(players):
     side, params = players - 1, {"players": players}

@@ -16,7 +16,7 @@ from pipwise.graph import REVEAL
 from pipwise.language.outcomes import fields_of
 from pipwise.render.bars import words
 from pipwise.strategy.census import Column, Floats, Ints, Menu, Situations, combined, is_number
-from pipwise.strategy.effects import Effects
+from pipwise.strategy.effects import Effects, fits_floats
 from pipwise.strategy.scenes import Scene, is_tangled, itself
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER
@@ -104,6 +104,7 @@ def actions_for(
     found += _by_measure(situations)
     found += _by_faces(situations)
     found += _by_variable(situations)
+    found += _by_seat(situations)
     found += more
     different: dict[bytes, Action] = {}
     for action in sorted(found, key=lambda action: action.effort):
@@ -259,6 +260,24 @@ def _beside(measure: Callable[..., Any], name: str, scene: Scene) -> int:
 
 def _at(column: Column, row: int) -> Any:
     return column.values[column.codes[row]]
+
+
+def _by_seat(situations: Situations) -> Iterator[Action]:
+    """Where the options that are numbers could each name a side: the one that leads or trails in something."""
+    sides, menus, numbers = range(situations.seats), situations.menus, situations.numbers_by_seat()
+    if not numbers or any(is_number(option) and option not in sides for menu in menus for option in menu.options):
+        return
+    places = np.array([[_named(str(side), menu) for side in sides] for menu in menus])[situations.menu_codes]
+    offered = places != NOT_OFFERED
+    for name, entries in numbers.items():
+        if not offered.any() or not all(map(fits_floats, entries)):
+            continue
+        amounts = np.column_stack([np.array(each.values, float)[each.codes] for each in entries])
+        for word, sign in (("highest", 1), ("lowest", -1)):
+            sizes = np.where(offered, sign * amounts, -np.inf)
+            picks = np.where(sizes == sizes.max(axis=1, keepdims=True), places, places.max()).min(axis=1)
+            effort = 1.1 + (NOT_OFFERED in picks)
+            yield Action(f"the side on offer with the {word} {name}", picks, effort, caveats=(Caveat.TIES,))
 
 
 def _by_effect(effects: Effects) -> Iterator[Action]:

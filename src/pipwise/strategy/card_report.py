@@ -164,15 +164,15 @@ def _sampled(card: Card, score: float, interval: tuple[float, float] | None) -> 
 def _beside(card: Card) -> list[list[str]]:
     if not (good := card.good):
         return [["this card", worth(card.score, card.is_chance)], ["best play", worth(card.best, card.is_chance)]]
-    rows = [("this card", card.score, card.interval, card.n), ("good play", *_good_figures(good, card.side).values())]
+    rows = [("this card", card.score, card.interval, card.n), ("good play", *_good_figures(good, card.side))]
     return [[name, "{} ({}, from {:,} plays)".format(*_sampled(card, score, ends), n)] for name, score, ends, n in rows]
 
 
-def _good_figures(good: "Simulation", side: int) -> dict[str, Any]:
-    """Those of good play that stand beside the side's card."""
+def _good_figures(good: "Simulation", side: int) -> tuple[float, tuple[float, float] | None, int]:
+    """The score of good play that stands beside the side's card, its interval, and the number of plays."""
     if good.scores and good.intervals:
-        return {"score": good.scores[side], "interval": good.intervals[side], "n": good.n}
-    return {"score": good.score, "interval": good.interval, "n": good.n}
+        return good.scores[side], good.intervals[side], good.n
+    return good.score, good.interval, good.n
 
 
 def _markdown(text: str) -> str:
@@ -182,7 +182,7 @@ def _markdown(text: str) -> str:
 
 def card_data(card: Card) -> dict[str, Any]:
     """What `strategy --card --json` gives."""
-    good = card.good and _good_figures(card.good, card.side)
+    good = card.good and dict(zip(("score", "interval", "n"), _good_figures(card.good, card.side), strict=True))
     sampled = card.good and {
         "play": "good",
         "interval": card.interval,

@@ -143,8 +143,8 @@ def _kingmaking(study: Study, side: int) -> list[str]:
     if not (study.seated and any(maker == side for _, maker in study.seated.kingmakers())):
         return []
     return [
-        f"Side {side} is sometimes a kingmaker, with options that are alike to it but not to the others. Best play picks"
-        " among them evenly, but the card may favour one."
+        f"Side {side} is sometimes a kingmaker, with options that are alike to it but not to the others. Best play"
+        " picks among them evenly, but the card may favour one."
     ]
 
 

@@ -20,7 +20,7 @@ from pipwise.language.outcomes import fields_of, settled
 from pipwise.machine.answers import choices_in
 from pipwise.render.bars import words
 from pipwise.strategy.study import Study, root_name
-from pipwise.strategy.variables import LINE, PROMPT, Looker, choice_name, is_machinery, names_in_call
+from pipwise.strategy.variables import EARLIER, LINE, PROMPT, Looker, choice_name, is_machinery, names_in_call
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -180,6 +180,15 @@ class Situations:
     def _is_by_seat(self, name: str, column: Column) -> bool:
         fits = (each is MISSING or (type(each) in (tuple, list) and len(each) == self.seats) for each in column.values)
         return self.seats > 1 and all(fits) and name.rpartition(".")[2] not in self.bags() | self.positions()
+
+    def numbers_by_seat(self) -> dict[str, list[Column]]:
+        """The numbers that there is one of for each side, such as `points`, or `party.hp` for a list of records."""
+        found = {}
+        for name in (name for name in self.columns if "[0]" in name and self.by_seat and EARLIER not in name):
+            entries = (self.columns.get(name.replace("[0]", f"[{side}]")) for side in range(self.seats))
+            if len(numbers := [each for each in entries if each and each.numeric]) == self.seats:
+                found[name.replace("[0]", "")] = numbers
+        return found
 
     def bags(self) -> set[str]:
         """The lists that the solver has sorted, whose places are not those that the player sees."""

@@ -160,7 +160,7 @@ def quantities(study: Study, situations: Situations, effects: Effects | None, pa
     ]
     written = list(in_the_text(texts, study.explorer.machine.values, situations, bags | positions))
     found = [*quantities_of(situations, columns, bags, written, paired), *of_options(situations)]
-    found += _of_seats(situations, columns)
+    found += _of_seats(situations)
     return plainest([*found, *(_of_effects(situations, columns, effects) if effects else [])])
 
 
@@ -233,28 +233,25 @@ def _by_place(name: str, column: Column) -> Iterator[Quantity]:
                 yield Quantity(f"item {at + 1} of {name}", part, 1.5, read=reading(operator.itemgetter(at), name))
 
 
-def _of_seats(situations: Situations, columns: dict[str, Column]) -> Iterator[Quantity]:
+def _of_seats(situations: Situations) -> Iterator[Quantity]:
     """Of a list with an entry for each side: the whole, and how the side's own entry stands beside the others."""
     for name, column in situations.by_seat.items():
-        entries = [columns.get(f"{name}[{side}]") for side in range(situations.seats)]
-        if all(each and _is_yes_or_no(each) for each in entries):
+        if column.whole and EARLIER not in name and all(type(each) is bool for row in column.values for each in row):
             yield Quantity(f"the count of yes in {name}", column.map(sum), 1.3)
-        elif all(each and each.numeric for each in entries):
-            for word, function in (("total", sum), ("highest", max), ("lowest", min)):
-                yield Quantity(f"the {word} of {name}", column.map(function), 1.4)
-    own, caveats = f"[{situations.side}]", (Caveat.OTHERS,)
-    for name in (name for name in columns if own in name and situations.seats > 2):
-        names = [name.replace(own, f"[{side}]") for side in range(situations.seats) if side != situations.side]
-        if not all(each in columns and columns[each].numeric for each in (name, *names)):
+    side, caveats = situations.side, (Caveat.OTHERS,)
+    for name, entries in situations.numbers_by_seat().items():
+        for word, function in (("total", lambda *each: sum(each)), ("highest", max), ("lowest", min)):
+            if whole := computed(function, entries):
+                yield Quantity(f"the {word} of {name}", whole, 1.4)
+        if len(others := entries[:side] + entries[side + 1 :]) < 2:
             continue
-        others, whole = [columns[each] for each in names], name.replace(own, "")
         if lowest := computed(min, others):
-            yield Quantity(f"the lowest of the others in {whole}", lowest, 1.4, caveats=caveats)
+            yield Quantity(f"the lowest of the others in {name}", lowest, 1.4, caveats=caveats)
         if highest := computed(max, others):
-            yield Quantity(f"the highest of the others in {whole}", highest, 1.3, caveats=caveats)
-        if highest and (lead := computed(operator.sub, [columns[name], highest])):
-            words = f"your lead in {whole}", f"your shortfall in {whole}"
-            yield Quantity(words[0], lead, 1.5, negative=words[1], caveats=(*caveats, Caveat.LEAD))
+            yield Quantity(f"the highest of the others in {name}", highest, 1.3, caveats=caveats)
+        if highest and (lead := computed(operator.sub, [entries[side], highest])):
+            behind = f"your shortfall in {name}"
+            yield Quantity(f"your lead in {name}", lead, 1.5, negative=behind, caveats=(*caveats, Caveat.LEAD))
 
 
 def _count(item: str, items: Any) -> int:
