@@ -17,7 +17,7 @@ from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import problem_of
 
-_ANSWER = re.compile(r"(\d{1,9}):([01]):([^,]*)")
+_ANSWER = re.compile(r"(\d{1,9}):([0-7]):([^,]*)")
 _LONGEST_ANSWERS = 6000
 """Characters in the address. A longer game is not kept there."""
 
@@ -29,14 +29,14 @@ _kept: dict[str, Game] = {}
 def _keep(name: str, game: Game) -> dict[str, str]:
     """Whoever opens the address must take the screen anew."""
     _kept.pop(name, None)
-    _kept[name] = game._replace(holder=TABLE)
+    _kept[name] = game._replace(screen=game.screen._replace(holder=TABLE))
     if len(_kept) > _MOST_KEPT:
         del _kept[next(iter(_kept))]
     return {"game": name}
 
 
 def _game_query(game: Game) -> dict[str, str]:
-    """A secret pick is left out for as long as the other is still to come."""
+    """A secret pick is left out for as long as another is still to come."""
     told = [(spot, text) for spot, text in game.answers.items() if spot.pause < game.reached]
     answers = ",".join(f"{spot.pause}:{spot.part}:{quote(text, ' ', errors='replace')}" for spot, text in told)
     if not game.check or len(answers) > _LONGEST_ANSWERS:
@@ -70,6 +70,8 @@ class Play:
         self._wanted = self._game
         self._rolls = 0
         self._bar: SeatsBar | None = None
+        self._counted = 0
+        """How many sides the settings gave, when they were last looked at."""
         self._is_laid_out = False
         self._panel = RulePanel(visit, self._follow_topic, self._query, with_policies=False)
 
@@ -77,8 +79,8 @@ class Play:
         with self._panel.main, single_clicks(box("card playing")):
             self._heading = box()
             if not is_notation:
-                chosen = self._visit.topic.policy, self._visit.topic.foe_policy
-                self._bar = SeatsBar(self._opened, self._reseat, policies, chosen)
+                self._bar = SeatsBar(self._opened, self._reseat, policies, self._visit.topic.policies)
+                self._bar.show(self._counted)
             self._notes = box("stack", aria_live="polite")
             self._pane = self._panel.pane(keeps_body=True)
             with self._pane.body:
@@ -113,6 +115,11 @@ class Play:
     def _follow_topic(self) -> None:
         about = self._panel.about
         assert about
+        before, self._counted = self._counted, about.sides and about.sides_with(self._visit.topic.settings)
+        if self._bar and self._counted != before:
+            self._bar.show(self._counted)
+            if self._take_policies():
+                return
         if not self._is_laid_out:
             self._lay_out(list(about.policies), about.is_notation)
             self._roll() if about.is_notation else self._play(self._game)
@@ -128,12 +135,15 @@ class Play:
 
     def _reseat(self) -> None:
         """A person and the solver can change places in mid-game. A policy is a part of what is solved."""
-        assert self._bar
-        policy, foe_policy = self._bar.policies
-        if (policy, foe_policy) != (self._visit.topic.policy, self._visit.topic.foe_policy):
-            self._panel.play_by(policy, foe_policy)
-        else:
+        if not self._take_policies():
             self._play(self._latest)
+
+    def _take_policies(self) -> bool:
+        """Give the topic those of the menus. True if that has changed it, and so begun a new game."""
+        assert self._bar
+        if differs := self._visit.topic.played_by(self._bar.policies) != self._visit.topic:
+            self._panel.play_by(*self._bar.policies)
+        return differs
 
     def _reseed(self) -> None:
         try:
@@ -158,8 +168,8 @@ class Play:
 
     def _answer(self, ask: Ask, answer: str) -> None:
         self._notes.clear()
-        if ask.calls and ask.side is not None:
-            self._play(self._game._replace(holder=ask.side))
+        if screen := self._game.screen.after(ask):
+            self._play(self._game._replace(screen=screen))
         else:
             self._play(self._game._replace(answers={**self._game.answers, ask.spot: answer}))
 
@@ -184,6 +194,8 @@ class Play:
             self._tell_seed(scene.seed is not None)
         self._seed.props["placeholder"] = "" if self._is_open else "secret"
         self._head(scene.heading)
+        if self._bar:
+            self._bar.show(scene.sides)
         self._stage.show(scene, leads=had_answers and not scene.can_undo)
         self._undo_button.enabled = scene.can_undo
         self._panel.mark()
