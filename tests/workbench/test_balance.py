@@ -282,3 +282,29 @@ def test_samples_sheets_and_rosters_that_are_refused(tab, folder):
 def test_the_values_that_are_offered(default, slider, values):
     about = About("game", "", [Control("word", "text", "a"), Control("n", "number", default, slider=slider)], {}, False)
     assert first_axes(offers(about, ""), 2) == [("n", values)]
+
+
+SEATS = """
+from pipwise import choose, roll, rule
+
+@rule(sides="players")
+def take(players: int = 3, bonus: int = 2):
+    return [choose("Take", [1, 5], by=side) + bonus * (side == 0) for side in range(players)]
+"""
+
+
+def test_the_seats_are_made_even_and_each_side_has_a_policy(tab, folder):
+    (folder / "seats.py").write_text(SEATS)
+    page = tab.open("/balance?rule=seats.py:take&mode=tune&vary.bonus=-1..2")
+    tab.button("Run it").click()
+    tab.button("Find the nearest").click()
+    expect(page.locator(".answer .lead")).to_have_text("Most even: bonus=0")
+    page.locator(".cells a").first.click()
+    expect(page.locator(".answer")).to_contain_text("the seats are even")
+    page.get_by_label("Side 2 plays by").click()
+    page.get_by_role("option", name="first").click()
+    expect(page.locator(".score")).to_have_text("5 \xb7 5 \xb7 1")
+    assert "policy_2=first" in page.url
+    page.get_by_role("textbox", name="players").fill("2")
+    expect(page.locator(".score")).to_have_text("5 \xb7 5")
+    expect(page.get_by_label("Side 2 plays by")).to_have_count(0)

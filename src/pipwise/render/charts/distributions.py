@@ -263,6 +263,8 @@ def _seat_bars(seats: Seats, look: Look) -> Spec:
     ]
     figures = ("Chance" if seats.is_chance else "Average") + ", with 95% intervals" * bool(seats.intervals)
     drawn = named_bars(look, bars, "", figures, seats.is_chance, whole=seats.is_chance)
+    for row in drawn["data"]["values"]:  # No figure is written across the line.
+        row["end"] = max(row["end"], float(seats.fair_share))
     return marked_bars(look, drawn, float(seats.fair_share), "fair share") if bars[1:] else drawn
 
 

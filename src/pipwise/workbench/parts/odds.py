@@ -18,7 +18,7 @@ class OddsBox:
             headline(odds.heading)
             with box("figure"):
                 if odds.score:
-                    text(odds.score, "score", "strong")
+                    text(odds.score, "score" + " several" * bool(odds.pin and odds.pin.seats), "strong")
                 text("\n".join(odds.answer), "lines")
         self.chart.show(odds.picture)
         self._caption.text, self._caption.visible = odds.caption, bool(odds.caption)

@@ -63,7 +63,8 @@ class Explore:
                     menu("Show", names, found.field, lambda name: self._change(field=name))
         self._odds = found
         self._box.show(found)
-        self._glance(found.score, found.answer[0] if found.score else "")
+        has_seats = found.pin and found.pin.seats  # Their scores would leave no room for the words.
+        self._glance("" if has_seats else found.score, found.answer[0] if found.score else "")
         self._pin_button.visible = found.pin is not None
         for saver in self._savers:
             saver.visible = found.picture is not None
