@@ -15,6 +15,7 @@ from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.render.conversions import is_converted
 from pipwise.render.figures import Figure, fraction, long_numbers
+from pipwise.render.seats import Seats
 from pipwise.render.table import Table, View
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -80,10 +81,20 @@ def _sums(table: Table, view: View) -> dict[str, list[Figure]]:
     return {name: getattr(table, name) for name in ("at_least", "at_most") if getattr(view, name)}
 
 
+def seat_rows(seats: Seats) -> list[dict[str, Any]]:
+    """For a spreadsheet or a data frame."""
+    return [
+        {"side": side, "score": as_float(score), "fair_share": as_float(seats.fair_share)}
+        | dict(zip(("interval_low", "interval_high"), seats.intervals[side] if seats.intervals else (), strict=False))
+        | ({"exact": FractionText(fraction(score))} if seats.is_exact else {})
+        for side, score in enumerate(seats.scores)
+    ]
+
+
 def table_csv(table: Table, view: View, exact: bool) -> str:
     """A row for each outcome, with a column for each field. Unresolved chance gets a last row."""
     if table.seats:
-        seats = table.seats.rows()
+        seats = seat_rows(table.seats)
         return csv_text([seats[0], *(row.values() for row in seats)])
     names, sums = table.fields or [table.name], _sums(table, view)
     rows: list[list[Any]] = [[*names, "p", *sums, *["exact"] * exact]]

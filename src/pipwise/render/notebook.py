@@ -12,6 +12,7 @@ from pipwise.language.pauses import label
 from pipwise.render.bars import outcome_cells, outcome_heads, repeats_the_seats, statistics_lines
 from pipwise.render.charts.chart import Chart, clean
 from pipwise.render.charts.files import png, svg
+from pipwise.render.data import seat_rows
 from pipwise.render.figures import fraction, percent
 from pipwise.render.table import Table
 
@@ -120,7 +121,7 @@ def _column(pandas: Any, values: list[Any]) -> Any:
 
 def outcome_rows(table: Table, exact: bool) -> list[dict[str, Any]]:
     if table.seats:
-        return table.seats.rows()
+        return seat_rows(table.seats)
     names = [name + " (field)" * (name in ("p", "exact")) for name in table.fields or [table.name]]
     return [
         {**dict(zip(names, table.cells(outcome), strict=True)), "p": float(chance)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipwise.errors import in_a_row
 from pipwise.render.figures import Figure, fraction, is_wide, number, percent, rough, size, total
@@ -87,18 +87,3 @@ class Seats(NamedTuple):
         bars = ["", *page.bars([Fraction(score) for score in self.scores], self.is_chance, _BAR)]
         rows = [[*row[:at], bar, row[-1] * self.is_exact] for row, bar in zip(rows, bars, strict=True)]
         return columns(rows, "<" + ">" * (len(rows[0]) - 3) + "<<")
-
-    def rows(self) -> list[dict[str, Any]]:
-        """For a spreadsheet or a data frame."""
-        from pipwise.render.data import FractionText, as_float
-
-        return [
-            {"side": side, "score": as_float(score), "fair_share": as_float(self.fair_share)}
-            | (
-                dict(zip(("interval_low", "interval_high"), self.intervals[side], strict=True))
-                if self.intervals
-                else {}
-            )
-            | ({"exact": FractionText(fraction(score))} if self.is_exact else {})
-            for side, score in enumerate(self.scores)
-        ]
