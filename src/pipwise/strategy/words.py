@@ -1,13 +1,16 @@
 """The words that the reports on tables, cards and policies share."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from math import lcm
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, measure, policy_words
+from pipwise.api.reports.seats import seat_word
+from pipwise.errors import in_a_row
 from pipwise.render.figures import counted, fine_percent, number, percent, score_words, within
+from pipwise.render.seats import sides_words
 from pipwise.strategy.variables import EARLIER, LINE, ROUNDS_LEFT, SO_FAR
 
 HOLDING, AFTER, OWN_PICK, OTHER_PICK = "holding", "after", "your_last_pick", "their_last_pick"
@@ -56,6 +59,23 @@ def scores(question: Question, score: float, error: float | None, is_chance: boo
     )
 
 
+def own_side(question: Question, side: int, is_chance: bool) -> str:
+    """Whose score it is, as words to follow the figure."""
+    return f" {seat_word(is_chance, question.aim.goal is not None)} side {side}"
+
+
+def keeping(question: Question, side: int, others: Sequence[int]) -> str:
+    """How the rest of the table plays, as words to follow a card or a policy. `others` have choices left to them."""
+    free = [other for other in others if other not in question.policies]
+    told = [f"{sides_words(free)} keep{'' if free[1:] else 's'} to best play"] * bool(free)
+    told += [
+        f"side {other} follows the policy {policy.name}"
+        for other, policy in sorted(question.policies.items())
+        if other != side
+    ]
+    return f", while {in_a_row(told)}" * bool(told)
+
+
 def against(question: Question, side: int, is_exploited: bool) -> str:
     """Who plays the other side, as words to follow a card or a policy."""
     if other := question.policies.get(1 - side):
@@ -69,6 +89,11 @@ def mix_words(mix: Mapping[str, float], joint: str = "; ") -> str:
         return next(iter(mix))
     likeliest = sorted(mix.items(), key=lambda pair: -round(pair[1], 9))
     return joint.join(f"{option} ({percent(chance)})" for option, chance in likeliest)
+
+
+def even_words(options: Collection[str]) -> str:
+    """An even pick."""
+    return f"{' or '.join(options)}, evenly"
 
 
 def share_words(count: int, whole: int) -> str:
@@ -104,6 +129,8 @@ class Caveat(Enum):
     MIXES = "Let a die settle each mix, out of the other side's sight."
     HOLDING = "What you hold is the last roll or draw that you alone saw."
     SEEN = "The last pick, result or thing shown is the last that you saw."
+    OTHERS = 'In a list with an entry for each side, yours is at your side\'s number, and "the others" are the rest.'
+    LEAD = "Your lead is your entry less the highest of the others, and your shortfall is the reverse."
     OTHER_CHOICE = "At any other choice, take the first option."
 
 
