@@ -14,10 +14,12 @@ CRIB = {
     'if move == "yes":\n    total += 1': "Do the indented lines only if this holds. Compare by ==, !=, <, <=, > or >=.",
     'while total < 20:\n    total += roll("d6")': "Repeat the indented lines for as long as this holds.",
     "score(1)": "Add to the score as play goes on.",
-    "@rule(sides=3)": "Give three or more players a score each. Side 2 then chooses with by=2, and scores with to=2.",
-    "return [5, 2, 0]": "With sides=, end the rule with a number, or a yes or no, for each side.",
     'say("A hit!")': "Tell the players something, in Play.",
     "return total >= 22": "End the rule with its outcome: a yes or no, or a number. Best play makes it high.",
+}
+_SEVERAL_SIDES = {
+    "@rule(sides=3)": "Give three or more players a score each. Side 2 then chooses with by=2, and scores with to=2.",
+    "return [5, 2, 0]": "With sides=, end the rule with a number, or a yes or no, for each side.",
 }
 COMPLETIONS = {
     "roll": "One result of some dice.",
@@ -44,7 +46,7 @@ def crib() -> None:
         )
         text("from pipwise import choose, draw, pool, reveal, roll, rule, say, score, show", "", "code")
         with box("", "dl"):
-            for code, meaning in CRIB.items():
+            for code, meaning in (CRIB | _SEVERAL_SIDES).items():
                 with box():
                     text(code, "", "dt")
                     text(meaning, "", "dd")
