@@ -84,6 +84,13 @@ REFUSED = {
         "return choose('Bid', [1, 2])",
         "import random\ndef lots(prompt, options):\n    return random.choice(options)",
     ),
+    "while something that still matters is hidden": (
+        "while (card := roll('d3', seen_by=[])) == 1:\n    pass\nreturn choose('Guess', [2, 3]) == card",
+    ),
+    "which side 0 cannot know here": (
+        "card = roll('d2', seen_by=1)\nreturn choose('Guess', [1, 2]) == card",
+        "def lots(prompt, options, card):\n    return card",
+    ),
     "no figure can be given": (
         "return roll('d2') + len(Path('log').read_text()) + Path('log').write_text(Path('log').read_text() + 'x')",
         "from pathlib import Path\nPath('log').write_text('')",
@@ -108,5 +115,5 @@ def test_a_refusal_is_worded_as_the_page_says(message, tmp_path, monkeypatch, do
 )
 def test_a_caution_is_worded_as_the_page_says(words, body, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert f"`{words}`" in [row[0] for row in rows("limits.md", "Other assumptions")]
+    assert f"`{words}`" in [row[0] for row in rows("limits.md", "An answer that misleads")]
     assert words in run_line(f"pipwise odds {write_rule(tmp_path, body).name}", io.StringIO())[1]

@@ -378,3 +378,16 @@ def test_nine_sides_are_too_many(tmp_path):
         solve(str(path))
     with pytest.raises(PipwiseError, match="1 to 8 sides, but players gives 9"):
         solve(pig, {"players": 9})
+
+
+@rule(sides=3)
+def lowest_alone():
+    picks = reveal("Number", [1, 2, 3], [1, 2, 3], [1])
+    return [pick == min((each for each in picks if picks.count(each) == 1), default=0) for pick in picks]
+
+
+def test_a_side_that_cannot_win_against_the_others_picks_evenly():
+    """Against 1 and 2 every number loses, and only a second 1 lets the 2 win."""
+    result = solved(lowest_alone, exact=True)
+    assert sorted(result.scores) == [0, THIRD, 2 * THIRD]
+    assert "is a kingmaker" in result.notes[0]

@@ -20,6 +20,7 @@ from pipwise.solvers.seats.worths import Floats, Worths
 IRRATIONAL = "the sides must mix their picks, and the chances with which they do can be irrational"
 
 _SIMPLE = 10_000
+_TRACE = 0.01
 
 
 class Found(NamedTuple):
@@ -52,10 +53,33 @@ class _Game:
         is_duel = len(left) == 2 and np.ptp(tables[left].sum(axis=0)) <= self._slacks[left].sum()
         if not (mixes := _as_duel(tables[left[0]]) if is_duel else self._contested(left, tables[left])) and left:
             return None
-        for side, mix in zip(left, mixes or (), strict=True):
+        for side, mix in zip(left, self._evened(left, tables, mixes or []), strict=True):
             self._settled[side] = {int(self._options[side][at]): float(share) for at, share in enumerate(mix) if share}
         is_felt = any(np.ptp(tables[side]) > self._slacks[side] for side in sides if side not in left)
         return Found([self._settled[side] for side in sides], bool(left) and (not is_duel or is_felt))
+
+    def _evened(self, sides: list[int], tables: Floats, mixes: list[Floats]) -> list[Floats]:
+        """Where equilibria lie side by side, a side picks evenly among its best options, or else drops mere traces."""
+
+        def worths(mixes: list[Floats], at: int) -> Floats:
+            table = np.moveaxis(tables, 1 + at, 1)
+            for mix in reversed([*mixes[:at], *mixes[at + 1 :]]):
+                table = table @ mix
+            return table
+
+        def stands(mixes: list[Floats]) -> bool:
+            own = [worths(mixes, at)[side] for at, side in enumerate(sides)]
+            return all(np.max(own[at]) - own[at] @ mixes[at] <= self._slacks[side] / 8 for at, side in enumerate(sides))
+
+        for at, side in [*enumerate(sides)] * 2:
+            each = worths(mixes, at)
+            are_best = each[side] >= each[side].max() - self._slacks[side]
+            matters = np.any(np.ptp(each[:, are_best], axis=1) > self._slacks)
+            for weights in [are_best * 1.0] * bool(matters) + [mixes[at] * (mixes[at] > _TRACE * mixes[at].max())]:
+                if stands(tried := [*mixes[:at], weights / weights.sum(), *mixes[at + 1 :]]):
+                    mixes = tried
+                    break
+        return mixes
 
     def _narrowed(self, side: int) -> bool:
         """Settle the side, or strike out some of its options, if that can be done."""
