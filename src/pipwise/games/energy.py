@@ -7,13 +7,15 @@ energy, while the game master secretly picks the enemy's stat and rolls its ener
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import Annotated, NamedTuple, TypedDict
 
-from pipwise import Dice, Param, reveal, roll, rule, say
+from pipwise import Dice, Param, choose, reveal, roll, rule, say
+from pipwise.games.names import Name, own_names, roll_call
 
-__all__ = ["Clash", "Fight", "Foe", "clash", "day", "fight"]
+__all__ = ["Clash", "Fight", "Foe", "Melee", "clash", "day", "fight", "party"]
 
 STATS = ("attack", "defence", "speed", "magic")
 HERO, ENEMY = (5, 2, 3, 6), (3, 1, 2, 5)
@@ -27,14 +29,43 @@ Wounds = Annotated[int, Param(1, 10, help="The hero falls at this many wounds", 
 FoeWounds = Annotated[int, Param(1, 10, help="The enemy falls at this many wounds")]
 WoundPenalty = Annotated[int, Param(0, 6, help="How far each wound lowers all four stats", ruling=True)]
 Morale = Annotated[float, Param(0, 1, help="The chance that an enemy gives up after its first wound", ruling=True)]
+ShareEnergy = Annotated[bool, Param(help="All the heroes spend from one stock, the sum of theirs", ruling=True)]
 
 
 class Foe(TypedDict, total=False):
-    """One enemy of a day. What it leaves out comes from the day's own parameters."""
+    """One enemy. What it leaves out comes from the rule's own parameters."""
 
+    name: Name
     foe_stats: FoeStats
     foe_die: FoeDie
     foe_wounds: FoeWounds
+
+
+class Member(TypedDict, total=False):
+    """One hero of a party."""
+
+    name: Name
+    stats: HeroStats
+    energy: Energy
+    wounds: Wounds
+
+
+PARTY = (Member(name="Mage", stats=HERO), Member(name="Guardian", stats=(2, 6, 4, 1)))
+LEGEND = (Foe(name="Legendary monster", foe_stats=(12, 10, 10, 12), foe_wounds=3),)
+
+
+@dataclass
+class Adventurer:
+    """A hero of a party, in the thick of it."""
+
+    name: str
+    stats: FourStats
+    energy: int
+    wounds: int
+    wounds_taken: int = 0
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class HeroSide(NamedTuple):
@@ -88,6 +119,14 @@ class Fight(NamedTuple):
     won: bool
     energy: int
     wounds_taken: int
+
+
+class Melee(NamedTuple):
+    """Whether the party won, how many heroes still stand, and all the energy left."""
+
+    won: bool
+    standing: int
+    energy: int
 
 
 @cache
@@ -230,3 +269,73 @@ def day(
         if not won:
             return Fight(False, energy, wounds_taken)
     return Fight(True, energy, wounds_taken)
+
+
+@rule
+def melee(heroes: list[Adventurer], foes: dict[str, EnemySide], share_energy: bool, wound_penalty: int) -> Melee:
+    """The party meets each enemy in turn, and names a standing hero for every clash."""
+    stock = 0
+    if share_energy:
+        for hero in heroes:
+            stock, hero.energy = stock + hero.energy, 0
+    standing = list(heroes)
+    for name, (foe_stats, foe_die, foe_wounds, morale, foe_wounds_taken) in foes.items():
+        while standing and foe_wounds_taken < foe_wounds:
+            say(f"{name} has taken {foe_wounds_taken} of {foe_wounds} wounds.")
+            hero = choose("Who fights", standing)
+            say(f"{hero} steps up, having taken {hero.wounds_taken} of {hero.wounds} wounds.")
+            ours = wounded(hero.stats, hero.wounds_taken * wound_penalty)
+            theirs = wounded(foe_stats, foe_wounds_taken * wound_penalty)
+            if share_energy:
+                won, stock = clash(ours, stock, theirs, foe_die)
+            else:
+                won, hero.energy = clash(ours, hero.energy, theirs, foe_die)
+            if won:
+                foe_wounds_taken += 1
+                if morale and gives_up(morale, foe_wounds_taken, foe_wounds):
+                    break
+            else:
+                hero.wounds_taken += 1
+                if hero.wounds_taken >= hero.wounds:
+                    say(f"{hero} falls.")
+                    standing = [each for each in standing if each is not hero]
+        if standing:
+            say(f"{name} is beaten.")
+    say("The party wins." if standing else "The party falls.")
+    return Melee(bool(standing), len(standing), stock + sum(hero.energy for hero in heroes))
+
+
+@rule(
+    score=lambda outcome: outcome.won,
+    title=lambda heroes, foes: f"The energy duel: {roll_call(heroes, 'Hero')} against {roll_call(foes, 'Enemy')}",
+    measure="The party wins",
+)
+def party(
+    heroes: Annotated[
+        Sequence[Member], Param(help="The heroes; unless given, the stats are 5,2,3,6", least_items=1)
+    ] = PARTY,
+    foes: Annotated[
+        Sequence[Foe],
+        Param(help="The enemies in order; unless given, the stats are 3,1,2,5 and the wounds 2", least_items=1),
+    ] = LEGEND,
+    share_energy: ShareEnergy = False,
+    energy: Annotated[Energy, Param(help="The energy of each hero who is given none of their own")] = 20,
+    foe_die: FoeDie = "d6",
+    wounds: Wounds = 3,
+    wound_penalty: WoundPenalty = 1,
+    morale: Morale = 0,
+) -> Melee:
+    """A party fights enemies one after another. Before each clash it openly names a standing hero to fight it.
+
+    The stats of the default fighters are made up. A hero or an enemy may have wounds or a die of their own.
+    Outcome: won, the heroes left standing, and all the energy left. Score: 1 if every enemy falls.
+    """
+    ours = [
+        Adventurer(name, hero.get("stats", HERO), hero.get("energy", energy), hero.get("wounds", wounds))
+        for name, hero in zip(own_names(heroes, "Hero"), heroes, strict=True)
+    ]
+    theirs = {
+        name: EnemySide(foe.get("foe_stats", ENEMY), foe.get("foe_die", foe_die), foe.get("foe_wounds", 2), morale)
+        for name, foe in zip(own_names(foes, "Enemy"), foes, strict=True)
+    }
+    return melee(ours, theirs, share_energy, wound_penalty)

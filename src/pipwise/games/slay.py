@@ -6,22 +6,77 @@ Tasks and attacks roll two white dice; double six always succeeds, and double on
 rolls a red effort die, which the hero either adds to the attack or banks as a dodge against the foe's reply.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from pipwise import Param, choose, roll, rule, say
+from pipwise.games.names import Name, own_names, roll_call
 
-__all__ = ["Attack", "Fight", "Task", "attack", "fight", "task"]
+__all__ = ["Attack", "Fight", "Melee", "Task", "attack", "fight", "party", "task"]
 
 DOUBLE_ONE, DOUBLE_SIX = 2, 12
+HEALTH, DEFENCE, DAMAGE = 10, 5, 4
 DRAGON_HEALTH, DRAGON_DEFENCE, DRAGON_DAMAGE = 12, 8, 6
 
+Health = Annotated[int, Param(1, 50, help="The hero's Health: 10, less 1 for each spell sphere")]
+Defence = Annotated[int, Param(1, 20, help="The hero's Defence: 5, plus armour and shield")]
+Damage = Annotated[int, Param(1, 20, help="The hero's weapon: light 2, medium 3, heavy 4")]
+FoeHealth = Annotated[int, Param(1, 100, help="The foe's Health", placeholder=True)]
+FoeDamage = Annotated[int, Param(1, 20, help="The foe's damage; only the dragon's 6 is published")]
 Target = Annotated[int, Param(1, 20, help="The total that succeeds")]
 FoeDefence = Annotated[int, Param(1, 20, help="The foe's Defence: bandit 5, goblin 5, living statue 7, dragon 8")]
 EffortSaves = Annotated[bool, Param(help="The effort die can rescue a white double one", ruling=True)]
 BankOnHit = Annotated[bool, Param(help="The effort die may be banked when the white dice hit alone", ruling=True)]
 HeroFirst = Annotated[bool, Param(help="The hero has the initiative", ruling=True)]
 Skilled = Annotated[bool, Param(help="The hero's white dice are the best two of 3d6", ruling=True)]
+FoeTargets = Annotated[
+    Literal["best", "random"], Param(help="Foes attack whoever is best for them, or a hero picked by lot", ruling=True)
+]
+
+
+class HeroStats(TypedDict, total=False):
+    """One hero of a party."""
+
+    name: Name
+    health: Health
+    defence: Defence
+    damage: Damage
+    skilled: Skilled
+
+
+class FoeStats(TypedDict, total=False):
+    """One foe of a party."""
+
+    name: Name
+    foe_health: FoeHealth
+    foe_defence: FoeDefence
+    foe_damage: FoeDamage
+
+
+PARTY = (
+    HeroStats(name="Knight", health=10, defence=7, damage=4),
+    HeroStats(name="Thief", health=10, defence=5, damage=2),
+    HeroStats(name="Mage", health=8, defence=5, damage=3),
+)
+LAIR = (FoeStats(name="Dragon", foe_health=30, foe_defence=DRAGON_DEFENCE, foe_damage=DRAGON_DAMAGE),)
+
+
+@dataclass
+class Combatant:
+    """A hero or a foe in the thick of it."""
+
+    name: str
+    health: int
+    defence: int
+    damage: int
+    skilled: bool = False
+    dodge: int = 0
+    is_foe: bool = False
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Task(StrEnum):
@@ -44,6 +99,13 @@ class Fight(NamedTuple):
 
     won: bool
     health: int
+
+
+class Melee(NamedTuple):
+    """Whether the party won, and how many heroes still stand."""
+
+    won: bool
+    standing: int
 
 
 def white_dice(skilled: bool) -> str:
@@ -145,12 +207,12 @@ def foe_attack(defence: int) -> bool:
     measure="The hero wins",
 )
 def fight(
-    health: Annotated[int, Param(1, 50, help="The hero's Health: 10, less 1 for each spell sphere")] = 10,
-    defence: Annotated[int, Param(1, 20, help="The hero's Defence: 5, plus armour and shield")] = 5,
-    damage: Annotated[int, Param(1, 20, help="The hero's weapon: light 2, medium 3, heavy 4")] = 4,
-    foe_health: Annotated[int, Param(1, 100, help="The foe's Health", placeholder=True)] = DRAGON_HEALTH,
+    health: Health = HEALTH,
+    defence: Defence = DEFENCE,
+    damage: Damage = DAMAGE,
+    foe_health: FoeHealth = DRAGON_HEALTH,
     foe_defence: FoeDefence = DRAGON_DEFENCE,
-    foe_damage: Annotated[int, Param(1, 20, help="The foe's damage; only the dragon's 6 is published")] = DRAGON_DAMAGE,
+    foe_damage: FoeDamage = DRAGON_DAMAGE,
     effort_saves_double_one: EffortSaves = True,
     bank_on_hit: BankOnHit = True,
     hero_first: HeroFirst = True,
@@ -173,3 +235,79 @@ def fight(
         heros_turn = not heros_turn
     say("The foe is slain." if health > 0 else "The hero falls.")
     return Fight(won=health > 0, health=max(health, 0))
+
+
+@rule
+def melee(order: list[Combatant], foe_targets: str, effort_saves_double_one: bool, bank_on_hit: bool) -> Melee:
+    """Turns go round in this order, which the fallen leave, until one side is gone."""
+    while True:
+        fighter = order.pop(0)
+        order.append(fighter)
+        enemies = [each for each in order if each.is_foe != fighter.is_foe]
+        if not enemies:
+            say("The party falls." if fighter.is_foe else "The party wins.")
+            return Melee(False, 0) if fighter.is_foe else Melee(True, len(order))
+        if fighter.is_foe:
+            target = choose("Victim", enemies, by=1) if foe_targets == "best" else roll(enemies)
+            say(f"{fighter} attacks {target}, who has {target.health} Health.")
+            hit = foe_attack(target.defence + target.dodge)
+        else:
+            fighter.dodge = 0
+            target = choose("Target", enemies)
+            say(f"{fighter}, with {fighter.health} Health, attacks {target}, who has {target.health}.")
+            hit, fighter.dodge = attack(target.defence, effort_saves_double_one, bank_on_hit, fighter.skilled)
+        if hit:
+            target.health -= fighter.damage
+            if target.health <= 0:
+                say(f"{target} falls.")
+                order = [each for each in order if each.health > 0]
+
+
+@rule(
+    score=lambda outcome: outcome.won,
+    policies={"spend": spend, "bank": bank},
+    title=lambda heroes, foes: f"Slay: {roll_call(heroes, 'Hero')} against {roll_call(foes, 'Foe')}",
+    measure="The party wins",
+)
+def party(
+    heroes: Annotated[
+        Sequence[HeroStats],
+        Param(help="The heroes in order; unless given, Health is 10, Defence 5 and damage 4", least_items=1),
+    ] = PARTY,
+    foes: Annotated[
+        Sequence[FoeStats],
+        Param(help="The foes in order; unless given, Health is 12, Defence 8 and damage 6", least_items=1),
+    ] = LAIR,
+    foe_targets: FoeTargets = "best",
+    effort_saves_double_one: EffortSaves = True,
+    bank_on_hit: BankOnHit = True,
+    hero_first: HeroFirst = True,
+    skilled: Skilled = False,
+) -> Melee:
+    """Each standing hero attacks a foe, and then each standing foe attacks a hero, until one side is gone.
+
+    A banked effort die counts against every attack until that hero's next turn. The stats of the default fighters are
+    made up, but for the dragon's Defence and damage.
+    Outcome: won, and the heroes left standing. Score: 1 if every foe falls.
+    """
+    ours = [
+        Combatant(
+            name,
+            hero.get("health", HEALTH),
+            hero.get("defence", DEFENCE),
+            hero.get("damage", DAMAGE),
+            hero.get("skilled", skilled),
+        )
+        for name, hero in zip(own_names(heroes, "Hero"), heroes, strict=True)
+    ]
+    theirs = [
+        Combatant(
+            name,
+            foe.get("foe_health", DRAGON_HEALTH),
+            foe.get("foe_defence", DRAGON_DEFENCE),
+            foe.get("foe_damage", DRAGON_DAMAGE),
+            is_foe=True,
+        )
+        for name, foe in zip(own_names(foes, "Foe"), foes, strict=True)
+    ]
+    return melee(ours + theirs if hero_first else theirs + ours, foe_targets, effort_saves_double_one, bank_on_hit)
