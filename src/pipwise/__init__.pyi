@@ -40,7 +40,7 @@ from .limits import Limits as Limits
 from .reviews.review import Finding as Finding
 from .reviews.review import Review as Review
 from .reviews.review import review as review
-from .rosters.files import read_roster as read_roster
+from .rosters.parties import read_roster as read_roster
 from .strategy.results import grade_policy as grade_policy
 from .strategy.results import strategy_card as strategy_card
 from .strategy.results import strategy_tables as strategy_tables

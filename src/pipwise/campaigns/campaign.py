@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.edits import edited, kept_up, new_sheet, overruled, with_rulings
+from pipwise.campaigns.encounters import SECONDS, Encounter, EvenFight, Names, Prospect
 from pipwise.campaigns.exchange import checked_export, read_export
 from pipwise.campaigns.games import GameSource, Shelf
 from pipwise.campaigns.orders import Request
@@ -65,6 +66,38 @@ class Campaign:
         """Every entry in order, or the last few."""
         with self._store.reading(whole=last is None) as book:
             return book.entries(last)
+
+    def odds(
+        self,
+        party: Names = None,
+        against: Names = None,
+        params: Values | None = None,
+        *,
+        seconds: float = SECONDS,
+        limits: Limits | None = None,
+        progress: Progress | None = None,
+    ) -> Prospect:
+        """The `chance` that a party beats some foes, as they stand. A side that is not named is everyone who stands.
+
+        A fight that takes more than `seconds` to solve is estimated, and then has an `interval`. `params` sets rulings.
+        """
+        return self._encounter(party, against, params).odds(seconds, limits, progress)
+
+    def even_fight(
+        self,
+        party: Names = None,
+        against: Names = None,
+        params: Values | None = None,
+        *,
+        seconds: float = SECONDS,
+        limits: Limits | None = None,
+        progress: Progress | None = None,
+    ) -> EvenFight:
+        """The `odds` for each number of such foes that was `tried`, and those that are `nearest` to even."""
+        return self._encounter(party, against, params).even_fight(seconds, limits, progress)
+
+    def _encounter(self, party: Names, against: Names, params: Values | None) -> Encounter:
+        return Encounter(self._shelf, self._cast(), party, against, _mapping(params))
 
     # Changing by hand
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from pipwise.campaigns.games import Game, Shelf
-from pipwise.campaigns.names import find
 from pipwise.campaigns.records import Record
 from pipwise.errors import PipwiseError, suggest
+from pipwise.language.spellings import find
 
 
 class Cast:

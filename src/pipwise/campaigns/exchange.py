@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from pipwise.campaigns.names import check_name, folded, table_command
+from pipwise.campaigns.names import check_name, table_command
 from pipwise.campaigns.records import MalformedError, Record, Unfinished, part, read_entry
 from pipwise.campaigns.store import SQLITE_MAGIC, check_format, upgraded
 from pipwise.errors import LimitError, PipwiseError, Remedy
 from pipwise.files import write_whole
+from pipwise.language.spellings import folded
 
 LARGEST_EXPORT = 1 << 30
 DEEPEST = 40

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from types import ModuleType, NoneType, UnionType
+from types import FunctionType, ModuleType, NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from pipwise.api.loader import game_modules, load_file
@@ -74,6 +74,9 @@ class Game:
                 message = f"{self.kinds[role_of(kind)].__name__} and {kind.__name__} are both the {role_of(kind)} sheet"
                 raise PipwiseError(message, "Mark one with foe=True or shared=True, as in class Foe(Sheet, foe=True).")
             self.kinds[role_of(kind)] = kind
+        own = vars(module).get("encounter")
+        self.encounter = own if isinstance(own, FunctionType) else None
+        """Takes the party's sheets and the foes', and gives the rule for their fight with its parameters."""
         if "character" not in self.kinds:
             raise PipwiseError(f"{name} declares no sheet for characters", "Add a class, as in class Hero(Sheet).")
 
@@ -97,10 +100,20 @@ class Game:
         return found
 
     @cached_property
+    def encounter_parameters(self) -> dict[str, Parameter]:
+        """Those after the two sides."""
+        return dict(list(parameters_of(self.encounter).items())[2:]) if self.encounter else {}
+
+    @property
+    def encounter_settings(self) -> dict[str, Parameter]:
+        return {name: each for name, each in self.encounter_parameters.items() if not sheets_wanted(each.kind)}
+
+    @cached_property
     def rulings(self) -> dict[str, Parameter]:
-        """The fields and the parameters of actions that are marked as rulings."""
+        """The fields and the parameters of actions and encounters that are marked as rulings."""
         lists = [fields_of_sheet(kind) for kind in self.kinds.values()]
         lists += [action.parameters for role in self.kinds for action in self.actions(role).values()]
+        lists += [self.encounter_settings]
         return {name: each for parameters in lists for name, each in parameters.items() if each.about.ruling}
 
     def is_on_sheets(self, ruling: str) -> bool:

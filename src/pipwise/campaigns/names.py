@@ -1,24 +1,12 @@
-"""Names are kept as they were typed, and found without regard to case."""
+"""Names are kept as they were typed, so each must fit on a line and in a command."""
 
 import os
 import shlex
 import unicodedata
-from collections.abc import Iterable
 
 from pipwise.errors import PipwiseError
 
 LONGEST_NAME = 200
-
-
-def folded(name: str) -> str:
-    """What two spellings of one name have in common."""
-    return " ".join(unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold()).split())
-
-
-def find(name: str, among: Iterable[str]) -> str | None:
-    """The known spelling of `name`."""
-    known = list(among)
-    return name if name in known else next((each for each in known if folded(each) == folded(name)), None)
 
 
 def table_command(*words: str) -> str:

@@ -7,10 +7,9 @@ from types import NoneType
 from typing import Any, Literal, get_origin
 
 from pipwise.campaigns.games import Action, sheets_wanted
-from pipwise.campaigns.names import find
 from pipwise.errors import PipwiseError
 from pipwise.language.params import REQUIRED, Parameter, options_of
-from pipwise.language.spellings import name_meant
+from pipwise.language.spellings import find, name_meant
 from pipwise.language.values import Typed, read_value
 
 _ARTICLES = ("a", "an", "the")

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Action, Game, SheetsWanted, Shelf, is_shared, sheets_wanted
-from pipwise.campaigns.names import find
 from pipwise.campaigns.order_words import actions_named, meant
 from pipwise.campaigns.records import Record
 from pipwise.campaigns.sheets import as_typed, close_sheet, kept_value, names_on, open_sheet, stored
@@ -14,6 +13,7 @@ from pipwise.errors import PipwiseError, Remedy, suggest
 from pipwise.language.params import REQUIRED, Parameter
 from pipwise.language.pauses import label
 from pipwise.language.sheets import Sheet
+from pipwise.language.spellings import find
 from pipwise.language.values import bind_values, read_value, show_value
 
 

@@ -9,7 +9,6 @@ from traceback import walk_tb
 from typing import Any
 
 from pipwise.campaigns.games import Game, fields_of_sheet
-from pipwise.campaigns.names import find
 from pipwise.campaigns.order_words import meant
 from pipwise.campaigns.records import Record
 from pipwise.dice.die import lowest_first
@@ -20,6 +19,7 @@ from pipwise.language.outcomes import fields_of
 from pipwise.language.params import Parameter
 from pipwise.language.pauses import label
 from pipwise.language.sheets import Sheet, role_of
+from pipwise.language.spellings import find
 from pipwise.language.values import Typed, bind_values, read_value, show_value
 
 

@@ -14,13 +14,14 @@ from secrets import token_hex
 from pipwise.campaigns.actions import Acting
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Shelf
-from pipwise.campaigns.names import find, table_command
+from pipwise.campaigns.names import table_command
 from pipwise.campaigns.orders import Order, Request
 from pipwise.campaigns.records import Entry, Record, Told, Unfinished, changes_between, now
 from pipwise.campaigns.store import Book, Store
 from pipwise.errors import PipwiseError, Remedy, joined
 from pipwise.language.advice import Advice
 from pipwise.language.pauses import Handful, Roll
+from pipwise.language.spellings import find
 from pipwise.limits import Limits, Progress
 from pipwise.plays.chance import as_seed
 from pipwise.plays.match import is_forced

@@ -230,13 +230,13 @@ def read_setting(setting: str) -> tuple[str, str]:
 
 
 def _read_settings(settings: Sequence[str]) -> dict[str, str]:
-    from pipwise.language.values import Typed
+    from pipwise.cli.roster_text import typed_value
 
     values: dict[str, str] = {}
     for name, value in map(read_setting, settings):
         if name in values:
             raise PipwiseError(f"{name} is given twice", "For a list, put commas between the values.")
-        values[name] = Typed(value)
+        values[name] = typed_value(value)
     return values
 
 

@@ -147,11 +147,12 @@ def _rosters(
 
 
 def _read_settings(settings: Sequence[str]) -> dict[str, Any]:
+    from pipwise.cli.roster_text import typed_value
     from pipwise.sweeps.alternatives import Several
 
     texts: dict[str, list[str]] = {}
     for name, value in map(read_setting, settings):
-        texts.setdefault(name, []).append(value)
+        texts.setdefault(name, []).append(typed_value(value))
     return {name: Several(each) for name, each in texts.items()}
 
 

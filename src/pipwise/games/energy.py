@@ -50,8 +50,8 @@ class Member(TypedDict, total=False):
     wounds: Wounds
 
 
-PARTY = (Member(name="Mage", stats=HERO), Member(name="Guardian", stats=(2, 6, 4, 1)))
-LEGEND = (Foe(name="Legendary monster", foe_stats=(12, 10, 10, 12), foe_wounds=3),)
+PARTY = (Member(name="Mage", stats=HERO, wounds=2), Member(name="Guardian", stats=(2, 6, 4, 1)))
+LEGEND = (Foe(name="Legendary monster", foe_stats=(12, 12, 12, 12), foe_wounds=3),)
 
 
 @dataclass
@@ -271,15 +271,17 @@ def day(
     return Fight(True, energy, wounds_taken)
 
 
-@rule
-def melee(heroes: list[Adventurer], foes: dict[str, EnemySide], share_energy: bool, wound_penalty: int) -> Melee:
+@rule(score=lambda outcome: outcome.won)
+def melee(
+    heroes: list[Adventurer], foes: Sequence[tuple[str, EnemySide]], share_energy: bool, wound_penalty: int
+) -> Melee:
     """The party meets each enemy in turn, and names a standing hero for every clash."""
     stock = 0
     if share_energy:
         for hero in heroes:
             stock, hero.energy = stock + hero.energy, 0
     standing = list(heroes)
-    for name, (foe_stats, foe_die, foe_wounds, morale, foe_wounds_taken) in foes.items():
+    for name, (foe_stats, foe_die, foe_wounds, morale, foe_wounds_taken) in foes:
         while standing and foe_wounds_taken < foe_wounds:
             say(f"{name} has taken {foe_wounds_taken} of {foe_wounds} wounds.")
             hero = choose("Who fights", standing)
@@ -298,7 +300,7 @@ def melee(heroes: list[Adventurer], foes: dict[str, EnemySide], share_energy: bo
                 hero.wounds_taken += 1
                 if hero.wounds_taken >= hero.wounds:
                     say(f"{hero} falls.")
-                    standing = [each for each in standing if each is not hero]
+                    standing = [each for each in standing if each.wounds_taken < each.wounds]
         if standing:
             say(f"{name} is beaten.")
     say("The party wins." if standing else "The party falls.")
@@ -334,8 +336,8 @@ def party(
         Adventurer(name, hero.get("stats", HERO), hero.get("energy", energy), hero.get("wounds", wounds))
         for name, hero in zip(own_names(heroes, "Hero"), heroes, strict=True)
     ]
-    theirs = {
-        name: EnemySide(foe.get("foe_stats", ENEMY), foe.get("foe_die", foe_die), foe.get("foe_wounds", 2), morale)
-        for name, foe in zip(own_names(foes, "Enemy"), foes, strict=True)
-    }
-    return melee(ours, theirs, share_energy, wound_penalty)
+    theirs = [
+        EnemySide(foe.get("foe_stats", ENEMY), foe.get("foe_die", foe_die), foe.get("foe_wounds", 2), morale)
+        for foe in foes
+    ]
+    return melee(ours, tuple(zip(own_names(foes, "Enemy"), theirs, strict=True)), share_energy, wound_penalty)

@@ -9,6 +9,7 @@ from pipwise import Param, PipwiseError, Sheet, action, look_ahead, rule, say
 from pipwise.games.energy import (
     ENEMY,
     HERO,
+    Adventurer,
     EnemySide,
     Fight,
     FoeDie,
@@ -18,11 +19,13 @@ from pipwise.games.energy import (
     HeroSide,
     HeroStats,
     Morale,
+    ShareEnergy,
     WoundPenalty,
     Wounds,
     clash,
     fight_on,
     gives_up,
+    melee,
     wounded,
 )
 
@@ -60,6 +63,10 @@ class Fighter(Sheet):
             self.status = "fallen"
         elif self.status == "fallen":
             self.status = "standing"
+
+    def stands(self) -> bool:
+        """Whether they would take part in a fight."""
+        return self.status == "standing"
 
     def must_be(self, *statuses: str) -> None:
         """Refuse a fighter who is out of the fight."""
@@ -101,6 +108,10 @@ class Hero(Fighter):
     energy: Annotated[int, Param(0, 40, help="The energy left today")] = DAYS_ENERGY
     full_energy: Annotated[int, Param(0, 40, help="The energy after a rest", in_play=True)] = DAYS_ENERGY
 
+    def stands(self) -> bool:
+        """A hero who has fled may still meet other enemies."""
+        return self.status in ("standing", "fled")
+
     @action
     def clash(
         self,
@@ -118,7 +129,7 @@ class Hero(Fighter):
         story += f", then {more_fights} more like {against.name}" * bool(more_fights)
         enemies += [replace(against, wounds_taken=0)] * more_fights
         hero_side = HeroSide(self.stats, self.energy, self.wounds, self.wounds_taken)
-        ahead = tuple(EnemySide(foe.stats, foe.die, foe.wounds, foe.morale, foe.wounds_taken) for foe in enemies)
+        ahead = tuple(foe.as_side() for foe in enemies)
         ours, theirs = (wounded(each.stats, each.wounds_taken * wound_penalty) for each in (self, against))
         with look_ahead(fights_ahead, story, hero_side, ahead, wound_penalty):
             won, self.energy = clash(ours, self.energy, theirs, against.die)
@@ -147,7 +158,23 @@ class Enemy(Fighter, foe=True):
         if not isinstance(self.die, str) and not all(isinstance(face, Real) for face in self.die):
             raise PipwiseError(f"the die of {self.name} must show numbers", "Write die=d8, or die=1,2,2,4.")
 
+    def as_side(self) -> EnemySide:
+        """The enemy as the rules take it."""
+        return EnemySide(self.stats, self.die, self.wounds, self.morale, self.wounds_taken)
+
     @action
     def clash(self, against: Hero, wound_penalty: WoundPenalty = 1) -> None:
         """The hero's clash with this enemy. The hero is still side 0."""
         against.clash(self, wound_penalty=wound_penalty)
+
+
+def encounter(
+    heroes: Sequence[Hero], foes: Sequence[Enemy], share_energy: ShareEnergy = False, wound_penalty: WoundPenalty = 1
+) -> tuple[object, dict[str, object]]:
+    """The party meets these enemies in order, with the energy and wounds that everyone has now."""
+    return melee, {
+        "heroes": [Adventurer(hero.name, hero.stats, hero.energy, hero.wounds, hero.wounds_taken) for hero in heroes],
+        "foes": [(foe.name, foe.as_side()) for foe in foes],
+        "share_energy": share_energy,
+        "wound_penalty": wound_penalty,
+    }

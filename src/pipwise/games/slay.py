@@ -17,6 +17,7 @@ from pipwise.games.names import Name, own_names, roll_call
 __all__ = ["Attack", "Fight", "Melee", "Task", "attack", "fight", "party", "task"]
 
 DOUBLE_ONE, DOUBLE_SIX = 2, 12
+EFFORT = "Effort die"
 HEALTH, DEFENCE, DAMAGE = 10, 5, 4
 DRAGON_HEALTH, DRAGON_DEFENCE, DRAGON_DAMAGE = 12, 8, 6
 
@@ -118,14 +119,16 @@ def succeeds(white: int, target: int) -> bool:
     return white == DOUBLE_SIX or (white != DOUBLE_ONE and white >= target)
 
 
-def spend(prompt: str, options: list[str], hit: bool, hit_with_effort: bool) -> str:
+def spend(prompt: str, options: list[str], hit: bool, hit_with_effort: bool) -> str | None:
     """Spend the effort die whenever it turns a miss into a hit."""
+    if prompt != EFFORT:
+        return None
     return "attack" if hit_with_effort and not hit else "bank"
 
 
-def bank(prompt: str, options: list[str]) -> str:
+def bank(prompt: str, options: list[str]) -> str | None:
     """Always bank the effort die."""
-    return "bank"
+    return "bank" if prompt == EFFORT else None
 
 
 def fight_title(health: int, foe_health: int, foe_defence: int, foe_damage: int) -> str:
@@ -185,7 +188,7 @@ def attack(
     say(f"White dice {white} against Defence {foe_defence}: {'a hit' if hit else 'no hit yet'}. Effort die {effort}.")
     if hit and not bank_on_hit:
         return Attack(hit=True, dodge=0)
-    if choose("Effort die", ("bank", "attack")) == "bank":
+    if choose(EFFORT, ("bank", "attack")) == "bank":
         say(f"The hero {'hits' if hit else 'misses'}, and banks a dodge of {effort}.")
         return Attack(hit, dodge=effort)
     say(f"The hero puts the effort into the blow, and {'hits' if hit_with_effort else 'misses'}.")
@@ -237,7 +240,7 @@ def fight(
     return Fight(won=health > 0, health=max(health, 0))
 
 
-@rule
+@rule(score=lambda outcome: outcome.won)
 def melee(order: list[Combatant], foe_targets: str, effort_saves_double_one: bool, bank_on_hit: bool) -> Melee:
     """Turns go round in this order, which the fallen leave, until one side is gone."""
     while True:

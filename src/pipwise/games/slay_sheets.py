@@ -11,8 +11,10 @@ from pipwise.games.slay import (
     DRAGON_DEFENCE,
     DRAGON_HEALTH,
     BankOnHit,
+    Combatant,
     EffortSaves,
     FoeDefence,
+    FoeTargets,
     HeroFirst,
     Skilled,
     Target,
@@ -20,6 +22,7 @@ from pipwise.games.slay import (
     attack,
     fight,
     foe_attack,
+    melee,
     task,
 )
 
@@ -58,9 +61,13 @@ class Fighter(Sheet):
     health: Annotated[int, Param(0, help="The Health left; none for full Health")] = USUAL
     conditions: Annotated[Sequence[str], Param(help="By name; the table decides what they do", in_play=True)] = ()
 
+    def stands(self) -> bool:
+        """Whether they have any Health."""
+        return self.health > 0
+
     def must_stand(self) -> None:
         """Refuse a fighter who has no Health."""
-        if not self.health:
+        if not self.stands():
             raise PipwiseError(f"{self.name} has fallen", f"If that is not so, set {self.name}'s health.")
 
     def hurt(self, damage: int, skirmish: "Skirmish") -> None:
@@ -311,3 +318,28 @@ class Skirmish(Sheet, shared=True):
         """Stop keeping turns."""
         self.round, self.turn, self.order, self.foes = 0, None, (), ()
         say("The fight is over.")
+
+
+def encounter(
+    heroes: Sequence[Hero],
+    foes: Sequence[Foe],
+    skirmish: Skirmish,
+    foe_targets: FoeTargets = "best",
+    effort_saves_double_one: EffortSaves = True,
+    bank_on_hit: BankOnHit = True,
+    hero_first: HeroFirst = True,
+    skilled: Skilled = False,
+) -> tuple[object, dict[str, object]]:
+    """The rest of the fight, from the turn that has been reached. Whoever is not in the order of play comes last."""
+    at = skirmish.order.index(skirmish.turn) if skirmish.turn else 0
+    turns = [*skirmish.order[at:], *skirmish.order[:at]] if skirmish.turn else []
+    fighters: list[Hero | Foe] = [*heroes, *foes] if hero_first else [*foes, *heroes]
+    fighters.sort(key=lambda each: turns.index(each.name) if each.name in turns else len(turns))
+    order = [  # With no names, it does not matter which of two twins has fallen.
+        Combatant("hero", each.health, each.defence, each.damage, skilled, each.dodge)
+        if isinstance(each, Hero)
+        else Combatant("foe", each.health, each.defence, each.damage, is_foe=True)
+        for each in fighters
+    ]
+    rulings = {"effort_saves_double_one": effort_saves_double_one, "bank_on_hit": bank_on_hit}
+    return melee, {"order": order, "foe_targets": foe_targets, **rulings}

@@ -3,9 +3,21 @@
 import inspect
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, MISSING, dataclass, fields
+from dataclasses import KW_ONLY, MISSING, Field, dataclass, fields, is_dataclass
+from enum import Enum
 from types import FunctionType, SimpleNamespace, UnionType
-from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    NotRequired,
+    Required,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 from pipwise.errors import PipwiseError
 
@@ -14,6 +26,12 @@ REQUIRED: Any = inspect.Parameter.empty
 
 Dice = str | Sequence[Any] | Mapping[Any, Any]
 """The type of a parameter that takes whatever `roll` does."""
+
+
+class Omitted(Enum):
+    """The default of a key that a record may go without, where no value can be shown for it."""
+
+    DEFAULT = "default"
 
 
 @dataclass(frozen=True)
@@ -78,6 +96,35 @@ def parameters_of_record(record: type) -> dict[str, Parameter]:
         kind = _annotation(vars(module) if module else {}, field.type, default)
         found[field.name] = Parameter(field.name, default, kind, _about(kind) or Param())
     return found
+
+
+def fields_of_record(record: Any) -> dict[str, Parameter] | None:
+    """What a TypedDict, a named tuple or a dataclass is made from. None for any other type."""
+    if is_typeddict(record):
+        needed = record.__required_keys__
+        defaults = {name: REQUIRED if name in needed else Omitted.DEFAULT for name in record.__annotations__}
+    elif isinstance(record, type) and issubclass(record, tuple) and hasattr(record, "_fields"):
+        defaults = {name: record._field_defaults.get(name, REQUIRED) for name in record._fields}  # type: ignore[attr-defined]
+    elif isinstance(record, type) and is_dataclass(record):
+        defaults = {field.name: _field_default(field) for field in fields(record) if field.init}
+    else:
+        return None
+    try:
+        hints = get_type_hints(record, include_extras=True)
+    except NameError:
+        hints = {}
+    kinds = {name: _unmarked(hints.get(name, Any)) for name in defaults}
+    return {name: Parameter(name, defaults[name], kind, _about(kind) or Param()) for name, kind in kinds.items()}
+
+
+def _field_default(field: Field[Any]) -> Any:
+    if field.default_factory is not MISSING:
+        return Omitted.DEFAULT
+    return REQUIRED if field.default is MISSING else field.default
+
+
+def _unmarked(kind: Any) -> Any:
+    return get_args(kind)[0] if get_origin(kind) in (Required, NotRequired) else kind
 
 
 def _annotation(scope: dict[str, Any], written: Any, default: Any) -> Any:

@@ -1,6 +1,7 @@
-"""The other ways in which people spell the name of a parameter."""
+"""The other ways in which people spell a name."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
@@ -38,3 +39,14 @@ def respelt(given: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
             raise PipwiseError(f"{name} is given twice, in two spellings", f"Write it only as {name}.")
         values[name] = value
     return values
+
+
+def folded(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return " ".join(unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold()).split())
+
+
+def find(name: str, among: Iterable[str]) -> str | None:
+    """The known spelling of `name`."""
+    known = list(among)
+    return name if name in known else next((each for each in known if folded(each) == folded(name)), None)

@@ -3,18 +3,17 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_typeddict
 
 from pipwise.dice.exact import exact_number
 from pipwise.errors import PipwiseError, Remedy, joined, nearest, suggest
 from pipwise.language.dice_ranges import as_notation, takes_dice
 from pipwise.language.objects import copy_of
-from pipwise.language.params import REQUIRED, Dice, Param, Parameter
+from pipwise.language.params import REQUIRED, Dice, Param, Parameter, fields_of_record, options_of
 from pipwise.language.pauses import ask_roll, label
 from pipwise.language.spellings import respelt
 
@@ -79,7 +78,9 @@ def _own_copy(value: Any) -> Any:
 
 
 def read_value(parameter: Parameter, value: Any) -> Any:
-    """`value` as the parameter's type."""
+    """`value` as the parameter's type. A roster stands for its rows, where a list of records is wanted."""
+    if is_roster_for(parameter, value):
+        value = value._as_records(parameter.name, listed_fields(parameter.kind))
     try:
         if parameter.default is None and _is_none(value):
             return None
@@ -89,6 +90,10 @@ def read_value(parameter: Parameter, value: Any) -> Any:
         shown = (value or "empty") if isinstance(value, str) else show_value(value)
         hint = joined(" ", [f"It takes {describe_kind(parameter.kind)}.", *unfit.args])
         raise PipwiseError(f"{parameter.name} cannot be {shown[:200]}", hint) from None
+
+
+def is_roster_for(parameter: Parameter, value: Any) -> bool:
+    return hasattr(value, "_as_records") and listed_fields(parameter.kind) is not None
 
 
 def allows(parameter: Parameter, value: Any) -> bool:
@@ -129,7 +134,7 @@ def _read(value: Any, kind: Any, about: Param) -> Any:
         if not isinstance(value, str):
             raise _UnfitError
         return str(parsed if isinstance(value, Typed) and isinstance(parsed := _json(value), str) else value)
-    if _record_fields(origin) is not None:
+    if fields_of_record(origin) is not None:
         return _read_record(value, origin)
     if origin in _LISTS:
         return _LISTS[origin](_read_items(value, origin, parts, about))
@@ -276,39 +281,36 @@ def _read_items(value: Any, origin: Any, parts: tuple[Any, ...], about: Param) -
     return [_read(item, kind, Param(about.low, about.high)) for item, kind in zip(items, kinds, strict=True)]
 
 
-def _record_fields(kind: Any) -> dict[str, bool] | None:
-    """The fields of a TypedDict, named tuple or dataclass, and whether each must be given."""
-    if is_typeddict(kind):
-        return {name: name in kind.__required_keys__ for name in kind.__annotations__}
-    if isinstance(kind, type) and issubclass(kind, tuple) and hasattr(kind, "_fields"):
-        return {name: name not in kind._field_defaults for name in kind._fields}  # type: ignore[attr-defined]
-    if isinstance(kind, type) and is_dataclass(kind):
-        return {f.name: f.default is MISSING and f.default_factory is MISSING for f in fields(kind) if f.init}
-    return None
+def listed_fields(kind: Any) -> dict[str, Parameter] | None:
+    """The fields of each item, for an annotation that allows a list of records and nothing else but None."""
+    options = [option for option in options_of(kind) if option is not NoneType]
+    if len(options) != 1 or get_origin(options[0]) not in _LISTS:
+        return None
+    parts = get_args(options[0])
+    is_fixed = get_origin(options[0]) is tuple and parts[-1:] != (Ellipsis,)
+    return fields_of_record(unwrap(parts[0], Param())[0]) if parts and not is_fixed else None
 
 
 def _read_record(value: Any, kind: Any) -> Any:
     if not is_typeddict(kind) and isinstance(value, kind):
         return _own_copy(value)
-    needed, given = _record_fields(kind) or {}, _json(value)
+    needed, given = fields_of_record(kind) or {}, _json(value)
     if isinstance(value, str) and not isinstance(given, list | Mapping):
         given = _split(value)
     if isinstance(given, list | tuple) and len(given) <= len(needed) and not is_typeddict(kind):
         given = dict(zip(needed, given, strict=False))
-    if not isinstance(given, Mapping) or any(must and name not in given for name, must in needed.items()):
+    if not isinstance(given, Mapping) or any(
+        each.default is REQUIRED and name not in given for name, each in needed.items()
+    ):
         raise _UnfitError
-    try:
-        kinds = get_type_hints(kind, include_extras=True)
-    except NameError:
-        kinds = {}
     read = {}
     for name, item in given.items():
         if name not in needed:
             raise _UnfitError(f"There is no field {name}.", suggest(str(name), needed, "fields"))
         try:
-            read[name] = _read(item, kinds.get(name, Any), Param())
+            read[name] = _read(item, needed[name].kind, Param())
         except _UnfitError as unfit:
-            raise _UnfitError(f"Its {name} takes {describe_kind(kinds[name])}.", *unfit.args) from None
+            raise _UnfitError(f"Its {name} takes {describe_kind(needed[name].kind)}.", *unfit.args) from None
     return kind(**read)
 
 
@@ -326,7 +328,7 @@ def describe_kind(kind: Any, about: Param = Param()) -> str:  # noqa: B008 (froz
         ends = f" from {about.low}" * (about.low is not None)
         ends += f" {'to' if ends else 'up to'} {about.high}" if about.high is not None else " up" * bool(ends)
         return ("a whole number" if origin is int else "a number") + ends
-    if (record := _record_fields(origin)) is not None:
+    if (record := fields_of_record(origin)) is not None:
         return f"a mapping with {', '.join(record)}"
     if origin in _LISTS:
         each = dict.fromkeys(describe_kind(part, about) for part in parts if part not in (Ellipsis, Any))

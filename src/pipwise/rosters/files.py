@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,27 +33,8 @@ class RosterFile(NamedTuple):
     """Headings, each with the parameter that its column gives, or with "" to leave it out."""
     encoding: str | None = None
     separator: str | None = None
-
-
-def read_roster(
-    path: str | os.PathLike[str],
-    columns: Mapping[str, str | None] | None = None,
-    *,
-    encoding: str | None = None,
-    separator: str | None = None,
-) -> RosterFile:
-    """A roster for `rows` or `versus`. `columns` gives the parameter for a heading, or None to leave it out.
-
-    `encoding` names that of a text file that is not Unicode, and `separator` the sign between its cells.
-    """
-    if not isinstance(columns, Mapping | None):
-        raise PipwiseError(f"columns are given as a mapping, not as {columns!r}", 'Write {"Vie": "health"}.')
-    if not (isinstance(encoding, str | None) and isinstance(separator, str | None)):
-        raise PipwiseError(
-            "the encoding and the separator are given as text", 'Write encoding="cp1250", separator=";".'
-        )
-    assigned = tuple((str(key), str(name or "")) for key, name in (columns or {}).items())
-    return read_file(path)._replace(assigned=assigned, encoding=encoding, separator=separator)
+    names: str | Sequence[str] | None = None
+    """The rows that are wanted, if not all are."""
 
 
 def read_file(path: str | os.PathLike[str]) -> RosterFile:

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, get_origin
 
 from pipwise.errors import PipwiseError, Remedy, joined, suggest
+from pipwise.language.params import Parameter
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import read_value, show_value
 from pipwise.rosters.cells import MOST_ENTRIES, Row, Sheet, quoted, too_large
@@ -16,6 +17,7 @@ from pipwise.rosters.kinds import core_of, is_number
 from pipwise.rosters.lines import check_split_decimals, check_widths, entries_in
 from pipwise.rosters.notes import cell_note, column_notes, listed, row_notes, row_numbers
 from pipwise.rosters.numbers import decimal_mark
+from pipwise.rosters.picks import picked
 from pipwise.rosters.sides import marked, words_of
 from pipwise.rosters.stats import Habits, is_blank, read_cell, says_no
 from pipwise.rosters.strays import Strays, find_strays
@@ -56,18 +58,33 @@ def parse_roster(
 
     A column is not read if its parameter is `given` in another way, or is left to the roster that opposes this one.
     """
-    matcher = Matcher(rule.parameters, opponent, file.assigned)
+    roster = whole_roster(file, rule.parameters, rule.__name__, opponent, given, is_opposed)
+    entries = {entry.name: entry for entry in roster.entries}
+    wanted = dict.fromkeys(picked(file.names, entries, roster.source))
+    return roster._replace(entries=tuple(entries[name] for name in wanted))
+
+
+def whole_roster(
+    file: RosterFile,
+    parameters: Mapping[str, Parameter],
+    owner: str,
+    opponent: bool,
+    given: Collection[str] = (),
+    is_opposed: bool = False,
+) -> Roster:
+    """Every row of a file, as values for these parameters."""
+    matcher = Matcher(parameters, opponent, file.assigned)
     page, notes = open_sheet(file, matcher)
     source = file.name if file.sheet is None else f"{file.name}:{page.title}"
     found, start = find_header(page.rows, matcher)
     _check_upright(page, found.known, matcher, source)
     if not found.known:
-        raise _no_header(page, matcher, source, rule.__name__)
+        raise _no_header(page, matcher, source, owner)
     blocks = blocks_under(page.rows, start, matcher, source)
     below = [row for block in blocks for row in block]
     columns = read_header(page.rows[start], below, matcher, source)
     if not columns.stats:
-        raise _no_header(page, matcher, source, rule.__name__)
+        raise _no_header(page, matcher, source, owner)
     rows = [row for block in blocks for row in entries_in(block, columns, matcher)]
     if not rows:
         message = f"{source} has no entries under its header in row {columns.header.number}"
@@ -86,8 +103,8 @@ def parse_roster(
     }
     lent = frozenset(
         name
-        for name, owner in matcher.owners.items()
-        if name in headings and owner.side == 1 and not opponent and owner.stat == words_of(name)
+        for name, (side, stat) in matcher.owners.items()
+        if name in headings and side == 1 and not opponent and stat == words_of(name)
     )
     if is_opposed and lent == set(headings):
         message = f"{source} has only columns for the opponent: {', '.join(headings.values())}"

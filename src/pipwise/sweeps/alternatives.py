@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pipwise.errors import PipwiseError
 from pipwise.language.dice_ranges import ends_of, takes_dice
 from pipwise.language.params import Dice, Parameter, options_of
-from pipwise.language.values import Precise, Typed, allows, read_value, show_value
+from pipwise.language.values import Precise, Typed, allows, is_roster_for, read_value, show_value
 
 _NUMBER = r"[-+]?(?:\d{1,99}/0*[1-9]\d{0,99}|(?:\d{1,99}(?:\.\d{1,99})?|\.\d{1,99})(?:[eE][-+]?\d{1,2})?)"
 _RANGE = re.compile(rf"({_NUMBER}) *\.\.(?!\.\d) *({_NUMBER})(?: *: *({_NUMBER}))?")
@@ -42,7 +42,9 @@ def alternatives(parameter: Parameter, given: Any, most: int) -> Alternatives:
     if isinstance(given, Alternatives):
         return given
     if isinstance(given, Several):
-        return _joined([_typed(parameter, Typed(text)) for text in given])
+        return _joined(
+            [one(text) if is_roster_for(parameter, text) else _typed(parameter, Typed(text)) for text in given]
+        )
     if isinstance(given, str):
         return _typed(parameter, given)
     if isinstance(given, range):
@@ -142,6 +144,8 @@ def _is_one_value(parameter: Parameter, items: Iterable[Any]) -> bool:
     """Whether a collection is meant as the value itself. For dice, that is a list of faces."""
     if hasattr(items, "_fields"):
         return True
+    if any(is_roster_for(parameter, item) for item in items):
+        return False
     if declares_dice(parameter.kind):
         is_dice = [_is_a_die(item) if isinstance(item, str) else isinstance(item, Iterable) for item in items]
         return not any(is_dice)

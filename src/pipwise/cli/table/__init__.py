@@ -4,6 +4,7 @@ import click
 
 from pipwise.cli.table.actions import actions_command, do_command, resume_command
 from pipwise.cli.table.edits import add_command, remove_command, set_command, undo_command
+from pipwise.cli.table.encounters import even_command, odds_command
 from pipwise.cli.table.records import export_command, import_command, log_command, show_command
 from pipwise.errors import PipwiseError, suggest
 
@@ -41,6 +42,8 @@ class _TableCommands(click.Group):
         do_command,
         resume_command,
         actions_command,
+        odds_command,
+        even_command,
         show_command,
         set_command,
         remove_command,

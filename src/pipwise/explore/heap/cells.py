@@ -79,6 +79,14 @@ class Heap(Struct):
     """The entry for the call in progress at each depth."""
     credits: I32
     """For each helper, how much more work remembering it may cost than it has saved."""
+    sequels: I32
+    keeps_sequels: int
+    """Whether `sequels` is in use."""
+    awaited: int
+    """The callers with which the step began, until it returns to them; then 0."""
+    has_returned: int
+    """Whether the step has given them a value, `returned`, whose sequel is to be kept."""
+    returned: int
     rewrites: int
     """How often Python has changed a dict."""
     forgets: int

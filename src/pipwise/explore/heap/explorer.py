@@ -24,6 +24,7 @@ from pipwise.explore.heap import (
     memory,
     ranks,
     recollections,
+    sequels,
     steps,
     walks,
 )
@@ -75,6 +76,7 @@ _KERNELS = (
     walks,
     fields,
     decks,
+    sequels,
     steps,
     recollections,
 )
@@ -179,8 +181,13 @@ class HeapExplorer(KernelExplorer):
         self._store.make_room()
 
     def _explore(self, most: int, bulk: int) -> None:
-        if self.is_abridged and not self._search.explored:
-            self._wander()
+        heap = self._store.heap
+        if not self._search.explored:
+            heap.keeps_sequels = 0  # They depend on what is forgotten, which wandering changes.
+            if self.is_abridged:
+                self._wander()
+            heap.sequels = zeros("i", sequels.SEQUELS * (sequels.SEQUEL_KEY + self._states.stride))
+            heap.keeps_sequels = 1
         super()._explore(most, bulk)
 
     def _check_questions(self) -> None:

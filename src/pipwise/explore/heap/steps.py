@@ -38,6 +38,7 @@ from pipwise.explore.heap.memory import (
     _take_objects,
     _thaw,
 )
+from pipwise.explore.heap.sequels import KNOWN_SEQUEL, _keep_sequel
 from pipwise.explore.native.search import END_SITE, MAY_FOLD, ROOT_SITE, SCATTER, STRIDE, Search, __recall_short
 from pipwise.explore.native.words import FAILED, NONE, TRUE
 from pipwise.jit.language import I32, at
@@ -67,7 +68,13 @@ def _step(s: Search, frame: I32, answer: int, out: I32) -> int:
     _thaw(h, shelf)
     if __is_object(frame[HELD]):
         answer = _picked(s, frame[HELD], answer)
-    if answer != FAILED and _run(s, frame, answer, out) != FAILED and _settle(s, out):
+    h.awaited, h.has_returned = frame[CALLERS] if h.keeps_sequels else 0, 0
+    ran = FAILED if answer == FAILED else _run(s, frame, answer, out)
+    h.awaited = 0
+    if ran == KNOWN_SEQUEL:
+        return 1
+    if ran != FAILED and _settle(s, out):
+        _keep_sequel(s, frame, out)
         return 1
     if s.refusal == WAS_FORGOTTEN:
         _thaw(h, shelf)

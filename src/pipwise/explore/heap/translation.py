@@ -37,6 +37,7 @@ from pipwise.explore.heap.operations import Run, shallow
 from pipwise.explore.heap.pauses import order_of_cards, taken_apart
 from pipwise.explore.heap.probes import Probes
 from pipwise.explore.heap.recollections import MOST_ARGUMENTS
+from pipwise.explore.heap.sequels import KNOWN_SEQUEL
 from pipwise.explore.heap.statements import Statements
 from pipwise.explore.native.search import END_SITE, ROOT_SITE
 from pipwise.explore.native.words import FAILED, NONE, TRUE, UNBOUND
@@ -278,9 +279,9 @@ class Translation:
         draft = self.draft
         ending = f"out[{SITE}] = {END_SITE}; out[{CALLERS}] = {NONE}; out[{HELD}] = answer; return 0"
         draft.line("label('resume')", f"site = frame[{SITE}]", f"kept = at(frame, {VARIABLES})", "goto('dispatch')")
-        draft.line(
-            "label('return')", f"if callers == {NONE}: {ending}", "s.fuel -= 1", "kept = __items(s.heap, callers)"
-        )
+        draft.line("label('return')", f"if callers == {NONE}: {ending}")
+        draft.line(f"if callers == s.heap.awaited and _has_sequel(s, frame, answer, out): return {KNOWN_SEQUEL}")
+        draft.line("s.fuel -= 1", "kept = __items(s.heap, callers)")
         draft.line(f"site = kept[{FRAME_SITE}] >> 1", f"callers = kept[{BELOW}]", f"kept = at(kept, {FRAME_VARIABLES})")
         draft.label("dispatch")
         for site, layout in draft.layouts.items():
