@@ -28,7 +28,7 @@ class Blank(NamedTuple):
     """Whether it is a ruling of which each sheet has its own value."""
 
 
-def _ruled(cast: Cast, game: Game, parameter: Parameter) -> Blank:
+def ruled(cast: Cast, game: Game, parameter: Parameter) -> Blank:
     rulings = cast.rulings(game.name).fields
     if parameter.about.ruling and parameter.name in rulings:
         with suppress(PipwiseError):  # An unfit ruling is refused where it is used.
@@ -43,11 +43,11 @@ def creation_blanks(cast: Cast, game: Game, role: str) -> list[Blank]:
     fields = fields_of_sheet(kind)
     order = dict.fromkeys(name for base in kind.__mro__ for name in inspect.get_annotations(base))
     wanted = (fields[name] for name in dict.fromkeys([*order, *fields]) if name in fields)
-    return [_ruled(cast, game, each) for each in wanted if not each.about.in_play or each.default is REQUIRED]
+    return [ruled(cast, game, each) for each in wanted if not each.about.in_play or each.default is REQUIRED]
 
 
 def ruling_blanks(cast: Cast, game: Game) -> list[Blank]:
-    return [_ruled(cast, game, ruling) for ruling in game.rulings.values()]
+    return [ruled(cast, game, ruling) for ruling in game.rulings.values()]
 
 
 def action_blanks(cast: Cast, game: Game, actor: Record, action: Action) -> list[Blank]:
@@ -66,7 +66,7 @@ def action_blanks(cast: Cast, game: Game, actor: Record, action: Action) -> list
             names = list(names_on(actor, among))
             blanks.append(Blank(parameter, f"{'any' if many else 'one'} of the sheet's {among}", names, many))
         else:
-            blanks.append(_ruled(cast, game, parameter))
+            blanks.append(ruled(cast, game, parameter))
     return blanks
 
 

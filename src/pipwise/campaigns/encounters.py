@@ -18,6 +18,7 @@ from pipwise.language.params import Param, Parameter
 from pipwise.language.rules import Rule
 from pipwise.language.values import bind_values, read_value
 from pipwise.limits import Limits, Progress, current_limits
+from pipwise.render.figures import counted
 
 SECONDS = 15
 MOST_FOES = 20
@@ -57,9 +58,14 @@ class EvenFight:
 class Encounter:
     """Two sides of one game. A side that is not named is everyone of it who stands."""
 
-    def __init__(self, shelf: Shelf, cast: Cast, party: Names, foes: Names, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, shelf: Shelf, cast: Cast, party: Names, foes: Names, settings: Mapping[str, Any], game: str = ""
+    ) -> None:
         ours, theirs = _named(cast, party), _named(cast, foes)
-        self._cast, self._game = cast, _game_of(shelf, cast, [*ours, *theirs])
+        self._cast, self._game = (
+            cast,
+            _game_of(shelf, cast, [each.game for each in (*ours, *theirs)] + [game] * bool(game)),
+        )
         self._party, self._foes = self._side(ours, "character"), self._side(theirs, "foe")
         if both := [each.name for each in self._party if each in self._foes]:
             raise PipwiseError(f"{both[0]} cannot be on both sides", "Name the party and the foes apart.")
@@ -113,7 +119,7 @@ class Encounter:
             raise PipwiseError(f"the seconds must be a number above 0, not {seconds!r}")
         foes, limits = list(islice(cycle(self._foes), count)), limits or current_limits()
         rule, params = self._question(foes)
-        tell = progress and (lambda text: progress(f"Against {count}. {text.splitlines()[0]}"))
+        tell = progress and (lambda text: progress(f"Against {counted(count, 'foe')}. {text.splitlines()[0]}"))
         own = self._game.encounter_settings
         changed = {name: value for name, value in self._settings.items() if value != own[name].default}
         party, names = (tuple(each.name for each in side) for side in (self._party, foes))
@@ -168,8 +174,8 @@ def _named(cast: Cast, names: Names) -> list[Record]:
     return [cast.named(name) for each in listed for name in ([each] if cast.find(each) else read_value(_NAMES, each))]
 
 
-def _game_of(shelf: Shelf, cast: Cast, named: Sequence[Record]) -> Game:
-    if len(names := list(dict.fromkeys(each.game for each in named))) > 1:
+def _game_of(shelf: Shelf, cast: Cast, named: Sequence[str]) -> Game:
+    if len(names := list(dict.fromkeys(named))) > 1:
         raise PipwiseError(f"those sheets are of {in_a_row(names)}", "Name those of one game.")
     names = names or list(dict.fromkeys(each.game for each in cast.sheets()))
     games = [game for game in shelf.each(names) if game.encounter]

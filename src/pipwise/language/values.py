@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from itertools import groupby
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_typeddict
 
@@ -87,7 +88,7 @@ def read_value(parameter: Parameter, value: Any) -> Any:
         read = _read(value, parameter.kind, Param())
         return _dice_text(read) if isinstance(read, str) and takes_dice(parameter) else read
     except _UnfitError as unfit:
-        shown = (value or "empty") if isinstance(value, str) else show_value(value)
+        shown = (value if isinstance(value, str) else show_value(value)) or "empty"
         hint = joined(" ", [f"It takes {describe_kind(parameter.kind)}.", *unfit.args])
         raise PipwiseError(f"{parameter.name} cannot be {shown[:200]}", hint) from None
 
@@ -278,7 +279,14 @@ def _read_items(value: Any, origin: Any, parts: tuple[Any, ...], about: Param) -
     kinds = parts if fixed else (parts or (Any,))[:1] * len(items)
     if len(items) != len(kinds) or len(items) < about.least_items:
         raise _UnfitError
-    return [_read(item, kind, Param(about.low, about.high)) for item, kind in zip(items, kinds, strict=True)]
+    read = []
+    for number, (item, kind) in enumerate(zip(items, kinds, strict=True), 1):
+        try:
+            read.append(_read(item, kind, Param(about.low, about.high)))
+        except _UnfitError as unfit:
+            is_one_of_many = isinstance(item, Mapping) and len(items) > 1
+            raise _UnfitError(*[f"Number {number} will not do."] * is_one_of_many, *unfit.args) from None
+    return read
 
 
 def listed_fields(kind: Any) -> dict[str, Parameter] | None:
@@ -351,3 +359,24 @@ def show_value(value: Any) -> str:
     if isinstance(value, Mapping) or (listed and any(isinstance(item, Mapping | list | tuple) for item in value)):
         return json.dumps(value, default=label, separators=(",", ":"), skipkeys=True)
     return ",".join(map(show_value, value)) if listed else label(value)
+
+
+def _is_named_list(value: Any) -> bool:
+    return type(value) in (list, tuple) and all(type(item) is dict and type(item.get("name")) is str for item in value)
+
+
+def brief_value(value: Any) -> str:
+    """As `show_value`, but a list of mappings that have names is just those names."""
+    return ", ".join(item["name"] for item in value) if _is_named_list(value) else show_value(value)
+
+
+def told_value(value: Any) -> str:
+    """As `show_value`, but a list of mappings that have names is in words: `Troll (health 12), 2 Rat (health 3)`."""
+    if not _is_named_list(value):
+        return show_value(value)
+    told = []
+    for item, same in groupby(value):
+        rest = ", ".join(f"{key} {show_value(each)}" for key, each in item.items() if key != "name")
+        count = len(list(same))
+        told.append(f"{count} " * (count > 1) + item["name"] + f" ({rest})" * bool(rest))
+    return ", ".join(told)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from pipwise.dice.exact import exact_number
-from pipwise.language.values import show_value
+from pipwise.language.values import brief_value, show_value
 from pipwise.sweeps.samples import Sample
 
 AxisKind = Literal["parameter", "policy", "goal", "rows", "versus"]
@@ -23,8 +23,9 @@ class Axis:
 
     @property
     def labels(self) -> list[str]:
-        """The values as they would be typed."""
-        return [show_value(value) or "none" for value in self.values]
+        """The values as they would be typed. Lists of named records go by those names, if that tells them apart."""
+        brief = [brief_value(value) or "none" for value in self.values]
+        return brief if len(set(brief)) == len(brief) else [show_value(value) or "none" for value in self.values]
 
     @property
     def is_numeric(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress
 
-from pipwise.language.values import show_value
+from pipwise.language.values import show_value, told_value
 from pipwise.render.figures import fraction, is_wide
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs, width_of
 from pipwise.sweeps.ranking import slack
@@ -47,7 +47,7 @@ def with_warnings(warnings: Sequence[str], report: str, page: Page) -> str:
 def heading_lines(sweep: Sweep, page: Page = _UNWRAPPED) -> list[str]:
     """The title, the fixed settings, and the placeholders that the title does not own to."""
     fixed, made_up = (
-        one_line(" ".join(f"{name}={show_value(value)}" for name, value in each.items()))
+        one_line(" ".join(f"{name}={told_value(value)}" for name, value in each.items()))
         for each in (sweep.fixed, sweep.placeholders)
     )
     lines = [sweep.title, *(page.wrap(f"With {fixed}") if fixed else [])]

@@ -16,7 +16,7 @@ from pipwise.language.blame import blaming
 from pipwise.language.params import REQUIRED
 from pipwise.language.policies import Policy
 from pipwise.language.slips import Sloppy
-from pipwise.language.values import show_value
+from pipwise.language.values import show_value, told_value
 from pipwise.render.layout import one_line
 
 
@@ -55,7 +55,7 @@ def heading(question: Question) -> list[str]:
     if isinstance(question.rule, NotationRule):
         return reading_lines(question.rule.reading)
     parameters = question.rule.parameters
-    settings = {name: one_line(f"{name}={show_value(value)}") for name, value in question.values.items()}
+    settings = {name: one_line(f"{name}={told_value(value)}") for name, value in question.values.items()}
     changed = [
         name
         for name, value in question.values.items()

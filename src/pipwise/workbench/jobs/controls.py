@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, get_args, get_origin
@@ -11,13 +12,14 @@ from pipwise.api.catalogue import summary
 from pipwise.api.loader import NotationRule
 from pipwise.api.policy_arguments import arguments_of
 from pipwise.api.typos import rules_from
+from pipwise.campaigns.sheets import stored
 from pipwise.dice.exact import exact_number
 from pipwise.errors import PipwiseError
 from pipwise.language.bytecode import nested_code
-from pipwise.language.params import REQUIRED, Param, Parameter, options_of
+from pipwise.language.params import REQUIRED, Omitted, Param, Parameter, options_of
 from pipwise.language.policies import Policy, named_policies, own_policies
 from pipwise.language.rules import AnyRule
-from pipwise.language.values import describe_kind, show_value, unwrap
+from pipwise.language.values import describe_kind, listed_fields, show_value, unwrap
 from pipwise.sweeps.alternatives import declares_dice
 from pipwise.workbench.jobs.questions import rules_of
 from pipwise.workbench.topic import Topic
@@ -30,7 +32,7 @@ class Control(NamedTuple):
     """How one value is set. Values are text, as they would be typed."""
 
     name: str
-    kind: Literal["number", "switch", "choice", "choices", "counts", "text"]
+    kind: Literal["number", "switch", "choice", "choices", "counts", "records", "text"]
     default: str | None
     """None where a value must be given."""
     help: str = ""
@@ -45,6 +47,8 @@ class Control(NamedTuple):
     """Whether one value may have commas in it."""
     names: tuple[str, ...] = ()
     """For counts: the keys of a mapping, each of which takes a number."""
+    fields: "tuple[Control, ...]" = ()
+    """For records: what each one holds."""
 
 
 class About(NamedTuple):
@@ -98,13 +102,19 @@ def control_for(parameter: Parameter) -> Control:
     control = Control(parameter.name, "text", default, about.help, describe_kind(parameter.kind), mark)
     is_dice = declares_dice(parameter.kind)
     control = control._replace(is_dice=is_dice, is_list=is_dice or any(map(_is_list, options_of(parameter.kind))))
+    if fields := listed_fields(parameter.kind):
+        return _for_records(control, parameter, fields)
     if kind is bool and default in ("true", "false"):
         return control._replace(kind="switch")
-    if kind is bool and default is None:
+    if kind is bool and (default is None or parameter.default is Omitted.DEFAULT):
         return control._replace(kind="choice", choices=("true", "false"))
     if has_names(kind):
         names = tuple(map(show_value, get_args(kind) or list(kind)))
-        return control._replace(kind="choice", choices=names) if default in (None, *names) else control
+        return (
+            control._replace(kind="choice", choices=names)
+            if default in (None, *names) or parameter.default is Omitted.DEFAULT
+            else control
+        )
     if kind in (int, float, Fraction):
         return control._replace(kind="number", slider=_slider(parameter, ends, kind is int))
     if get_origin(kind) in (dict, Mapping) and isinstance(parameter.default, Mapping) and len(get_args(kind)) == 2:
@@ -112,6 +122,15 @@ def control_for(parameter: Parameter) -> Control:
         if get_origin(keys) is Literal and unwrap(items, ends)[0] in (int, float):
             return control._replace(kind="counts", names=tuple(map(show_value, get_args(keys))))
     return control
+
+
+def _for_records(control: Control, parameter: Parameter, fields: Mapping[str, Parameter]) -> Control:
+    """A field that is a list of records in its turn is typed as text."""
+    if isinstance(parameter.default, list | tuple):
+        with suppress(PipwiseError):
+            control = control._replace(default=show_value(stored(parameter.default)) or "[]")
+    plain = (each._replace(kind=Any) if listed_fields(each.kind) else each for each in fields.values())
+    return control._replace(kind="records", fields=tuple(map(control_for, plain)))
 
 
 def has_names(kind: object) -> bool:

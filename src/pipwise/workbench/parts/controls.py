@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from json import dumps
 from typing import Any
 
@@ -14,6 +15,7 @@ from pipwise.language.params import REQUIRED, Param, Parameter
 from pipwise.language.values import Typed, read_value, show_value
 from pipwise.workbench.jobs.controls import Control
 from pipwise.workbench.parts.basics import box, field, text
+from pipwise.workbench.parts.records import RecordList, rows_in
 
 Change = Callable[[str, str], None]
 """Is given a control's name and its new text."""
@@ -75,6 +77,8 @@ def _draw(control: Control, value: str | None, change: Change, pause: int) -> No
             )
         elif control.kind == "counts" and (counts := _counts_in(control, value or "")) is not None:
             made = _count_boxes(control, counts, change, pause)
+        elif control.kind == "records" and (rows := rows_in(control, value or "")) is not None:
+            made = RecordList(control, rows, partial(change, name), pause).root
         else:
             made = typed = ui.input(value=value or "", on_change=lambda event: change(name, event.value.strip()))
             typed.props(f"outlined dense spellcheck=false debounce={pause}")

@@ -105,6 +105,7 @@ class Table:
             with box("line campaign-tools"):
                 button("Add a character", lambda: self._add(False), primary=True, icon="person_add")
                 button("Add a foe", lambda: self._add(True))
+                self._odds_button = button("Party odds", self._weigh)
                 self._undo_button = button("Undo", self._undo, icon="undo")
                 self._secrets = ui.switch("Show secrets", on_change=self._show_secrets)
             with box() as self._seating:
@@ -163,10 +164,13 @@ class Table:
         self._pane.ask(self._show, look, self._place(), bool(self._secrets.value), self._log.up_to)
 
     def _show(self, found: Look) -> None:
+        if self._look and self._look.last != found.last:
+            self._desk.outdate()
         self._look = found
         self._cards.show(found)
         self._log.show(found)
         self._empty.visible, self._seating.visible = not found.cards, bool(found.cards)
+        self._odds_button.visible = bool(found.fought)
         self._importing.visible = not found.length
         self._secrets.visible = found.has_secrets or bool(self._secrets.value)
         self._undo_button.enabled = found.last is not None
@@ -242,6 +246,10 @@ class Table:
     def _add(self, foe: bool) -> None:
         if self._look:
             self._desk.add(self._look.games, foe)
+
+    def _weigh(self) -> None:
+        if self._look and self._look.fought:
+            self._desk.weigh(self._look.fought)
 
     def _edit(self, card: Card) -> None:
         self._desk.edit(card, bool(self._secrets.value))

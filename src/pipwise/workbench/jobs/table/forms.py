@@ -5,7 +5,8 @@ from contextlib import suppress
 from types import NoneType, UnionType
 from typing import NamedTuple, Union, get_args, get_origin
 
-from pipwise.campaigns.descriptions import Blank, action_blanks, creation_blanks, ruling_blanks
+from pipwise.campaigns.descriptions import Blank, action_blanks, creation_blanks, ruled, ruling_blanks
+from pipwise.campaigns.encounters import SECONDS, stands
 from pipwise.campaigns.games import fields_of_sheet, sheets_wanted
 from pipwise.campaigns.sheets import as_typed, restored
 from pipwise.errors import PipwiseError
@@ -14,6 +15,9 @@ from pipwise.language.values import unwrap
 from pipwise.workbench.jobs.controls import Control, control_for, has_names
 from pipwise.workbench.jobs.table.campaign_file import Place, open_campaign
 from pipwise.workbench.worker import Work
+
+PARTY, FOES, TIME = "the party", "its foes", "seconds for each fight"
+"""The controls of an encounter, whose names no parameter can have."""
 
 
 class Blanks(NamedTuple):
@@ -94,3 +98,17 @@ def action_form(work: Work, place: Place, actor: str, action: str) -> Blanks:
     if not (found := game.actions(record.role).get(action)):
         raise PipwiseError(f"{record.name} has no action {action}")
     return _parted(action_blanks(cast, game, record, found))
+
+
+def encounter_form(work: Work, place: Place, name: str) -> Blanks:
+    campaign = open_campaign(work, place)
+    cast, game = campaign.cast(), campaign.shelf.stored(name)
+    standing = [each for each in cast.sheets() if each.game == name and stands(game, each)]
+    own = _parted([ruled(cast, game, each) for each in game.encounter_settings.values()])
+    sides = [
+        Control(side, "choices", None, "If you pick nobody, it takes all who stand", "names", choices=names)
+        for side, role in ((PARTY, "character"), (FOES, "foe"))
+        for names in [tuple(each.name for each in standing if each.role == role)]
+    ]
+    time = Control(TIME, "number", str(SECONDS), "A fight that takes longer to solve is estimated", "a number above 0")
+    return Blanks([*sides, time, *own.controls], own.rulings)

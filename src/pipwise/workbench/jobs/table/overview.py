@@ -59,6 +59,8 @@ class Look(NamedTuple):
     last: Logged | None
     has_secrets: bool
     warning: str
+    fought: list[str]
+    """The games that have a character and a foe here, and can give a party's odds."""
 
 
 def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
@@ -75,6 +77,7 @@ def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
         if name in games and "shared" in games[name].kinds:
             shared[name] = cast.shared(games[name])
     records = [*sorted(cast.sheets(), key=lambda record: record.role), *shared.values()]
+    roles = {(record.game, record.role) for record in records}
     try:
         campaign.store.check_writable()
         warning = ""
@@ -91,6 +94,7 @@ def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
         _logged(last[0]) if last else None,
         any(record.secret for record in records),
         warning,
+        [name for name, game in games.items() if game.encounter and {(name, "character"), (name, "foe")} <= roles],
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from nicegui import ui
 
+from pipwise.campaigns.encounter_words import Verdict
 from pipwise.campaigns.records import Unfinished
 from pipwise.errors import PipwiseError
 from pipwise.plays.chance import as_seed
@@ -13,12 +14,14 @@ from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
 from pipwise.workbench.jobs.table import edits, forms
 from pipwise.workbench.jobs.table.actions import Doing, Reply, act
 from pipwise.workbench.jobs.table.campaign_file import Place
+from pipwise.workbench.jobs.table.encounters import chances
 from pipwise.workbench.jobs.table.overview import Card
 from pipwise.workbench.parts.basics import box, button, field, menu, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.stage import Stage, is_waiting, read_seed
 from pipwise.workbench.parts.table.cards import in_words
+from pipwise.workbench.parts.table.verdicts import draw_verdict
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem, problem_of
 from pipwise.workbench.write_queue import WritingLane
@@ -58,6 +61,7 @@ class Desk:
             self._head = box("stack")
             self._blanks = Pane(visit, keeps_body=True)
             self._writer = Pane(visit, keeps_body=True, lane=WritingLane)
+            self._chances = Pane(visit, keeps_body=True)
         self._root.visible = False
         self._send: Callable[[], None] = lambda: None
         self._root.on("keydown.enter", lambda: self._send(), js_handler=_ENTER)
@@ -77,8 +81,9 @@ class Desk:
         self._opening += 1
         self.doing = self._forms = None
         self._blanks.drop()
+        self._chances.drop()
         self._writer.hush()
-        for part in (self._head, self._blanks.body, self._writer.body):
+        for part in (self._head, self._blanks.body, self._writer.body, self._chances.body):
             part.clear()
 
     @property
@@ -111,11 +116,14 @@ class Desk:
                 self._forms.append(Form(blanks.rulings))
         self._root.client.run_javascript(_COME.format(self._root.id))
 
+    def _values(self) -> dict[str, str]:
+        return {name: value for form in self._forms or () for name, value in form.values.items()}
+
     def _buttons(self, label: str, submit: Callable[[dict[str, str]], None]) -> ui.element:
         def send() -> None:
             if self._forms is None or is_waiting(self._writer):
                 return
-            values = {name: value for form in self._forms for name, value in form.values.items()}
+            values = self._values()
             if blank := [in_words(name) for name in self._needed if name not in values]:
                 self._writer.fail(Problem(f"Still to be filled in: {', '.join(blank)}"))
             else:
@@ -158,6 +166,37 @@ class Desk:
         self._open(f"Rulings of {game}", "They hold for the whole campaign.")
         self._ask_for(forms.rulings_form, game)
         self._buttons("Save", lambda values: self._write(edits.rule, game, values))
+
+    # A party's chances
+
+    def weigh(self, games: Sequence[str]) -> None:
+        def ask(is_even: bool) -> None:
+            if self._forms is not None:
+                self._chances.body.clear()
+                self._chances.ask(show, chances, self._place(), game.value, self._values(), is_even)
+
+        def show(verdict: Verdict) -> None:
+            with self._chances.body.clear():
+                draw_verdict(verdict)
+
+        self._open("Party odds", "They go by the sheets as they stand. Asking changes nothing.")
+        with self._head, box("line naming") as naming:
+            options = {game: game for game in games}
+            game = menu("Game", options, games[0], lambda game: self._ask_for(forms.encounter_form, game))
+        naming.visible = len(games) > 1
+        self._ask_for(forms.encounter_form, games[0])
+        self._send = lambda: ask(False)
+        with self._writer.body, box("line"):
+            button("What are the odds?", self._send, primary=True)
+            button("How many make it even?", lambda: ask(True))
+            button("Close", self.close)
+
+    def outdate(self) -> None:
+        """Take away any odds, since the campaign has changed."""
+        if self._chances.body.default_slot.children or is_waiting(self._chances):
+            self._chances.drop()
+            with self._chances.body.clear():
+                text("The campaign has changed. Ask again for the odds as they are now.", "verdict note")
 
     # Actions
 
