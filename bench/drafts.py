@@ -48,8 +48,14 @@ def one_turn() -> None:
     compare("A turn of Can't Stop, beside memoised Python", ours, theirs, 0.25)
 
 
+def parties() -> None:
+    for name in ("slay.party", "energy.party"):
+        _, run = odds(name, 3)
+        report(f"`{name}`, cold", f"{run.seconds:.1f} s, {run.megabytes:,.0f} MB", "10 s", run.seconds < 10)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (rewrites, blackjack, one_turn)}
+    parts = {part.__name__: part for part in (rewrites, blackjack, one_turn, parties)}
     heading("First drafts")
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -1,4 +1,7 @@
-"""The known answers in games.json, which come from a separate solver that tries every legal move."""
+"""The known answers in games.json, which come from a separate solver that tries every legal move.
+
+Those of the parties come from the same rulings written with plain integers.
+"""
 
 import json
 from fractions import Fraction

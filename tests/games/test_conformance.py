@@ -28,6 +28,7 @@ RULES = {
     "energy.clash": (DUEL, "foe_die", "won energy"),
     "energy.fight": (f"{DUEL} foe_wounds", WOUNDS, "won energy wounds_taken"),
     "energy.day": (f"{DUEL} foe_wounds fights foes", WOUNDS, "won energy wounds_taken"),
+    "energy.party": ("heroes foes energy", f"{WOUNDS} share_energy", "won standing energy"),
     "iron.blind_mission": ("level skills objectives attempts hidden", "medal_ones_bite", "done medals"),
     "iron.check": ("level skills medals", "medal_ones_bite", "success medals"),
     "iron.mission": ("level skills objectives attempts feats", "medal_ones_bite", "done medals"),
@@ -38,8 +39,13 @@ RULES = {
     "slay.task": ("skilled target", "", ""),
     "slay.attack": ("foe_defence", SLAY, "hit dodge"),
     "slay.fight": ("health defence damage foe_health foe_defence foe_damage", f"{SLAY} hero_first", "won health"),
+    "slay.party": ("heroes foes", f"{SLAY} hero_first foe_targets", "won standing"),
 }
-SMALLER = {"dune.bluff": {"troops": 4, "foe_troops": 2, "cards": 1, "foe_cards": 1}}
+SMALLER = {
+    "dune.bluff": {"troops": 4, "foe_troops": 2, "cards": 1, "foe_cards": 1},
+    "energy.party": {"energy": 1, "wounds": 1, "foes": [{}]},
+    "slay.party": {"heroes": [{"health": 6}, {"health": 6}], "foes": [{"foe_health": 8}]},
+}
 every_rule = pytest.mark.parametrize("name", RULES)
 
 
@@ -124,6 +130,8 @@ def test_simulation_agrees_with_the_solver(name):
         ("mythic.attack", {"offence": 3}),
         ("mythos.scene", {"difficulties": ["difficult", "epic"], "faces": [0, 2], "award": [1, 1, 1, 0, 0, 0]}),
         ("slay.fight", {"health": 6}),
+        ("slay.party", SMALLER["slay.party"]),
+        ("energy.party", SMALLER["energy.party"]),
     ],
 )
 def test_a_users_rule_may_call_it_with_plain_values(name, params):

@@ -79,7 +79,8 @@ class Campaign:
     ) -> Prospect:
         """The `chance` that a party beats some foes, as they stand. A side that is not named is everyone who stands.
 
-        A fight that takes more than `seconds` to solve is estimated, and then has an `interval`. `params` sets rulings.
+        `params` sets rulings. A fight that takes more than `seconds` to solve is estimated, and then has an `interval`;
+        if it has secret picks, it raises `LimitError` instead.
         """
         return self._encounter(party, against, params).odds(seconds, limits, progress)
 

@@ -67,7 +67,10 @@ def even_verdict(found: EvenFight) -> Verdict:
     nearest, most = found.nearest, found.tried[-1]
     count, kinds = len(nearest.foes), list(dict.fromkeys(most.foes))
     against = f"{_listed(nearest.foes)}, the party {_wins(nearest)}."
-    if abs(nearest.chance - 0.5) <= _EVEN:
+    if found.too_many:
+        answer = f"It takes {count} or more, but the fight against {found.too_many} is too large to solve in the time."
+        answer += f" Against {against}"
+    elif abs(nearest.chance - 0.5) <= _EVEN:
         answer = f"{count} {'makes' if count == 1 else 'make'} it an even fight. Against {against}"
     elif found.tried[0].chance < 0.5:
         answer = f"Even one is too many. Against {against}"
@@ -94,4 +97,4 @@ def odds_data(found: Prospect) -> dict[str, Any]:
 
 
 def even_data(found: EvenFight) -> dict[str, Any]:
-    return {"nearest": odds_data(found.nearest), "tried": list(map(odds_data, found.tried))}
+    return {"nearest": odds_data(found.nearest), "tried": list(map(odds_data, found.tried)), "too_many": found.too_many}

@@ -15,8 +15,10 @@ from pipwise.campaigns.sheets import kept_value, open_sheet, plainly_refusing
 from pipwise.errors import LimitError, PipwiseError, Remedy, in_a_row, suggest
 from pipwise.language.blame import blaming
 from pipwise.language.params import Param, Parameter
+from pipwise.language.reach import Reach
 from pipwise.language.rules import Rule
 from pipwise.language.values import bind_values, read_value
+from pipwise.language.verbs import reveal
 from pipwise.limits import Limits, Progress, current_limits
 from pipwise.render.figures import counted
 
@@ -46,6 +48,8 @@ class EvenFight:
     """The numbers of foes that were tried, the fewest first."""
 
     tried: tuple[Prospect, ...]
+    too_many: int | None = None
+    """The number at which the search ended, if that fight was too large and the party was ahead until then."""
 
     @property
     def nearest(self) -> Prospect:
@@ -53,6 +57,10 @@ class EvenFight:
         behind = [each for each in self.tried if each.chance < 0.5]
         ahead = [each for each in self.tried if each.chance >= 0.5]
         return min([*ahead[-1:], *behind[:1]], key=lambda each: abs(each.chance - 0.5))
+
+
+class _TooLargeError(LimitError):
+    """A fight can be neither solved nor estimated."""
 
 
 class Encounter:
@@ -105,12 +113,22 @@ class Encounter:
     ) -> EvenFight:
         """The foes are taken in order, over and over. Their number doubles until the party is behind."""
         tried: dict[int, Prospect] = {}
-        ahead, behind = 0, MOST_FOES + 1
+        ahead, behind, too_many = 0, MOST_FOES + 1, None
         while behind - ahead > 1:
             count = min(max(1, 2 * ahead), MOST_FOES) if behind > MOST_FOES else (ahead + behind) // 2
-            tried[count] = self._against(count, seconds, limits, progress)
-            ahead, behind = (count, behind) if tried[count].chance >= 0.5 else (ahead, count)
-            so_far(found := EvenFight(tuple(tried[each] for each in sorted(tried))))
+            try:
+                tried[count] = self._against(count, seconds, limits, progress)
+            except _TooLargeError:
+                if not tried:
+                    raise
+                behind = too_many = count
+            else:
+                ahead, behind = (count, behind) if tried[count].chance >= 0.5 else (ahead, count)
+            so_far(
+                found := EvenFight(
+                    tuple(map(tried.__getitem__, sorted(tried))), too_many if too_many == behind else None
+                )
+            )
         return found
 
     def _against(self, count: int, seconds: float, limits: Limits | None, progress: Progress | None) -> Prospect:
@@ -134,6 +152,12 @@ class Encounter:
                 if error.limit not in ("seconds", "states", "memory"):
                     raise
                 self._too_many = count
+        if Reach(rule, rule.__name__, {}).has(reveal):  # A learnt player misjudges these by too much.
+            raise _TooLargeError(
+                f"the fight against {counted(count, 'foe')} is too large to solve in the time, and has secret picks, "
+                "so no estimate of it could be trusted",
+                "Name fewer fighters, or allow more seconds.",
+            )
         played = simulate(
             rule, params, n=_PLAYS, policy="good", seconds=seconds, workers=1, limits=limits, progress=tell
         )

@@ -153,6 +153,16 @@ def power(stat: str, own: Stats, spent: int, other: Stats, other_spent: int) -> 
             return own.magic + spent - other_spent
 
 
+def muster(heroes: Sequence[Adventurer], stock: int | None) -> str:
+    """The wounds of each hero, and their own energy or the stock that they share."""
+    told = [
+        f"{hero} has taken {hero.wounds_taken} of {hero.wounds} wounds"
+        + (f", and has {hero.energy} energy." if stock is None else ".")
+        for hero in heroes
+    ]
+    return " ".join(told if stock is None else [*told, f"The party has {stock} energy."])
+
+
 def morale_die(morale: float) -> dict[str, Fraction]:
     """Whether an enemy gives up; a morale of 0.1 is exactly one in ten."""
     chance = Fraction(str(morale))
@@ -284,8 +294,8 @@ def melee(
     for name, (foe_stats, foe_die, foe_wounds, morale, foe_wounds_taken) in foes:
         while standing and foe_wounds_taken < foe_wounds:
             say(f"{name} has taken {foe_wounds_taken} of {foe_wounds} wounds.")
+            say(muster(standing, stock if share_energy else None))
             hero = choose("Who fights", standing)
-            say(f"{hero} steps up, having taken {hero.wounds_taken} of {hero.wounds} wounds.")
             ours = wounded(hero.stats, hero.wounds_taken * wound_penalty)
             theirs = wounded(foe_stats, foe_wounds_taken * wound_penalty)
             if share_energy:

@@ -131,6 +131,11 @@ def bank(prompt: str, options: list[str]) -> str | None:
     return "bank" if prompt == EFFORT else None
 
 
+def with_health(fighters: Sequence[Combatant]) -> str:
+    """Their names, each with the Health left and any dodge die."""
+    return ", ".join(f"{each} ({each.health} Health{f', dodge {each.dodge}' * bool(each.dodge)})" for each in fighters)
+
+
 def fight_title(health: int, foe_health: int, foe_defence: int, foe_damage: int) -> str:
     """Who fights whom."""
     foe = "a dragon" if (foe_defence, foe_damage) == (DRAGON_DEFENCE, DRAGON_DAMAGE) else "a foe"
@@ -250,14 +255,13 @@ def melee(order: list[Combatant], foe_targets: str, effort_saves_double_one: boo
         if not enemies:
             say("The party falls." if fighter.is_foe else "The party wins.")
             return Melee(False, 0) if fighter.is_foe else Melee(True, len(order))
+        say(f"{fighter} has {fighter.health} Health, and faces {with_health(enemies)}.")
         if fighter.is_foe:
             target = choose("Victim", enemies, by=1) if foe_targets == "best" else roll(enemies)
-            say(f"{fighter} attacks {target}, who has {target.health} Health.")
             hit = foe_attack(target.defence + target.dodge)
         else:
             fighter.dodge = 0
             target = choose("Target", enemies)
-            say(f"{fighter}, with {fighter.health} Health, attacks {target}, who has {target.health}.")
             hit, fighter.dodge = attack(target.defence, effort_saves_double_one, bank_on_hit, fighter.skilled)
         if hit:
             target.health -= fighter.damage

@@ -12,7 +12,7 @@ from pipwise.cli.table.campaign_file import game_flag, read_changes, table_verb
 if TYPE_CHECKING:
     from pipwise.campaigns.open_campaign import OpenCampaign
 
-_SECONDS = "How long one fight may take to solve. After that it is learnt for as long, and estimated.  [default: 15]"
+_SECONDS = "How long one fight may take to solve. After that it is estimated, if it can be.  [default: 15]"
 
 
 def _sides(command: Callback) -> Callback:

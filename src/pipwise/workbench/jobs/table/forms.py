@@ -110,5 +110,5 @@ def encounter_form(work: Work, place: Place, name: str) -> Blanks:
         for side, role in ((PARTY, "character"), (FOES, "foe"))
         for names in [tuple(each.name for each in standing if each.role == role)]
     ]
-    time = Control(TIME, "number", str(SECONDS), "A fight that takes longer to solve is estimated", "a number above 0")
+    time = Control(TIME, "number", str(SECONDS), "Past this it is estimated, if it can be", "a number above 0")
     return Blanks([*sides, time, *own.controls], own.rulings)
