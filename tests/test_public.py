@@ -33,9 +33,11 @@ THE_ENGINES = {
 ADDED = {
     **dict.fromkeys(("choose", "draw", "pool", "roll"), ("seen_by",)),
     "play": ("seconds", "plays"),
+    "review": ("tolerance",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
-    "strategy_card": ("seconds", "plays", "seed"),
+    "strategy_card": ("seconds", "plays", "seed", "tolerance"),
+    **dict.fromkeys(("strategy_tables", "grade_policy"), ("tolerance",)),
     "sweep": ("n", "seed", "seconds", "plays", "tolerance"),
     "tune": ("n", "seed", "seconds", "plays", "tolerance"),
 }
