@@ -75,7 +75,7 @@ def test_a_large_fight_is_labelled_as_an_estimate(den):
 def test_a_large_fight_with_secret_picks_gets_no_figure(duel):
     with pytest.raises(LimitError, match="too large to solve"):
         duel.odds(limits=Limits(states=5))
-    found = duel.even_fight(limits=Limits(states=200))
+    found = duel.even_fight(limits=Limits(states=400))
     assert (len(found.tried), found.too_many) == (1, 2)
 
 

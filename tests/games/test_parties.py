@@ -106,7 +106,7 @@ def records(keys, rows):
 @pytest.mark.parametrize(
     ("heroes", "foes", "rulings"),
     [
-        ([(4, 6, 2, True), (2, 4, 3, False)], [(5, 9, 2)], {}),
+        ([(4, 6, 2, True), (2, 4, 3, False)], [(3, 9, 2)], {}),
         ([(2, 5, 2, False), (2, 7, 3, False)], [(3, 8, 2), (2, 10, 2)], {"foe_targets": "random"}),
         ([(5, 6, 3, False)], [(3, 9, 1), (4, 7, 3)], {"hero_first": False, "bank_on_hit": False}),
         ([(1, 5, 1, False)] * 2, [(2, 4, 1)], {"effort_saves_double_one": False, "hero_first": False}),

@@ -10,7 +10,8 @@ from pipwise import Campaign, solve
 
 def test_heroes_and_foes_are_added_changed_and_removed(tabs):
     tab, heroes = tabs(), '[{"name":"<b>Ada</b>","health":3},{"name":"Bo","health":1}]'
-    page = tab.open(f"/explore?rule=slay.party&p.heroes={quote(heroes)}&p.foes={quote('[{}]')}")
+    foes = quote('[{"foe_health":1}]')
+    page = tab.open(f"/explore?rule=slay.party&p.heroes={quote(heroes)}&p.foes={foes}")
     page.get_by_role("group", name="heroes 2").get_by_role("button", name="Remove").click()
     page.get_by_role("group", name="foes 1").get_by_label("foe health").fill("0")
     expect(page.locator(".problem")).to_contain_text("foe_health takes a whole number from 1 to 100")
