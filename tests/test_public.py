@@ -33,6 +33,7 @@ THE_ENGINES = {
 ADDED = {
     **dict.fromkeys(("choose", "draw", "pool", "roll"), ("seen_by",)),
     "play": ("seconds", "plays"),
+    "read_roster": ("names",),
     "review": ("tolerance",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),

@@ -93,7 +93,7 @@ def test_a_plain_function_is_told_to_become_a_rule():
 
 def test_every_listed_name_loads():
     names = [entry["name"] for entry in list_rules()]
-    assert len(names) == 13
+    assert len(names) == 17
     assert [load(name).__name__ for name in names] == [name.partition(".")[2] for name in names]
     assert [entry["name"] for entry in list_rules("two.py")] == ["two.py:check", "two.py:twice"]
 

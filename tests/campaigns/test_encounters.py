@@ -47,6 +47,13 @@ def test_slay_goes_on_from_the_turn_that_was_reached_and_changes_nothing(den, ta
     assert table.file.read_bytes() == before
 
 
+@pytest.mark.parametrize("foe_targets", ["best", "random"])
+def test_twins_are_apart_in_the_order_of_play(den, foe_targets):
+    den.set("Troll", {"health": 2})
+    expected = twin_melee([(2, 6, 2, False)] * 2, [(2, 10, 3)] * 2, foe_targets)
+    assert den.odds("Bo,Bo", "Troll,Troll", {"foe_targets": foe_targets}).chance == pytest.approx(expected, abs=1e-9)
+
+
 def test_the_energy_duel_counts_wounds_and_leaves_out_the_fallen(duel):
     duel.add("Kit", "energy", {"stats": [2, 6, 4, 1], "energy": 1, "wounds_taken": 2})
     duel.add("Lee", "energy", {"wounds_taken": 3})

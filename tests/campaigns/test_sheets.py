@@ -72,7 +72,8 @@ def test_rulings_are_shown_and_marked(table):
     assert (table.sheet("Imp", "morale"), table.sheet("Ogre", "morale")) == (0.25, 0.5)
     data = table.json("show")
     assert data["rulings"] == {"energy": {"morale": 0.5, "wound_penalty": 2}}
-    assert data["default_rulings"] == {"energy": {"wounds": 3, "die": "d6", "morale": 0, "wound_penalty": 1}}
+    usual = {"wounds": 3, "die": "d6", "morale": 0, "wound_penalty": 1, "share_energy": False}
+    assert data["default_rulings"] == {"energy": usual}
     for_actions, _, for_sheets = table("actions Ada").partition("or give to one action")[2].partition("for one sheet")
     assert "wound_penalty=2" in for_actions and "morale" not in for_actions and "morale=0.5" in for_sheets
     assert "stands on the sheets" in table.refuses("do Ada clash Ogre morale=1")

@@ -331,7 +331,7 @@ def party(
         Param(help="The enemies in order; unless given, the stats are 3,1,2,5 and the wounds 2", least_items=1),
     ] = LEGEND,
     share_energy: ShareEnergy = False,
-    energy: Annotated[Energy, Param(help="The energy of each hero who is given none of their own")] = 20,
+    energy: Annotated[int, Param(0, 40, help="The energy of each hero who is given none of their own")] = 20,
     foe_die: FoeDie = "d6",
     wounds: Wounds = 3,
     wound_penalty: WoundPenalty = 1,
