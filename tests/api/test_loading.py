@@ -28,7 +28,7 @@ def test_rules_are_found_by_game_by_file_and_by_name(folder):
         ("slay.figth", "Did you mean slay.fight?"),
         ("sley.fight", "Did you mean slay.fight?"),
         ("fight", "energy.fight or slay.fight"),
-        ("slay", "Name one: slay.task, slay.attack, slay.fight."),
+        ("slay", "Name one: slay.task, slay.attack, slay.fight, slay.party."),
         ("two.py", "Name one: two.py:check, two.py:twice."),
         ("two.py:twise", "Did you mean two.py:twice?"),
         ("two:twice", "Did you mean two.py:twice?"),
