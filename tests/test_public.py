@@ -36,6 +36,7 @@ ADDED = {
     "play": ("seconds", "plays"),
     "reveal": ("others",),
     "score": ("to",),
+    "read_roster": ("names",),
     "review": ("tolerance",),
     "simulate": ("seconds", "plays"),
     "solve": ("tolerance",),
