@@ -7,7 +7,6 @@ from fractions import Fraction
 from pipwise.api.intervals import interval_for
 from pipwise.api.plays import terms_of, with_player
 from pipwise.api.question import Question
-from pipwise.api.reports.odds import sampled_for
 from pipwise.api.simulations import simulate_question
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, PipwiseError
@@ -101,7 +100,7 @@ def _sampled_card(
     if not (is_chance or spread or (good.spread == 0 and not good.scores)):
         notes.append("Every play by the card scored the same, so its interval cannot allow for a rare other score.")
     interval = interval_for(float(mean), spread, n, is_chance)
-    if interval and (theirs := sampled_for(good, side)[1]) and card:
+    if interval and (theirs := good.intervals[side] if good.intervals else good.interval) and card:
         better, worse = (interval, theirs)[:: search.sign]
         if better[0] > worse[1]:
             notes.append("The card beats the player that it was made from, so longer learning may give a better card.")

@@ -13,12 +13,14 @@ import numpy as np
 from pipwise.solvers.arithmetic import NEAR, Number, nearest_float, rational
 from pipwise.solvers.cycles import NoFractionError
 from pipwise.solvers.matrices import Mix, solve_matrix
-from pipwise.solvers.seats.logit import Floats, Pickers
+from pipwise.solvers.seats.logit import Pickers
 from pipwise.solvers.seats.stakes import SAME, Vector, against, regret_at
+from pipwise.solvers.seats.worths import Floats, Worths
 
 IRRATIONAL = "the sides must mix their picks, and the chances with which they do can be irrational"
 
 _SIMPLE = 10_000
+_TRACE = 0.01
 
 
 class Found(NamedTuple):
@@ -31,14 +33,6 @@ def solve_reveal(shape: Sequence[int], worths: Sequence[Vector], exact: bool) ->
     floats = [[nearest_float(each) for each in worth] for worth in worths] if exact else worths
     found = _Game(np.array(floats).T.reshape(len(shape), *shape)).solved()
     return found._replace(mixes=_in_rationals(shape, worths, found.mixes)) if found and exact else found
-
-
-def options_against(table: Floats, mixes: Sequence[Floats], side: int) -> Floats:
-    """What each of the side's options gives, in a table that has an axis for each side."""
-    for other in reversed(range(len(mixes))):
-        if other != side:
-            table = np.moveaxis(table, other, -1) @ mixes[other]
-    return table
 
 
 class _Game:
@@ -59,10 +53,33 @@ class _Game:
         is_duel = len(left) == 2 and np.ptp(tables[left].sum(axis=0)) <= self._slacks[left].sum()
         if not (mixes := _as_duel(tables[left[0]]) if is_duel else self._contested(left, tables[left])) and left:
             return None
-        for side, mix in zip(left, mixes or (), strict=True):
+        for side, mix in zip(left, self._evened(left, tables, mixes or []), strict=True):
             self._settled[side] = {int(self._options[side][at]): float(share) for at, share in enumerate(mix) if share}
         is_felt = any(np.ptp(tables[side]) > self._slacks[side] for side in sides if side not in left)
         return Found([self._settled[side] for side in sides], bool(left) and (not is_duel or is_felt))
+
+    def _evened(self, sides: list[int], tables: Floats, mixes: list[Floats]) -> list[Floats]:
+        """Where equilibria lie side by side, a side picks evenly among its best options, or else drops mere traces."""
+
+        def worths(mixes: list[Floats], at: int) -> Floats:
+            table = np.moveaxis(tables, 1 + at, 1)
+            for mix in reversed([*mixes[:at], *mixes[at + 1 :]]):
+                table = table @ mix
+            return table
+
+        def stands(mixes: list[Floats]) -> bool:
+            own = [worths(mixes, at)[side] for at, side in enumerate(sides)]
+            return all(np.max(own[at]) - own[at] @ mixes[at] <= self._slacks[side] / 8 for at, side in enumerate(sides))
+
+        for at, side in [*enumerate(sides)] * 2:
+            each = worths(mixes, at)
+            are_best = each[side] >= each[side].max() - self._slacks[side]
+            matters = np.any(np.ptp(each[:, are_best], axis=1) > self._slacks)
+            for weights in [are_best * 1.0] * bool(matters) + [mixes[at] * (mixes[at] > _TRACE * mixes[at].max())]:
+                if stands(tried := [*mixes[:at], weights / weights.sum(), *mixes[at + 1 :]]):
+                    mixes = tried
+                    break
+        return mixes
 
     def _narrowed(self, side: int) -> bool:
         """Settle the side, or strike out some of its options, if that can be done."""
@@ -90,12 +107,9 @@ class _Game:
         if len(pure) == 1:
             return pure[0]
         spans = np.ptp(tables.reshape(len(sides), -1), axis=1)
-
-        def worths(chances: Floats) -> Floats:
-            mixes = np.split(chances, np.cumsum(sizes[:-1]))
-            return np.concatenate([options_against(table, mixes, at) / spans[at] for at, table in enumerate(tables)])
-
-        return Pickers(sizes, worths, float(np.min(slacks / spans)) / 10).equilibrium() or next(iter(pure), None)
+        table = np.column_stack([tables.reshape(len(sides), -1).T / spans, np.zeros(tables[0].size)])
+        worths = Worths([range(len(sides))], [sizes], table)
+        return Pickers(worths, float(np.min(slacks / spans)) / 10).equilibrium() or next(iter(pure), None)
 
 
 def _as_duel(table: Floats) -> list[Floats]:

@@ -17,7 +17,7 @@ def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[..., Topi
         headline(found.heading)
         with box("figure"):
             if found.score:
-                text(found.score, "score", "strong")
+                text(found.score, "score" + " several" * bool(found.seats), "strong")
             text("\n".join(found.answer), "lines")
     text(found.kind)
     note_lines(found.notes)
