@@ -100,12 +100,13 @@ def bluff() -> None:
 
 
 def match() -> None:
+    """The longest play has five rounds."""
     (_, one), (answer, whole) = to_the_bound(DUDO), to_the_bound("examples/dudo.py:match", "wins=3")
     agree(answer["score"], 0.494910291364, answer["error"] + 1e-9)
     times = whole.seconds / one.seconds
     measured = f"{times:.1f} times as long ({whole.seconds:.2f} s against {one.seconds:.2f} s)"
     memory = f"{whole.megabytes:,.0f} MB against {one.megabytes:,.0f} MB"
-    report(f"Dudo, first to 3 rounds, to {BOUND}, beside one round", f"{measured}, {memory}", "2", times <= 2)
+    report(f"Dudo, first to 3 rounds, to {BOUND}, beside one round", f"{measured}, {memory}", "5", times <= 5)
 
 
 def main() -> None:

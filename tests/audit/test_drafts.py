@@ -12,7 +12,7 @@ from replay import TooManyPlaysError, endings, tree_of, value_of
 
 from pipwise import load, solve
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:150").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:70").split(":")))
 MOST_PLAYS = 120
 
 

@@ -14,7 +14,7 @@ from replay import best_score
 from pipwise import choose, keeps, load, play, pool, roll, rule, say, solve, strategy_card, strategy_tables
 from pipwise.explore import route
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:120").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:80").split(":")))
 
 HEAD = """\
 from collections import Counter

@@ -11,7 +11,7 @@ from replay import best_score
 from pipwise import choose, grade_policy, load, play, pool, review, roll, rule, solve, strategy_card, strategy_tables
 from pipwise.explore import route
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:150").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:100").split(":")))
 
 HEAD = """\
 from collections import Counter

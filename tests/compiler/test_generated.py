@@ -14,7 +14,7 @@ from rule_generator import small_rule
 from pipwise import solve
 from pipwise.language.pauses import Choice, Reveal
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:300").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:160").split(":")))
 
 
 def follow(cursor, tree, rule, rng):

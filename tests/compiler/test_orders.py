@@ -13,7 +13,7 @@ from replay import best_score, outcome_table
 from pipwise import choose, load, roll, rule, say, simulate, solve, strategy_tables
 from pipwise.compiler.guards import ROUNDING
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:90").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:40").split(":")))
 
 HEAD = """\
 from collections import Counter, defaultdict

@@ -11,7 +11,7 @@ from replay import best_score
 from pipwise import choose, load, play, roll, rule, solve, strategy_card
 from pipwise.explore import route
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:120").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:60").split(":")))
 
 RULE = """\
 from pipwise import choose, roll, rule

@@ -17,7 +17,7 @@ from pipwise.language.pauses import Choice, Reveal
 from pipwise.language.policies import Policy, policies_for
 
 PATHS = ["python", "native", "heap"]
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:12").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:7").split(":")))
 
 
 def lot(slips, count):

@@ -28,9 +28,7 @@ def test_in_fractions(rule, params, value):
 
 
 @pytest.mark.parametrize("settings", [{}, {"tolerance": 0.001}], ids=["tight", "loose"])
-@pytest.mark.parametrize(
-    ("rule", "params", "value"), [*SMALL, *LARGER, *BUILT_IN, ("dune.bluff", {}, -3.939246367367)], ids=named
-)
+@pytest.mark.parametrize(("rule", "params", "value"), SMALL + LARGER + BUILT_IN, ids=named)
 def test_in_floats(rule, params, value, settings):
     result = solve(rule, params, **settings)
     assert result.error <= settings.get("tolerance", 1e-6)
@@ -41,3 +39,11 @@ def test_in_floats(rule, params, value, settings):
 def test_no_reply_gains_on_the_strategy(rule, params, value):
     cursor = solve(rule, params, exact=True).strategy.cursor()
     assert judge(Game(rule, params), asking(cursor)).replies == (value, value)
+
+
+def test_dune_with_secret_cards_after_a_large_reveal():
+    """HiGHS has one pool of threads for the whole process, which the reveal has set up."""
+    assert solve("dune.battle", {"troops": 12, "foe_troops": 12, "leaders": [1, 2, 3], "foe_leaders": [2, 3, 4]})
+    result = solve("dune.bluff")
+    assert result.error < 1e-9
+    assert result.score == pytest.approx(-3.939246367367, abs=1e-9)

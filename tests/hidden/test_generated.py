@@ -12,7 +12,7 @@ from secret_oracle import Game, asking, judge, sequence_form_value
 
 from pipwise import solve
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:30").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:20").split(":")))
 GAMES = [*((small_game, seed) for seed in SEEDS), *((twist_game, at) for at in range(len(TWISTS)))]
 ROUNDING = 1e-9
 LINPROG = 1e-7

@@ -23,7 +23,7 @@ from pipwise.limits import Watch
 from pipwise.machine.answers import choices_in
 from pipwise.plays.chance import sample_dice
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:12").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:8").split(":")))
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -8,7 +8,7 @@ import gc
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import partial
+from functools import lru_cache, partial
 from inspect import unwrap
 from types import FunctionType, MethodType
 from typing import Any, Literal, NamedTuple
@@ -90,7 +90,7 @@ def look_of(value: Any, by_words: bool = True, around: tuple[int, ...] = ()) -> 
         return tuple, *[each if type(each) is int else look_of(each, by_words, around) for each in value]
     if callable(value) and (name := getattr(value, "__name__", isinstance(value, partial))):
         return callable, name, look_of(_bound_into(value), by_words, around)
-    if by_words and _has_words(kind) and not is_unchangeable(value) and " at 0x" not in (words := str(value)):
+    if by_words and has_words(kind) and not is_unchangeable(value) and " at 0x" not in (words := str(value)):
         return str, words
     if (parts := parts_of(value)) is None:
         return kind.__name__, value if hashes_by_value(value) else repr(value)
@@ -119,7 +119,8 @@ def _bound_into(function: Any) -> list[Any]:
     return [max(places, default=None), held, function.__defaults__, function.__kwdefaults__]
 
 
-def _has_words(kind: type) -> bool:
+@lru_cache(maxsize=1024)
+def has_words(kind: type) -> bool:
     """Whether the user has written how it prints."""
     if not is_users_class(kind):
         return False

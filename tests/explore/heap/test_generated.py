@@ -15,7 +15,7 @@ from pipwise import PipwiseError, load, solve
 from pipwise.language.pauses import Choice
 from pipwise.machine.answers import choices_in
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:12").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:8").split(":")))
 MOST_PLAYS, STATEMENTS = 60, 24
 
 

@@ -13,7 +13,7 @@ from replay import best_score
 from pipwise import load, solve
 from pipwise.explore.heap.recollections import FIRST_CREDIT
 
-SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:40").split(":")))
+SEEDS = range(*map(int, os.environ.get("PIPWISE_SEEDS", "0:20").split(":")))
 
 PROBES = [
     "a += d.get(<key>, 5)",

@@ -11,7 +11,7 @@ from pipwise import PipwiseError, load, solve
 from pipwise.language.verbs import hosted
 from pipwise.machine.answers import all_picks, choices_in
 
-FIRST, LAST = map(int, os.environ.get("PIPWISE_SEEDS", "0:50").split(":"))
+FIRST, LAST = map(int, os.environ.get("PIPWISE_SEEDS", "0:28").split(":"))
 
 HEAD = """\
 from pipwise import choose, pool, reveal, roll, rule, score

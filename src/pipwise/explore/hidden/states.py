@@ -12,7 +12,7 @@ from pipwise.graph import CHANCE
 from pipwise.language.blame import USER_FAULTS, blame
 from pipwise.language.objects import SIMPLE
 from pipwise.language.pauses import Audience, Pause, Picks, Reveal, Secret
-from pipwise.language.sights import Showing, Sight, asked, look_of, seen, shown_to
+from pipwise.language.sights import Showing, Sight, asked, has_words, look_of, seen, shown_to
 from pipwise.limits import Watch
 from pipwise.machine.answers import all_picks, choices_in, node_kind
 from pipwise.machine.keys import Key
@@ -76,6 +76,7 @@ class States:
         """Those that have been asked for."""
         self.blurred = ""
         """The words of two things that differ, but that a side takes for the same since it sees only those words."""
+        self._may_blur = any(map(has_words, machine.constants.reach.classes)) or machine.constants.reach.open
         self._wholes: dict[Sight, Hashable] = {}
         self._numbers: dict[tuple[Step, Stack], int] = {}
         self._sight_numbers: dict[Sight, int] = {}
@@ -202,7 +203,7 @@ class States:
     def _numbered(self, sights: Iterable[Sight]) -> tuple[int, ...]:
         numbers = []
         for sight in sights:
-            if type(sight.value) not in SIMPLE and sight.kind != "asked" and not self.blurred:
+            if type(sight.value) not in SIMPLE and sight.kind != "asked" and self._may_blur and not self.blurred:
                 whole = look_of(sight.value, by_words=False)
                 self.blurred = sight.words if self._wholes.setdefault(sight, whole) != whole else ""
             numbers.append(number := self._sight_numbers.setdefault(sight, len(self.sights)))

@@ -23,7 +23,7 @@ from pipwise.solvers.seats.stakes import Stakes, Vector
 
 
 def _kernel(graph: Graph) -> Kernel:
-    return load(shared, forward, seats, SEATS=graph.seats)
+    return load(shared, forward, seats, SEATS=graph.seats, HAS_GAINS=int(any(gain for _, gain in graph.meanings)))
 
 
 def solve_seated_natively(graph: Graph) -> SeatedSolution:
@@ -99,6 +99,7 @@ class _NativeSolution(SeatedSolution):
             gains=gains,
             floors=array("d", stakes.floors),
             guesses=zeros("d", graph.seats),
+            sums=zeros("d", graph.seats),
             figures=figures,
         )
         vectors = _Vectors(self.seats, graph.seats)

@@ -13,8 +13,8 @@ from pipwise.solvers.arithmetic import NEAR, ROUNDING, UNDERFLOW
 from pipwise.solvers.native.work import MOST_SWEEPS, MOST_VISITS, Work, __member
 from pipwise.solvers.seats.stakes import SAME
 
-SEATS = 0
-"""How many sides there are, which is set for each graph."""
+SEATS = HAS_GAINS = 0
+"""How many sides there are, and whether any edge scores. Both are set for each graph."""
 
 MOST_TRIES, STRICT_TRIES = 14, 7
 SCALE, LARGEST_GAIN, SIZE, REGRET, CHANGE, MORE_STEPS, UNSETTLED, FIGURES = range(8)
@@ -28,6 +28,7 @@ class Seats(Struct):
     """Both have a number for each side."""
     floors: F64
     guesses: F64
+    sums: F64
     figures: F64
     used: int
     """How much of `mixes`."""
@@ -111,7 +112,15 @@ def _settle_hub(s: Seats, w: Work) -> bool:
 
 
 def __worth_to(s: Seats, w: Work, edge: int, side: int) -> float:
-    return s.values[w.targets[edge] * SEATS + side] + s.gains[w.labels[edge] * SEATS + side]
+    value = s.values[w.targets[edge] * SEATS + side]
+    return value + s.gains[w.labels[edge] * SEATS + side] if HAS_GAINS else value
+
+
+def __add_edge(s: Seats, w: Work, edge: int, share: float) -> int:
+    """Add its worths to `sums`. Gives the place of its target in the component, which is below 0 outside."""
+    for side in range(SEATS):
+        s.sums[side] += share * __worth_to(s, w, edge, side)
+    return w.places[w.targets[edge]] - 1 - w.first
 
 
 def __share_of(w: Work, node: int, edge: int) -> float:
@@ -123,33 +132,34 @@ def __share_of(w: Work, node: int, edge: int) -> float:
 
 def _sweep(s: Seats, w: Work, watched: int, is_loop: bool) -> None:
     """Changes are noted from the place `watched` on."""
-    figures, first = s.figures, w.first
+    figures, first, sums = s.figures, w.first, s.sums
     figures[REGRET] = figures[CHANGE] = figures[MORE_STEPS] = figures[UNSETTLED] = size = 0.0
     for place in range(first, w.last):
         node = __member(w, place)
-        start, end, is_chance = w.starts[node], w.starts[node + 1], w.kinds[node] == CHANCE
-        slope = steps = 0.0
-        if not is_chance:
+        start, end, steps, slope = w.starts[node], w.starts[node + 1], 0.0, 0.0
+        for side in range(SEATS):
+            sums[side] = 0.0
+        if w.kinds[node] == CHANCE:
+            for edge in range(start, end):
+                chance = w.chances[w.labels[edge]]
+                inner = __add_edge(s, w, edge, chance)
+                if inner >= 0:
+                    slope, steps = slope + chance * w.slopes[inner], steps + chance * w.spare[inner]
+        else:
             steps = __choose(s, w, node, is_loop)
             if w.picks[node] >= 0:
                 start += w.picks[node]
                 end = start + 1
-        for side in range(SEATS):
-            value = 0.0
             for edge in range(start, end):
-                share = w.chances[w.labels[edge]] if is_chance else __share_of(w, node, edge)
-                value += share * __worth_to(s, w, edge, side)
-            if place >= watched:
-                change = abs(value - s.values[node * SEATS + side])
-                figures[CHANGE] = max(figures[CHANGE], change)
-                figures[UNSETTLED] += not change <= 4 * ROUNDING * (abs(value) + s.floors[side])
-            s.values[node * SEATS + side], size = value, max(size, abs(value))
-        for edge in range(start, end if is_loop else start):
-            inner = w.places[w.targets[edge]] - 1 - first
-            if inner >= 0:
-                share = w.chances[w.labels[edge]] if is_chance else __share_of(w, node, edge)
-                slope += share * w.slopes[inner]
-                steps += share * w.spare[inner] if is_chance else 0.0
+                share = __share_of(w, node, edge)
+                inner = __add_edge(s, w, edge, share)
+                slope += share * w.slopes[inner] if inner >= 0 else 0.0
+        for side in range(SEATS if place >= watched else 0):
+            change = abs(sums[side] - s.values[node * SEATS + side])
+            figures[CHANGE] = max(figures[CHANGE], change)
+            figures[UNSETTLED] += not change <= 4 * ROUNDING * (abs(sums[side]) + s.floors[side])
+        for side in range(SEATS):
+            s.values[node * SEATS + side], size = sums[side], max(size, abs(sums[side]))
         if place >= watched:
             figures[MORE_STEPS] = max(figures[MORE_STEPS], steps + 1 - w.spare[place - first])
         w.slopes[place - first], w.spare[place - first] = slope, steps + 1

@@ -21,7 +21,7 @@ def by_highs(program: Program, exact: bool) -> list[Number] | None:
     equations = len(rows)
     rows += [{**each, variable: -one} for variable, sums in program.worst_cases for each in sums]
     solver: Any = highspy.Highs()
-    options = {"output_flag": False, "threads": 1, "small_matrix_value": 1e-12}
+    options = {"output_flag": False, "small_matrix_value": 1e-12}
     for name, value in (options | {f"{kind}_feasibility_tolerance": _TIGHT for kind in ("primal", "dual")}).items():
         solver.setOptionValue(name, value)
     lows, highs = numpy.zeros(program.size), numpy.full(program.size, numpy.inf)
