@@ -8,7 +8,7 @@ A pick below 0 is the place in `mixes` of the chance of each of the node's edges
 """
 
 from pipwise.graph import CHANCE, CHOICE, END, OPEN, REVEAL
-from pipwise.jit.language import F64, Struct
+from pipwise.jit.language import F64, Struct, prefetch
 from pipwise.solvers.arithmetic import NEAR, ROUNDING, UNDERFLOW
 from pipwise.solvers.native.work import MOST_SWEEPS, MOST_VISITS, Work, __member
 from pipwise.solvers.seats.stakes import SAME
@@ -61,6 +61,7 @@ def _solve_component(s: Seats, w: Work) -> bool:
             s.contested, chooser = node if chooser and chooser != w.kinds[node] else s.contested, w.kinds[node]
         widest, w.spare[place - w.first] = max(widest, w.starts[node + 1] - w.starts[node]), 0.0
         for edge in range(w.starts[node], w.starts[node + 1]):
+            prefetch(s.values, w.targets[edge] * SEATS)
             there = w.places[w.targets[edge]] - 1
             if there < w.first:
                 inherited = max(inherited, w.errors[w.targets[edge]])
@@ -97,7 +98,7 @@ def _settle_hub(s: Seats, w: Work) -> bool:
             s.values[hub + side] = s.guesses[side]
         w.slopes[own], w.spare[own] = 1.0, steps
         _sweep(s, w, w.last - 1, True)
-        is_near = tries >= STRICT_TRIES and s.figures[CHANGE] <= 16 * ROUNDING * s.figures[SIZE]
+        is_near = tries >= STRICT_TRIES and s.figures[CHANGE] <= 32 * ROUNDING * s.figures[SIZE]
         if (is_near or not s.figures[UNSETTLED]) and s.figures[MORE_STEPS] < 0.5:
             return True
         leak = 1 - w.slopes[own]
@@ -157,7 +158,7 @@ def _sweep(s: Seats, w: Work, watched: int, is_loop: bool) -> None:
         for side in range(SEATS if place >= watched else 0):
             change = abs(sums[side] - s.values[node * SEATS + side])
             figures[CHANGE] = max(figures[CHANGE], change)
-            figures[UNSETTLED] += not change <= 4 * ROUNDING * (abs(sums[side]) + s.floors[side])
+            figures[UNSETTLED] += not change <= 32 * ROUNDING * (abs(sums[side]) + s.floors[side])
         for side in range(SEATS):
             s.values[node * SEATS + side], size = sums[side], max(size, abs(sums[side]))
         if place >= watched:
