@@ -1,5 +1,7 @@
 """Small rules for three sides, whose figures can be worked out by hand."""
 
+from fractions import Fraction
+
 from pipwise import choose, reveal, roll, rule, score, show
 
 
@@ -37,3 +39,16 @@ def whisper():
     reveal("Go", ["now", "later"], ["now", "later"], ["wait"])
     show("raven", to=0)
     return [0, 0, 0]
+
+
+@rule(sides=3)
+def truel():
+    aim, alive, side = [Fraction(1, 3), Fraction(2, 3), Fraction(1)], [True] * 3, 0
+    while sum(alive) > 1:
+        if alive[side]:
+            targets = [seat for seat in range(3) if alive[seat] and seat != side] + ["air"] * (side == 0)
+            target = choose("Shoot at", targets, by=side)
+            if target != "air" and roll({True: aim[side], False: 1 - aim[side]}):
+                alive[target] = False
+        side = (side + 1) % 3
+    return alive

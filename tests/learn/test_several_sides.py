@@ -1,12 +1,12 @@
 """Where each side has a score of its own, a learnt player plays each for that score, and says what it is."""
 
 import json
-from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
+from seated_plays import truel
 
 from pipwise import PipwiseError, choose, estimate, load, reveal, roll, rule, score, simulate, strategy_card
 from pipwise.api.plays import terms_of
@@ -31,19 +31,6 @@ def advice(target, player, picks, side):
     for each in picks:
         cursor.step(each)
     return {each.option: each for each in cursor.advice(side)}
-
-
-@rule(sides=3)
-def truel() -> list[bool]:
-    aim, alive, side = [Fraction(1, 3), Fraction(2, 3), Fraction(1)], [True] * 3, 0
-    while sum(alive) > 1:
-        if alive[side]:
-            targets = [seat for seat in range(3) if alive[seat] and seat != side] + ["air"] * (side == 0)
-            target = choose("Shoot at", targets, by=side)
-            if target != "air" and roll({True: aim[side], False: 1 - aim[side]}):
-                alive[target] = False
-        side = (side + 1) % 3
-    return alive
 
 
 def test_the_worst_shot_learns_to_fire_into_the_air(unsolved):

@@ -1,7 +1,6 @@
 """Reviews of rules whose sides each have a score, against figures found by hand or by listing every play."""
 
 import json
-from fractions import Fraction
 from functools import cache
 from itertools import product
 from shlex import split
@@ -9,6 +8,7 @@ from typing import Annotated, NamedTuple
 
 import pytest
 from pytest import approx
+from seated_plays import truel
 
 from pipwise import Param, choose, reveal, roll, rule, score
 from pipwise.cli import main
@@ -35,19 +35,6 @@ def crown(needs: Annotated[int, Param(2, 6, ruling=True)] = 5, rounds: int = 2):
         if die == 1:
             crowns[choose("Crown whom?", [0, 1], by=2)] += 1
     return [crowns[0] >= crowns[1], crowns[0] < crowns[1], False]
-
-
-@rule(sides=3)
-def truel():
-    aim, alive, side = [Fraction(1, 3), Fraction(2, 3), Fraction(1)], [True] * 3, 0
-    while sum(alive) > 1:
-        if alive[side]:
-            targets = [seat for seat in range(3) if alive[seat] and seat != side] + ["air"] * (side == 0)
-            target = choose("Shoot at", targets, by=side)
-            if target != "air" and roll({True: aim[side], False: 1 - aim[side]}):
-                alive[target] = False
-        side = (side + 1) % 3
-    return alive
 
 
 @rule(sides="players")

@@ -1,7 +1,5 @@
 """Rules whose sides each have a score."""
 
-from fractions import Fraction
-
 from pipwise import choose, reveal, roll, rule, score
 
 
@@ -23,19 +21,6 @@ def pig(players: int = 3, goal: int = 8, die: str = "d2"):
         if banked[side] >= goal:
             return [seat == side for seat in range(players)]
         side = (side + 1) % players
-
-
-@rule(sides=3)
-def truel():
-    aim, alive, side = [Fraction(1, 3), Fraction(2, 3), Fraction(1)], [True] * 3, 0
-    while sum(alive) > 1:
-        if alive[side]:
-            targets = [seat for seat in range(3) if alive[seat] and seat != side] + ["air"] * (side == 0)
-            target = choose("Shoot at", targets, by=side)
-            if target != "air" and roll({True: aim[side], False: 1 - aim[side]}):
-                alive[target] = False
-        side = (side + 1) % 3
-    return alive
 
 
 @rule(sides=3)

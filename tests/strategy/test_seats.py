@@ -12,13 +12,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
+from seated_plays import truel
 
 from pipwise import PipwiseError, choose, grade_policy, load, reveal, roll, rule, strategy_card, strategy_tables
 from pipwise.strategy.charts import strategy_chart
 
 RULES = Path(__file__).with_name("seated_rules.py")
-inspection, lowest_alone, pig, race, tolls, truel = (
-    load(f"{RULES}:{name}") for name in ("inspection", "lowest_alone", "pig", "race", "tolls", "truel")
+TRUEL = f"{Path(__file__).parents[1] / 'seated_plays.py'}:truel"
+inspection, lowest_alone, pig, race, tolls = (
+    load(f"{RULES}:{name}") for name in ("inspection", "lowest_alone", "pig", "race", "tolls")
 )
 PHRASES = {r"is (\S+) or more": r">= \1", r"is (\S+) or less": r"<= \1", "is more than": ">", "is less than": "<"}
 PHRASES |= {"is at most": "<=", "is at least": ">=", "is not": "!=", " is ": " == "}
@@ -147,9 +149,9 @@ def test_the_truel(strategy):
     card, grade = strategy_card(truel), grade_policy(truel, policy="first")
     assert (card.score, grade.score, grade.loss) == (approx(25 / 63), approx(50 / 189), approx(25 / 189))
     assert [(each.played, each.best) for each in grade.mistakes] == [({"1": 1}, {"air": 1})]
-    text = " ".join(strategy(f"{RULES}:truel --card --side 2").split())
+    text = " ".join(strategy(f"{TRUEL} --card --side 2").split())
     assert "22.22% of the time as side 2 with this card, while sides 0 and 1 keep to best play" in text
-    assert "sides are 0 to 2" in strategy(f"{RULES}:truel --side 3", status=2)
+    assert "sides are 0 to 2" in strategy(f"{TRUEL} --side 3", status=2)
 
 
 def test_a_kingmaker_reads_as_one(strategy):

@@ -12,10 +12,10 @@ import pytest
 
 from pipwise import solve, sweep
 from pipwise.render.layout import Page, width_of
+from pipwise.sweeps.descriptions import describe
 from pipwise.sweeps.planner import Request, make_plan
 from pipwise.sweeps.runner import solve_cells
 from pipwise.sweeps.text import sweep_text
-from pipwise.sweeps.words import describe
 
 
 def best_of(sides):

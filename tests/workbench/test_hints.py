@@ -47,12 +47,12 @@ NEVER_ON_THE_PAGE = {
     "strategy/grade_report.py": "_mistake_blocks",
     "strategy/table_report.py": "tables_text _Table",
     "sweeps/cells.py": "part_value part_worth",
+    "sweeps/descriptions.py": "describe stray_warning",
     "sweeps/formats.py": "format_for",
     "sweeps/out_file.py": "SweepFile",
     "sweeps/planner.py": "_target",
     "sweeps/text.py": "_HeatMap",
     "sweeps/tunings.py": "tuning_text",
-    "sweeps/words.py": "describe stray_warning",
 }
 """What may spell out a flag or a command, since only the terminal and Python show those words."""
 RULES = """

@@ -24,7 +24,6 @@ from pipwise.machine.states import Position, Stack, Step
 from pipwise.solvers.arithmetic import ROUNDING, TIE, fraction
 from pipwise.solvers.matrices import against_columns, against_rows
 from pipwise.solvers.precision import solve_within_bounds
-from pipwise.solvers.solution import Solution
 
 if TYPE_CHECKING:
     from pipwise.api.hidden_cursor import HiddenCursor
@@ -126,7 +125,7 @@ def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
             raise lost()
         mix = fixed_part(shares)
         worths = [
-            _value(solution, node, side) if len(mix) == 1 and at in mix else None for at in range(len(choice.options))
+            solution.value_to(node, side) if len(mix) == 1 and at in mix else None for at in range(len(choice.options))
         ]
         mix = {at: solution.chances[0] * chance.numerator / chance.denominator for at, chance in mix.items()}
     return [
@@ -134,23 +133,10 @@ def _advice(analysis: Analysis, node: int, choice: Choice) -> list[Advice]:
             option,
             None if worth is None else _plain(analysis, explorer.sign * worth),
             _plain(analysis, mix.get(at, 0)),
-            worth is not None and (at in mix or _is_as_good(solution, node, side, worth)),
+            worth is not None and (at in mix or solution.is_as_good(node, side, worth)),
         )
         for at, (option, worth) in enumerate(zip(choice.options, worths, strict=True))
     ]
-
-
-def _value(solution: Solution, node: int, side: int) -> Any:
-    """The score to come: the side's own, if it has one."""
-    return cast("SeatedSolution", solution).vectors[node][side] if solution.graph.seats else solution.values[node]
-
-
-def _is_as_good(solution: Solution, node: int, side: int, worth: Any) -> bool:
-    """Among several sides, an option that ties against a mix may not be safe to play alone."""
-    if not solution.graph.seats:
-        return solution.is_best(node, worth)
-    stakes, value = cast("SeatedSolution", solution).stakes, _value(solution, node, side)
-    return len(solution.taken(node)) == 1 and 0 in stakes.best_of([worth, value], side)
 
 
 def _for_caller(whole: Analysis, call: int, body: Explorer) -> Analysis:
@@ -284,7 +270,7 @@ class StrategyCursor:
         gain = by_side(gain, machine.sides)[side] if machine.sides else gain
         analysis, node = self._node(position) if call is None else (whole, call)
         solution = analysis.solved.solution.detailed
-        if (value := _value(solution, node, side)) is None:
+        if (value := solution.value_to(node, side)) is None:
             return None, 0.0
         return _plain(analysis, analysis.explorer.sign * value) + gain, 0.0 if solution.exact else solution.errors[node]
 

@@ -52,10 +52,10 @@ def sweep_arguments(command: Callback) -> Callback:
 
     @wraps(command)
     def ask(console: Console, target: str, settings: Sequence[str], **rest: Any) -> None:
+        from pipwise.sweeps.descriptions import stray_warning
         from pipwise.sweeps.planner import MOST_CELLS, Request, make_plan
         from pipwise.sweeps.ranking import Even
         from pipwise.sweeps.sweep import run_plan
-        from pipwise.sweeps.words import stray_warning
 
         as_json, as_csv, plot = (rest.pop(name) for name in ("as_json", "as_csv", "plot"))
         form_of(json=as_json, csv=as_csv)

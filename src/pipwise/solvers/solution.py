@@ -103,6 +103,14 @@ class Solution:
             return bool(worth == value)
         return bool(abs(worth - value) <= min(2 * self.errors[node], TIE * max(1.0, abs(value))))
 
+    def value_to(self, node: int, side: int) -> Number:
+        """The score to come: the side's own, if it has one."""
+        return self.values[node]
+
+    def is_as_good(self, node: int, side: int, worth: Number) -> bool:
+        """Whether the side may take an option of this worth in place of best play."""
+        return self.is_best(node, worth)
+
     def mixes_at(self, node: int) -> tuple[Mix, Mix]:
         """What each side does; a side with no choice here takes its only option."""
         if self.graph.kinds[node] == REVEAL:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from pipwise.api.question import Question
 from pipwise.api.reports.equilibria import equilibrium_notes
 from pipwise.api.solver import Analysis, Root, Solver
-from pipwise.api.strategy import _is_as_good, _value
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.graph import CHOICE, REVEAL
 from pipwise.language.policies import Policy
@@ -95,7 +94,7 @@ class Study:
         return 1 if self.seated else 1 - 2 * side
 
     def value(self, node: int, side: int) -> Any:
-        return _value(self.solution, node, side)
+        return self.solution.value_to(node, side)
 
     def total(self, side: int) -> Any:
         """What best play is worth from the start."""
@@ -103,11 +102,11 @@ class Study:
 
     def is_best(self, node: int, side: int, worth: float | None) -> bool:
         """Whether an option of this worth is as good as best play."""
-        return worth is not None and _is_as_good(self.solution, node, side, worth)
+        return worth is not None and self.solution.is_as_good(node, side, worth)
 
     def is_kingmaker(self, node: int, side: int) -> bool:
         """Whether the side picks evenly, since it does not care, among options that matter to others."""
-        return self.seated is not None and self.seated._makes_kings(node, side, self.seated.mixes_at(node)[side])
+        return self.seated is not None and self.seated.makes_kings(node, side, self.seated.mixes_at(node)[side])
 
     def must_mix(self, node: int, side: int) -> bool:
         """Whether a side with a score of its own picks at random so that the others cannot count on its pick."""

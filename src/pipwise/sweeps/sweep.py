@@ -16,6 +16,7 @@ from pipwise.render.display import Framed
 from pipwise.render.figures import counted
 from pipwise.render.layout import Page
 from pipwise.sweeps import results, tunings
+from pipwise.sweeps.descriptions import describe
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.planner import MOST_CELLS, Request, RosterLike, make_plan
 from pipwise.sweeps.ranking import Even, read_target, standings
@@ -24,7 +25,6 @@ from pipwise.sweeps.rows import cell_row
 from pipwise.sweeps.runner import check_question, every_cell_fails, solve_cells
 from pipwise.sweeps.stages import sample_cells
 from pipwise.sweeps.text import sweep_text, with_warnings
-from pipwise.sweeps.words import describe
 
 if TYPE_CHECKING:
     from pipwise.render.charts.chart import Chart

@@ -48,11 +48,6 @@ class Standing:
         self._later: dict[int, Standing] = {}
         self._values: dict[tuple[int, bool], tuple[list[Number], list[Number]]] = {}
 
-    @property
-    def lines(self) -> Lines:
-        """Those of its own rows and columns."""
-        return tuple(range(self.spread.size[0])), tuple(range(self.spread.size[1]))
-
     def after(self, spread: Spread, lines: Lines, keep: bool = True) -> "Standing":
         """The next standing, which starts with this spread and with these lines of this one."""
         opening = self.explorer.openings[self.node]

@@ -126,15 +126,16 @@ class Equilibria:
         profile, least = Profile(layout), min(values)
         stakes = max(values) - least + layout.number(layout.largest_gain) or 1
         shifted = layout.worths([value - least for value in values])
+        dust = 0 if layout.exact else _DUST
         try:
             for side in self._round.sides:
                 factor = layout.number(1 - 2 * side) / stakes
                 program = Program(profile, side, [factor * each for each in shifted], guide, _MOST_TERMS)
                 if by_hand or program.bulk <= _TINY_PROGRAM:
                     solution = by_simplex(program)
-                    program.keep(*((solution, 0) if layout.exact else (list(map(nearest_float, solution)), _DUST)))
+                    program.keep(solution if layout.exact else list(map(nearest_float, solution)), dust)
                 elif is_installed("highspy") and (found := by_highs(program, layout.exact)):
-                    program.keep(found, 0 if layout.exact else _DUST)
+                    program.keep(found, dust)
                 else:
                     return None
         except TooLargeError:
@@ -156,10 +157,6 @@ class Equilibria:
                     return polished
             if (not is_demanded and self._is_tired(profile, found)) or profile.iterations > _MOST_ITERATIONS:
                 return found
-
-
-def _error(found: Played) -> float:
-    return found.error
 
 
 def _kernel() -> Any:

@@ -66,6 +66,13 @@ class SeatedSolution(Solution):
         worths = self.edge_worths(node)
         return against(self.graph.shape(node), worths, self.mixes[node], side) if node in self.mixes else worths
 
+    def value_to(self, node: int, side: int) -> Number:
+        return self.vectors[node][side]
+
+    def is_as_good(self, node: int, side: int, worth: Number) -> bool:
+        """An option that ties against a mix may not be safe to play alone."""
+        return len(self.taken(node)) == 1 and 0 in self.stakes.best_of([worth, self.value_to(node, side)], side)
+
     def mixes_at(self, node: int) -> Any:
         if self.graph.kinds[node] == REVEAL:
             return self.mixes[node]
@@ -106,9 +113,9 @@ class SeatedSolution(Solution):
 
     def kingmakers_at(self, node: int) -> list[int]:
         """The sides that mix here among options that matter only to others, whether evenly or not."""
-        return [side for side, mix in enumerate(self.mixes_at(node)) if self._makes_kings(node, side, mix)]
+        return [side for side, mix in enumerate(self.mixes_at(node)) if self.makes_kings(node, side, mix)]
 
-    def _makes_kings(self, node: int, side: int, mix: Mix) -> bool:
+    def makes_kings(self, node: int, side: int, mix: Mix) -> bool:
         if len(mix) < 2:
             return False
         worths, mixes = self.edge_worths(node), self.mixes.get(node)

@@ -18,13 +18,13 @@ from pipwise.language.values import Typed
 from pipwise.render.spreadsheets import csv_bytes, workbook_bytes
 from pipwise.rosters import RosterFile, Strays, parse_roster, read_file
 from pipwise.sweeps.alternatives import Several, one, split
+from pipwise.sweeps.descriptions import describe
 from pipwise.sweeps.plan import Plan
 from pipwise.sweeps.planner import Request, make_plan
 from pipwise.sweeps.ranking import Even, read_target
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.sweep import run_plan
 from pipwise.sweeps.templates import Template, as_template, variables_in
-from pipwise.sweeps.words import describe
 from pipwise.workbench.folder import EXAMPLE, examples
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.cells import Reporter, Swept
