@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pipwise.api.budget import OUT_OF_TIME
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.blame import blaming
 from pipwise.language.pauses import Choice, Picks, Reveal
@@ -19,7 +20,6 @@ from pipwise.machine.lessons import Relearn
 from pipwise.machine.states import Position
 from pipwise.plays.chance import sample_dice, sample_mix
 from pipwise.reviews.arrivals import arrivals
-from pipwise.reviews.budget import OUT_OF_TIME
 from pipwise.reviews.courses import SEED, Course, answers_at, counted_as, course_of, sampled_share
 from pipwise.reviews.measures import BRIEF, OutOfTheRunning, Share
 from pipwise.reviews.subject import Subject, each_score

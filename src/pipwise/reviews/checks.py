@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pipwise.api.budget import Budget, is_out_of_time
 from pipwise.api.question import Question
 from pipwise.api.solver import Solver
 from pipwise.errors import LimitError, PipwiseError, Remedy, suggest
 from pipwise.limits import Limits, Progress
-from pipwise.reviews.budget import Budget, is_out_of_time
 from pipwise.reviews.choices import Record, choice_value
 from pipwise.reviews.foregone_results import foregone
 from pipwise.reviews.length import length

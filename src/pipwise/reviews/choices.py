@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import inf
 from typing import Any, Protocol, cast
 
+from pipwise.api.budget import OUT_OF_TIME, reason
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
 from pipwise.language.policies import Mix, Policy, Shares, filled
 from pipwise.limits import past_limit
 from pipwise.reviews import what_ifs
-from pipwise.reviews.budget import OUT_OF_TIME, reason
 from pipwise.reviews.measures import SLIGHT, ChoiceValue, Fixed, OptionShare, WhatIf
 from pipwise.reviews.menus import Decision, option_names, pattern
 from pipwise.reviews.subject import Subject

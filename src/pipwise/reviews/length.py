@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from pipwise.api.budget import OUT_OF_TIME
 from pipwise.api.strategy import StrategyCursor
 from pipwise.errors import LimitError
 from pipwise.graph import Graph
 from pipwise.limits import past_limit
 from pipwise.machine.lessons import Relearn
 from pipwise.plays.runner import Runner, Terms
-from pipwise.reviews.budget import OUT_OF_TIME
 from pipwise.reviews.courses import SEED, counted_as, course_of
 from pipwise.reviews.measures import Count, Length
 from pipwise.reviews.subject import Subject

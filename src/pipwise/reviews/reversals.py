@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from pipwise.api.budget import OUT_OF_TIME, reason
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.params import Parameter
 from pipwise.limits import past_limit
-from pipwise.reviews.budget import OUT_OF_TIME, reason
 from pipwise.reviews.measures import NotMonotone, Point
 from pipwise.reviews.menus import pattern
 from pipwise.reviews.subject import Subject

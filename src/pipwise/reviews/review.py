@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
+from pipwise.api.budget import OUT_OF_TIME
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import heading, manner, measure
 from pipwise.api.reports.slips import slip_notes
@@ -22,7 +23,6 @@ from pipwise.render.data import plain
 from pipwise.render.display import Displayed
 from pipwise.render.figures import fine_percent, score_words, within
 from pipwise.render.layout import INDENT, Page, one_line, paragraphs
-from pipwise.reviews.budget import OUT_OF_TIME
 from pipwise.reviews.checks import Scope, examine
 from pipwise.reviews.commands import Command, Commands
 from pipwise.reviews.measures import FAULT, Measure, Skipped

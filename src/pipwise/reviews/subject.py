@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import isfinite, log10, nextafter
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from pipwise.api.budget import Budget, reason
 from pipwise.api.question import Question
 from pipwise.api.reports.equilibria import equilibrium_notes
 from pipwise.api.result import Result
@@ -21,7 +22,6 @@ from pipwise.language.pauses import Audience, Secret
 from pipwise.language.policies import Policy
 from pipwise.language.seats import by_side
 from pipwise.machine.lessons import Relearn
-from pipwise.reviews.budget import Budget, reason
 from pipwise.reviews.measures import SLIGHT, Skipped, WhatIf
 from pipwise.solvers.arithmetic import TOLERANCE
 from pipwise.solvers.loops import EndlessError

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from pipwise.api.budget import OUT_OF_TIME
 from pipwise.language.values import show_value
 from pipwise.render.figures import number, percent
-from pipwise.reviews.budget import OUT_OF_TIME
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.review import Finding, review_question, skipped_alike
 from pipwise.reviews.sentences import situation_words, span_words

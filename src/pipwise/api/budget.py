@@ -1,4 +1,4 @@
-"""The time that a review may take, shared out among its steps."""
+"""The time that a study may take, shared out among its steps."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ class Budget:
         """The time that any step may take, whatever its share, so long as that much is left."""
         self._progress = progress
         self._began = monotonic()
-        self._status = "Reviewing"
+        self._status = "Working"
 
     @property
     def spent(self) -> float:
