@@ -139,7 +139,7 @@ def test_json_has_the_shape_of_the_contract(run):
         ("my.py:nearly certain=yes", " 100% of the time"),
         ("my.py:exploding", "Unresolved: "),
         ("my.py:words", "The chance of each outcome (within 1e-9):"),
-        ("my.py:turns", "Score: -18 on average with best play"),
+        ("my.py:turns", "Turns: -18 on average with best play"),
         ("my.py:turns --policy 1:first --policy first", "-9 on average with the policy first against the policy first"),
         ("my.py:turns --policy 1:second", "with best play against the policy second"),
         ("slay.attack foe-defence=5 --exact", "against Defence 5\n\nThe attack hits 98.15% of the time"),

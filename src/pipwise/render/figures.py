@@ -131,6 +131,8 @@ def within_reach(reach: Figure, is_chance: bool) -> str:
 
 def score_words(measure: str, figure: str, is_chance: bool) -> str:
     """`measure` is a clause for a chance, or a name for a number."""
+    if is_chance and measure[-1:].isdigit():  # Two numbers in a row would be read as one.
+        return f"{measure} in {figure} of plays"
     return f"{measure} {figure} of the time" if is_chance else f"{measure}: {figure} on average"
 
 

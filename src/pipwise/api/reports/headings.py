@@ -8,10 +8,12 @@ from typing import Any
 
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
+from pipwise.api.reports.meanings import event, quantity
+from pipwise.api.reports.phrases import VERBS
 from pipwise.dice.exact import Exact
 from pipwise.dice.notation.reader import Reading
 from pipwise.dice.notation.words import reading_in_words
-from pipwise.errors import PipwiseError, in_a_row, suggest
+from pipwise.errors import PipwiseError, capitalised, in_a_row, suggest
 from pipwise.language.aims import with_parameters
 from pipwise.language.blame import blaming
 from pipwise.language.params import REQUIRED
@@ -93,17 +95,32 @@ def _is_in_title(question: Question, name: str, title: str) -> bool:
 
 def measure(question: Question, goal: str | None, is_chance: bool) -> str:
     """The score in words: a clause for a chance, or a name for a number."""
+    is_nameless = goal is not None and getattr(question.aim.goal, "__name__", "") == "<lambda>"
+    if is_nameless and not question.aim.sides and (told := event(question) if is_chance else quantity(question)):
+        return _opening(told)
     if goal is not None:
         return f'The goal "{one_line(goal)}"' + " is met" * is_chance
     if is_chance and isinstance(question.rule, NotationRule):
         return "The comparison holds"
     if own := _own_words(question, "measure"):
         return own
-    if is_chance and question.aim.sides:
-        return "A player loses" if question.aim.minimize else "A player wins"
-    if is_chance:
-        return "The outcome scores" if question.aim.function else "The outcome is yes"
-    return "Score"
+    if not is_chance:
+        return _opening(quantity(question) or "score")
+    told = event(question)
+    if question.aim.sides:
+        if told and told not in VERBS.values() and " " not in told:
+            return f'A player ends with "{told}"'
+        return f"A player {told if told in VERBS.values() else 'loses' if question.aim.minimize else 'wins'}"
+    return _opening(told or ("the outcome counts as a yes" if question.aim.function else "the outcome is yes"))
+
+
+def _opening(words: str) -> str:
+    """With a capital, unless they begin with dice."""
+    return (
+        words
+        if re.match(r"d\d", words)
+        else re.sub(r"^(Hp|Xp|Ac)\b", lambda found: found[0].upper(), capitalised(words))
+    )
 
 
 def advice_heading(question: Question, is_chance: bool) -> str:
@@ -114,8 +131,14 @@ def advice_heading(question: Question, is_chance: bool) -> str:
 def figures_words(question: Question, is_chance: bool) -> str:
     """What the score measures, as a noun."""
     told = measure(question, goal_words(question), is_chance)
-    told = told[:1].lower() + told[1:]
-    return f"the chance that {told}" if is_chance else f"{told}, on average"
+    told = told if told[:2].isupper() and told[:2].isalpha() else told[:1].lower() + told[1:]
+    if not is_chance:
+        return f"{told}, on average"
+    first, *others = told.split() or [""]
+    if first in (*VERBS.values(), "does") and others[:1] not in (["is"], ["are"]):
+        return f"the chance that the player {told}"
+    is_clause = "measure" in question.rule.options or first in ("the", "a") or {"is", "holds"} & set(others)
+    return f"the chance that {told}" if is_clause else f'the chance of "{told}"'
 
 
 def range_goal(least: Exact | None, most: Exact | None, name: str = "outcome") -> str:
