@@ -130,5 +130,6 @@ def test_a_goal_with_no_name_is_read(tmp_path):
 
 def test_two_numbers_are_kept_apart(tmp_path, capsys):
     asked(tmp_path, "", 'return roll("2d6") == 7')
-    main(["odds", f"{tmp_path / 'game.py'}:game"])
+    with pytest.raises(SystemExit):
+        main(["odds", f"{tmp_path / 'game.py'}:game"])
     assert "2d6 is 7 in 16.67% of plays" in capsys.readouterr().out
