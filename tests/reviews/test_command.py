@@ -7,8 +7,8 @@ from shlex import split
 import pytest
 
 from pipwise import LimitError, Limits, PipwiseError, choose, load, roll, rule
+from pipwise.api import budget
 from pipwise.cli import main
-from pipwise.reviews import budget
 from pipwise.reviews.measures import KINDS, OF_SEATS
 from pipwise.reviews.review import review
 
@@ -130,7 +130,7 @@ def test_a_rule_that_is_itself_too_large_is_refused():
         review(fragile, limits=Limits(states=3))
 
 
-@pytest.mark.parametrize("seconds", [1_500, 9_000, 20_000])
+@pytest.mark.parametrize("seconds", [1_500, 9_000, 30_000])
 def test_the_budget_is_kept_and_every_kind_is_found_or_skipped(monkeypatch, file, seconds):
     clock, told = count(step=100), []
     monkeypatch.setattr(budget, "monotonic", lambda: next(clock))
@@ -138,7 +138,7 @@ def test_the_budget_is_kept_and_every_kind_is_found_or_skipped(monkeypatch, file
     reviewed = review(file, budget=seconds, limits=Limits(seconds=10**6), progress=told.append)
     assert {each.kind for each in [*reviewed.findings, *reviewed.skipped]} == OPEN_KINDS
     assert told and all(each.why == "the time ran out" for each in reviewed.skipped)
-    assert ("--budget SECONDS" in str(reviewed)) == bool(reviewed.skipped) == (seconds < 9_000)
+    assert ("--budget SECONDS" in str(reviewed)) == bool(reviewed.skipped) == (seconds < 30_000)
 
 
 def test_a_want_that_is_no_field_is_said():

@@ -139,7 +139,7 @@ def counting():
 def test_an_endless_counter():
     reviewed = review(counting)
     found = {each.kind: each.numbers for each in reviewed.findings}
-    assert set(found) == {"choice-value", "length"}
+    assert set(found) == {"skill", "choice-value", "length"}
     assert found["choice-value"]["fixed_score"] == approx(2 / 3)
     assert found["choice-value"]["random_score"] == approx(1 / (1 + 5 / 8))
     low, high = found["length"]["rolls"]["interval"]

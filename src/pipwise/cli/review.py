@@ -18,8 +18,8 @@ def review_command(
 ) -> None:
     """Look for faults in TARGET, and list the findings, the weightiest first.
 
-    The kinds are choice-value, trade-off, never-best, not-monotone, mind-game, secret, bluff, foregone, ruling and
-    length; and where each side has a score of its own, seat-advantage, kingmaker and out-of-the-running.
+    The kinds are skill, choice-value, trade-off, never-best, not-monotone, mind-game, secret, bluff, foregone, ruling
+    and length; and where each side has a score of its own, seat-advantage, kingmaker and out-of-the-running.
 
     \b
       pipwise review slay.fight

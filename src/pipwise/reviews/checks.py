@@ -1,6 +1,6 @@
 """Runs the checks of a review within its budget: first those that read the solution, then those that solve again."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from pipwise.reviews.mindgames import mind_game, secret_picks
 from pipwise.reviews.options import Standings
 from pipwise.reviews.reversals import not_monotone
 from pipwise.reviews.rulings import ruling
+from pipwise.reviews.skills import skills
 from pipwise.reviews.subject import NOT_WITH_SEATS, Subject
 from pipwise.reviews.tradeoffs import trade_off, wanted_worths
 from pipwise.reviews.values import items_of
@@ -29,7 +30,7 @@ _SOLVES = 4
 """Unless a budget is given, a slow rule gets this many times as long as solving it took."""
 
 _NEEDS_SEATS = "it needs two or more with a score each, as in @rule(sides=3)"
-_OF_CHOICES = ("choice-value", "trade-off", "never-best", "mind-game")
+_OF_CHOICES = ("skill", "choice-value", "trade-off", "never-best", "mind-game")
 
 
 class Scope(NamedTuple):
@@ -95,6 +96,7 @@ class _Checks:
         self.parameters = [each for name, each in subject.question.rule.parameters.items() if name in names]
         self.found: list[Measure | None] = []
         self.standings: dict[Decision[Any], Record] = {}
+        self.decisions: Sequence[Decision[Any]] | None = None
 
     def run(self) -> list[Measure]:
         subject, found = self.subject, self.found
@@ -112,6 +114,8 @@ class _Checks:
                 found.append(length(subject))
         if "choice-value" in self.kinds:
             found += [choice_value(subject, *each) for each in self.standings.items()]
+        if "skill" in self.kinds:
+            found += skills(subject, self.decisions)
         if "ruling" in self.kinds and (rulings := [each for each in self.parameters if each.about.ruling]):
             found += [ruling(subject, each) for each in rulings] if self._has_score("ruling") else []
         if "not-monotone" in self.kinds and self.parameters and self._has_score("not-monotone"):
@@ -144,7 +148,7 @@ class _Checks:
         from pipwise.reviews.secrets import Secrets
 
         subject, secrets, step = self.subject, Secrets(self.subject), self.subject.budget.step
-        kinds = [kind for kind in ("choice-value", "never-best") if kind in self.kinds]
+        kinds = [kind for kind in ("skill", "choice-value", "never-best") if kind in self.kinds]
         kinds += ["bluff"] if "bluff" in self.kinds and can_bluff(subject) else []
         for kind in (kind for kind in unmeasured(subject) if kind in self.kinds):
             subject.skip(kind, "every choice", "it is not measured in a rule with secrets")
@@ -152,7 +156,7 @@ class _Checks:
         if kinds and subject.graph.sides:
             with subject.trying(kinds, "every choice"), step("Reading the choices", share, is_strict=True):
                 dilemmas = dilemmas_of(subject)
-                read = decisions_with_secrets(subject, dilemmas)
+                read = self.decisions = decisions_with_secrets(subject, dilemmas)
         for decision in read or ():
             self.standings[decision] = picks = Picks(subject, decision)
             self.found.append(picks.never_best() if "never-best" in kinds else None)
@@ -170,7 +174,8 @@ class _Checks:
         if not read:
             return
         (decisions, worths), wants = read, list[Worths]()
-        has_wants = subject.question.rule.options.get("wants")
+        self.decisions = decisions
+        has_wants = kinds != ["skill"] and subject.question.rule.options.get("wants")
         if has_wants and subject.seats and "trade-off" in kinds:
             subject.skip("trade-off", "every choice", NOT_WITH_SEATS)
         if has_wants and not subject.seats:

@@ -1,18 +1,16 @@
 """What best play at a choice gains over always taking one option, and over picking at random."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from math import inf
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 from pipwise.api.budget import OUT_OF_TIME, reason
 from pipwise.errors import PipwiseError
-from pipwise.language.pauses import Choice
-from pipwise.language.policies import Mix, Policy, Shares, filled
 from pipwise.limits import past_limit
 from pipwise.reviews import what_ifs
+from pipwise.reviews.habits import Always, Slips
 from pipwise.reviews.measures import SLIGHT, ChoiceValue, Fixed, OptionShare, WhatIf
-from pipwise.reviews.menus import Decision, option_names, pattern
+from pipwise.reviews.menus import Decision
 from pipwise.reviews.subject import Subject
 from pipwise.solvers.loops import EndlessError
 
@@ -38,7 +36,7 @@ def choice_value(subject: Subject, decision: Decision[Any], standings: Record) -
     fixed, by_fixed, by_chance, every = None, None, None, True
     if decision.arises:
         with subject.trying(ChoiceValue.kind, f"random play at {decision.name}"):
-            by_chance = _played(subject, decision, None)
+            by_chance = played_at_random(subject, decision)
         fixed, by_fixed, every = _best_fixed(subject, decision, standings)
     # At a secret pick it is no fault that picking at random does well: that is what a guessing game is.
     habits = [by_fixed] if decision.secret else [by_fixed, by_chance]
@@ -106,44 +104,23 @@ def _best_fixed(
     return (*best, not unsolved) if best else (None, None, not unsolved)
 
 
+def played_at_random(subject: Subject, decision: Decision[Any]) -> WhatIf:
+    """It is solved only once, though two checks ask for it."""
+    if decision not in subject.at_random:
+        subject.at_random[decision] = _played(subject, decision, None)
+    return subject.at_random[decision]
+
+
 def _played(subject: Subject, decision: Decision[Any], fixed: Fixed | None) -> WhatIf:
     """The score with a fixed option, or else with random play, and what best play gains over it."""
-    status, graph = f"Weighing {decision.name}", subject.graph
-    policy = subject.question.policies.get(decision.side)
+    status, graph, side = f"Weighing {decision.name}", subject.graph, decision.side
+    policy = subject.question.policies.get(side)
     is_on_graph = subject.whole and not decision.secret if subject.seats else subject.whole or policy
     if is_on_graph and not subject.hidden:
         with subject.budget.step(status, _SHARE):
             changed = what_ifs.fixing(graph, decision, fixed) if fixed else what_ifs.at_random(graph, decision)
-            score = subject.score_of(changed, decision.side)
+            score = subject.score_of(changed, side)
     else:  # such play may go where best play never does, or give a secret away, so the rule is explored anew
-        variant = subject.variant(status, _SHARE, {}, {decision.side: _Habit(decision, fixed, policy)})
-        score = variant.scores[subject.own(decision.side)]
-    gain = 0.0 - subject.what_if(score, decision.side).gain
-    return WhatIf(score, gain if subject.seats else max(0.0, gain))
-
-
-class _Habit(Policy):
-    """Plays one choice with a fixed option, or else at random, and leaves the rest to best play.
-
-    If the side has a `policy`, that comes first, and the habit has only what it leaves to best play.
-    """
-
-    def __init__(self, decision: Decision[Any], fixed: Fixed | None, policy: Policy | None) -> None:
-        super().__init__("of the review", lambda prompt, options: None)
-        self._patterns, self._fixed = set(map(pattern, decision.prompts)), fixed
-        self._policy, self.reads = policy, policy.reads if policy else ()
-
-    def decide(self, choice: Choice, variables: Mapping[str, Any]) -> Shares | None:
-        shares, mix = self._policy.decide(choice, variables) if self._policy else None, self._mix(choice)
-        return cast(Shares, filled(shares or {None: 1}, mix)) if mix else shares
-
-    def _mix(self, choice: Choice) -> Mix | None:
-        size, fixed = len(choice.options), self._fixed
-        if pattern(choice.prompt) not in self._patterns:
-            return None
-        if not fixed:
-            return dict.fromkeys(range(size), Fraction(1, size))
-        if fixed.place is not None:
-            return {fixed.place % size: 1}
-        names = option_names(choice.options)
-        return {names.index(fixed.option): 1} if fixed.option in names else None
+        habit = Always(fixed, policy, decision.prompts) if fixed else Slips(Fraction(1), policy, decision.prompts)
+        score = subject.variant(status, _SHARE, {}, {side: habit}).scores[subject.own(side)]
+    return subject.loss(score, side)

@@ -11,6 +11,7 @@ OF_SEATS = ("seat-advantage", "kingmaker", "out-of-the-running")
 """The kinds that need sides with a score each."""
 
 KINDS = (
+    "skill",
     "choice-value",
     "trade-off",
     "never-best",
@@ -102,6 +103,55 @@ class ChoiceValue(AtChoice):
     gain_over_random: float | None
     traded: bool
     """Whether the options differ in something that the player wants and the score leaves out."""
+
+
+class Rung(NamedTuple):
+    """One way of playing, between random play and best play."""
+
+    name: str
+    slips: float
+    """The share of its choices that the side makes at random."""
+    score: float | None
+    interval: tuple[float, float] | None = None
+    """A 95% interval, if it is sampled."""
+    why: str | None = None
+    """Why there is no score."""
+
+
+class SkillAt(NamedTuple):
+    """What comes of making one choice at random, and the others as well as can be."""
+
+    prompt: str
+    prompts: int
+    arises: float
+    score: float | None
+    cost: float | None
+    """To the side that chooses."""
+    cost_interval: tuple[float, float] | None = None
+    why: str | None = None
+
+
+@dataclass(frozen=True)
+class Skill(Measure):
+    kind = "skill"
+    side: int | None
+    """The side that slips. If nobody has a choice, the key is left out."""
+    wants: str
+    """Whether it wants the score "high" or "low"."""
+    verdict: str | None
+    gain: float | None
+    """That of the last rung over the first."""
+    luck: float | None
+    """The standard deviation of one play's score, on the last rung."""
+    ladder: list[Rung]
+    """From random play up."""
+    choices: list[SkillAt]
+    """The dearest first."""
+    gain_interval: tuple[float, float] | None = None
+    figures: str = "bounded"
+    """Or else "sampled", which then gives `n`, the plays of each kind, and `seed`."""
+    n: int | None = None
+    seed: int | None = None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pipwise.api.budget import OUT_OF_TIME
 from pipwise.api.question import Question, pose
-from pipwise.api.reports.headings import heading, manner, measure
+from pipwise.api.reports.headings import heading, manner
 from pipwise.api.reports.slips import slip_notes
 from pipwise.api.typos import mistyped
 from pipwise.errors import in_a_row
@@ -25,8 +25,9 @@ from pipwise.render.figures import fine_percent, score_words, within
 from pipwise.render.layout import INDENT, Page, one_line, paragraphs
 from pipwise.reviews.checks import Scope, examine
 from pipwise.reviews.commands import Command, Commands
-from pipwise.reviews.measures import FAULT, Measure, Skipped
+from pipwise.reviews.measures import FAULT, Measure, Skill, Skipped
 from pipwise.reviews.sentences import Wording
+from pipwise.reviews.skill_tables import skill_lines, skill_tables
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,8 @@ def review_question(
     """`review`, for a question that has been posed. `target` is the rule as it was typed, if it was."""
     title, names = heading(question), [name_meant(str(name), question.values) or str(name) for name in scope.vary]
     subject, measures = examine(question, scope._replace(vary=names), limits, progress)
-    result, goal = subject.result, question.aim.goal
-    scored = measure(question, goal if goal is None or isinstance(goal, str) else "given", result.is_chance)
-    wording, commands = Wording(subject, scored), Commands(question, target, limits, scope.seconds)
+    result = subject.result
+    wording, commands = Wording(subject), Commands(question, target, limits, scope.seconds)
     findings = [
         Finding(
             each.kind,
@@ -121,7 +121,7 @@ def review_question(
         chances = [each.numbers for each in findings if each.numbers.get("about") == "success"]
         for each in chances:
             figure = fine_percent(*(each["chance"], each["against"])[:: 1 if each["value"] else -1])
-    told = score_words(scored, figure, result.is_chance)
+    told = score_words(wording.voice.measure, figure, result.is_chance)
     played = manner(question, result.has_choices)
     if subject.seats:
         figures = [told, *map(wording.score, subject.scores[1:])]
@@ -167,11 +167,18 @@ def review_text(reviewed: Review, page: Page) -> str:
         blocks.append([f"No problem was found{' in what was checked' * bool(reviewed.skipped)}."])
     for problem, group in groupby(enumerate(reviewed.findings, 1), key=lambda pair: pair[1].problem):
         blocks.append(["Worth a look:" if problem else "For the record:"])
-        for at, finding in group:
-            first = f"{at:>3}. "
-            again = [f"{' ' * len(first)}$ {one_line(finding.command)}"] if finding.command else []
-            blocks.append(page.wrap(finding.message, first) + again)
+        blocks += [_finding_lines(at, finding, reviewed.is_chance, page) for at, finding in group]
     return paragraphs([*blocks, _skipped_lines(reviewed.skipped, page)])
+
+
+def _finding_lines(at: int, finding: Finding, is_chance: bool, page: Page) -> list[str]:
+    first = f"{at:>3}. "
+    under, narrow = list[str](), page._replace(width=page.width - len(first))
+    for table in skill_tables(finding.numbers, is_chance) if finding.kind == Skill.kind else ():
+        under += ["", *skill_lines(table, narrow)]
+    if finding.command:
+        under += [""] * bool(under) + [f"$ {one_line(finding.command)}"]
+    return page.wrap(finding.message, first) + [line and " " * len(first) + line for line in under]
 
 
 def skipped_alike(skipped: list[Skipped]) -> dict[tuple[str, str], list[str]]:

@@ -10,7 +10,9 @@ from pipwise.render.figures import fine_percent, number, percent
 from pipwise.render.layout import one_line
 from pipwise.reviews import measures as m
 from pipwise.reviews.length import LONGEST
+from pipwise.reviews.skill_words import skill_sentences
 from pipwise.reviews.subject import Subject
+from pipwise.reviews.voices import Voice, times_a_play
 
 _MOST_NAMED = 4
 _MOST_POINTS = 10
@@ -24,10 +26,6 @@ _BLUFF = (
 def _counted(count: float, thing: str) -> str:
     figure = number(count, 2)
     return f"{figure} {thing}" + "s" * (figure != "1")
-
-
-def _often(arises: float) -> str:
-    return "once a play" if number(arises, 2) == "1" else f"{number(arises, 2)} times a play"
 
 
 def _sides(sides: list[int]) -> str:
@@ -56,29 +54,18 @@ def situation_words(holding: list[str], after: list[str]) -> str:
 
 
 class Wording:
-    """`measure` is the score in words: a clause for a chance, or a name for a number."""
+    """The sentences for a rule that was solved."""
 
-    def __init__(self, subject: Subject, measure: str) -> None:
-        self._subject, self._measure = subject, measure
-        self._is_chance = subject.result.is_chance
-        self._noun = "the chance" if self._is_chance else "the average score"
+    def __init__(self, subject: Subject) -> None:
+        self._subject, self._is_chance = subject, subject.result.is_chance
         self._two_sides = subject.seats > 1 or 1 in subject.graph.sides or 1 in subject.question.policies
+        self.voice = voice = Voice(subject.question, self._is_chance, self._two_sides, subject.error)
+        self.score, self._gap, self._noun = voice.score, voice.gap, voice.noun
         self._best_play = "the best play found" if subject.hidden or subject.why_others else "best play"
-
-    def score(self, score: float) -> str:
-        if self._is_chance:
-            return percent(score)
-        return number(0 if abs(score) <= (self._subject.error or 0) else score)
 
     def _now(self, side: int | None) -> str:
         """The score that a side plays for, under best play."""
         return self.score(self._subject.scores[self._subject.own(side)])
-
-    def _noun_of(self, side: int | None) -> str:
-        return self._noun if side is None else self._noun.replace("the", f"side {side}'s")
-
-    def _gap(self, gap: float) -> str:
-        return f"{number(abs(gap) * 100, 2)} percentage points" if self._is_chance else number(abs(gap))
 
     def _blur(self, is_level: bool) -> list[str]:
         """Where two scores were taken to be the same: how far apart they may be, if that could show."""
@@ -92,6 +79,9 @@ class Wording:
 
     def message(self, found: m.Measure) -> str:
         return one_line(" ".join(getattr(self, f"_{found.kind.replace('-', '_')}")(found)))
+
+    def _skill(self, found: m.Skill) -> list[str]:
+        return [*skill_sentences(found, self.voice), *self._blur(found.gain == 0 and found.side is not None)]
 
     def _choice_value(self, found: m.ChoiceValue) -> list[str]:
         name, best = self._choice(found), self._now(found.side)
@@ -140,7 +130,7 @@ class Wording:
 
     def _arises(self, found: m.AtChoice) -> str:
         lead = "With the best play found, the" if self._subject.hidden else "The"
-        return f"{lead} choice comes up {_often(found.arises)}."
+        return f"{lead} choice comes up {times_a_play(found.arises)}."
 
     def _shares(self, found: m.ChoiceValue, to_it: str) -> list[str]:
         is_mixed = found.secret or bool(self._subject.hidden)
@@ -216,7 +206,7 @@ class Wording:
     def _secret(self, found: m.SecretWorth) -> list[str]:
         now, then, gap = self.score(self._subject.score), self.score(found.score), self._gap(found.gain)
         gainer = f"side {int(found.gain < 0)}" if self._two_sides else "the player"
-        moves = f"{self._noun} would go from {now} to {then}" if found.gain else f"{self._noun} would still be {now}"
+        moves = self._noun() + (f" would go from {now} to {then}" if found.gain else f" would still be {now}")
         blur = self._blur(not found.gain)
         if len(found.secrets) > 1:
             every = "both secrets" if len(found.secrets) == 2 else f"all {len(found.secrets)} secrets"
@@ -269,7 +259,7 @@ class Wording:
         if found.seeing and all(each and not each.gain for each in found.seeing):
             return [*told, "Seeing the other side's pick would be worth nothing to either side."]
         worths = [
-            f"{self._gap(each.gain)} to side {side} ({self._noun} would be {self.score(each.score)})"
+            f"{self._gap(each.gain)} to side {side} ({self._noun()} would be {self.score(each.score)})"
             if each.gain
             else f"nothing to side {side}"
             for side, each in enumerate(found.seeing)
@@ -285,7 +275,7 @@ class Wording:
         moves = ("rises", "falls") if found.turn[1].score > found.turn[0].score else ("falls", "rises")
         told = [
             f"Raising {name} {ways[0]}{whom}, and then {ways[1]}.",
-            f"From {a} to {b} {self._noun_of(found.side)} {moves[0]} from {first} to {second},",
+            f"From {a} to {b} {self._noun(found.side)} {moves[0]} from {first} to {second},",
             f"but from {b} to {c} it {moves[1]} to {third}.",
         ]
         if 3 < len(found.points) <= _MOST_POINTS:
@@ -298,7 +288,7 @@ class Wording:
         played = (", whatever is chosen" if found.whatever_is_chosen else f" with {self._best_play}") * has_choices
         sure, whose = fine_percent(found.chance, found.against), f" for side {found.side}" * (found.side is not None)
         if found.about == "success":
-            clause = f'"{self._measure}"' if '"' not in self._measure else self._measure
+            clause = f'"{self.voice.measure}"' if '"' not in self.voice.measure else self.voice.measure
             clause += whose
             if not found.against:
                 return [
@@ -320,7 +310,7 @@ class Wording:
         def setting(value: Any) -> str:
             return f"{found.parameter}={show_value(value)}"
 
-        now, noun = self._now(found.side), self._noun_of(found.side)
+        now, noun = self._now(found.side), self._noun(found.side)
         name = f"The ruling {setting(found.value)}" + f' ("{found.help}")' * bool(found.help)
         if all(each.shift == 0 for each in found.alternatives):
             others = " or ".join(setting(each.value) for each in found.alternatives)

@@ -40,6 +40,7 @@ _CLOSE_ENOUGH = 1e-4
 """As a share of the scale: about the bound on a variant of a rule with secrets, unless one is asked for."""
 
 ENDLESS = "play might then never end"
+TOO_LARGE = "the score is too large for a float"
 NOT_WITH_SEATS = "it is not measured where each side has a score of its own"
 _UNEXPLORED = "play would then go on past the explored states"
 
@@ -114,6 +115,8 @@ class Subject:
         self.skipped: list[Skipped] = []
         self.course: Course | None = None
         """Kept for the next check, once one has followed it."""
+        self.at_random: dict[object, WhatIf] = {}
+        """Likewise, what comes of making each choice at random."""
         ends = {graph.worths[node] for node in graph.ends()} or {0}
         worths = [list(map(float, own)) for own in zip(*(each_score(graph, end) for end in ends), strict=True)]
         gain = max(abs(float(each)) for _, gain in graph.meanings for each in each_score(graph, gain))
@@ -158,7 +161,7 @@ class Subject:
         except EndlessError:
             self.skip(kind, what, ENDLESS)
         except OverflowError:
-            self.skip(kind, what, "the score is too large for a float")
+            self.skip(kind, what, TOO_LARGE)
 
     def variant(
         self, status: str, share: float, values: Mapping[str, Any], policies: Mapping[int, Policy] | None = None
@@ -248,6 +251,11 @@ class Subject:
     def what_if(self, score: float, side: int) -> WhatIf:
         """A score, and how much better than best play it is for this side."""
         return WhatIf(score, self.shift(score, side) * self.explorer.sign * (1 if self.seats else 1 - 2 * side) + 0)
+
+    def loss(self, score: float, side: int) -> WhatIf:
+        """A score, and what best play gains over it. Only where each side has its own can that be below 0."""
+        gain = 0.0 - self.what_if(score, side).gain
+        return WhatIf(score, gain if self.seats else max(0.0, gain))
 
     def reached(self, roots: Iterable[int]) -> set[int]:
         """The nodes that best play can go on to from these, in one step or more."""

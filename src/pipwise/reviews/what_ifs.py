@@ -26,7 +26,22 @@ def at_random(graph: Graph, decision: Decision[Menu]) -> Graph:
     copy = _Copy(graph)
     for menu in decision.menus:
         targets, labels = copy.moves(menu.edges)
-        copy.in_turn(menu.nodes, menu.side, CHANCE, targets, copy.shared(labels, len(menu.options)))
+        copy.in_turn(menu.nodes, menu.side, CHANCE, targets, copy.shared(labels, Fraction(1, len(menu.options))))
+    return copy.finished()
+
+
+def slipping(graph: Graph, menus: list[Menu], chance: Fraction) -> Graph:
+    """At these open choices the side picks at random with this chance, and otherwise as it likes."""
+    copy = _Copy(graph)
+    for menu in menus:
+        targets, labels = copy.moves(menu.edges[:, :, 0])
+        slips = copy.shared(labels, chance / len(menu.options))
+        if chance < 1:
+            free = copy.added(len(menu.nodes))
+            copy.replace(free, CHOICE + menu.side, targets, labels)
+            kept = copy.shared(np.zeros((len(free), 1), np.int32), 1 - chance)
+            targets, slips = np.hstack([targets, free[:, None]]), np.hstack([slips, kept])
+        copy.replace(menu.nodes, CHANCE, targets, slips)
     return copy.finished()
 
 
@@ -44,21 +59,26 @@ class _Copy:
         self._graph = graph
         self._targets, self._labels = np.asarray(graph.targets), np.asarray(graph.labels)
         self._meanings = list(graph.meanings)
-        self._shared: dict[tuple[int, int], int] = {}
+        self._shared: dict[tuple[int, Fraction], int] = {}
         self._size = graph.size
         self._changes: list[tuple[Ints, int, Ints, Ints]] = []
 
     def moves(self, edges: Ints) -> tuple[Ints, Ints]:
         return self._targets[edges], self._labels[edges]
 
-    def shared(self, labels: Ints, ways: int) -> Ints:
-        """Labels with the same gains, and a chance of one in `ways`."""
+    def shared(self, labels: Ints, chance: Fraction) -> Ints:
+        """Labels with the same gains, and this chance."""
         used, places = np.unique(labels, return_inverse=True)
         for old in used.tolist():
-            if (old, ways) not in self._shared:
-                self._shared[old, ways] = len(self._meanings)
-                self._meanings.append((Fraction(1, ways), self._meanings[old][1]))
-        return np.array([self._shared[old, ways] for old in used.tolist()], np.int32)[places].reshape(labels.shape)
+            if (old, chance) not in self._shared:
+                self._shared[old, chance] = len(self._meanings)
+                self._meanings.append((chance, self._meanings[old][1]))
+        return np.array([self._shared[old, chance] for old in used.tolist()], np.int32)[places].reshape(labels.shape)
+
+    def added(self, count: int) -> Ints:
+        """New nodes, which are still to be given their edges."""
+        self._size += count
+        return np.arange(self._size - count, self._size, dtype=np.int32)
 
     def replace(self, nodes: Ints, kind: int, targets: Ints, labels: Ints) -> None:
         """Give each node a row of edges in place of its own."""
@@ -68,8 +88,7 @@ class _Copy:
         """The other side picks first, if it has a pick, and a node of this kind then settles the option of `side`."""
         count, own, other = targets.shape
         if other > 1:
-            later = np.arange(self._size, self._size + count * other, dtype=np.int32)
-            self._size += len(later)
+            later = self.added(count * other)
             self.replace(nodes, CHOICE + 1 - side, later.reshape(count, other), np.zeros((count, other), np.int32))
             nodes = later
         self.replace(nodes, kind, targets.swapaxes(1, 2).reshape(-1, own), labels.swapaxes(1, 2).reshape(-1, own))

@@ -8,6 +8,7 @@ from pipwise.render.figures import number, percent
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.review import Finding, review_question, skipped_alike
 from pipwise.reviews.sentences import situation_words, span_words
+from pipwise.reviews.skill_tables import ladder_rows, skill_tables
 from pipwise.strategy.words import gap_with_unit, worth
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.questions import question_of
@@ -17,6 +18,7 @@ from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
 KINDS = {
+    "skill": "Is it skill or luck?",
     "choice-value": "Does the choice reward thought?",
     "trade-off": "Is there a trade-off?",
     "never-best": "Is an option never the best?",
@@ -47,6 +49,8 @@ class Found(NamedTuple):
     message: str
     is_problem: bool
     evidence: Grid | None
+    """Folded away until it is asked for."""
+    shown: list[Grid]
     onward: Onward | None
 
 
@@ -65,7 +69,7 @@ def reviewed(work: Work, topic: Topic, only: str, budget: int | None) -> Reviewe
     review = review_question(question, topic.rule, scope, work.limits, work.progress)
     evidence = _Evidence(review.scores or [review.score], review.is_chance)
     findings = [
-        Found(KINDS[each.kind], each.message, each.problem, evidence.of(each), _onward(topic, each))
+        Found(KINDS[each.kind], each.message, each.problem, *evidence.tables(each), _onward(topic, each))
         for each in review.findings
     ]
     alike = skipped_alike(review.skipped)
@@ -96,6 +100,12 @@ def _onward(topic: Topic, finding: Finding) -> Onward | None:
     return None
 
 
+def _bars(figures: list[float], is_chance: bool) -> list[float]:
+    """They start from 0, so there are none if a figure is below it."""
+    full = 1 if is_chance else max(figures) or 1
+    return [each / full for each in figures] if min(figures) >= 0 else []
+
+
 class _Evidence:
     """The figures of a finding, as a table."""
 
@@ -109,6 +119,18 @@ class _Evidence:
         heads, *rows = table(finding.numbers)
         foot = f"... and {len(rows) - _MOST_ROWS:,} more." * (len(rows) > _MOST_ROWS)
         return Grid("", heads, rows[:_MOST_ROWS], "<" + ">" * (len(heads) - 1), foot=foot) if rows else None
+
+    def tables(self, finding: Finding) -> tuple[Grid | None, list[Grid]]:
+        """The table to fold away, and those to show at once."""
+        if finding.kind != "skill":
+            return self.of(finding), []
+        return None, [
+            Grid("", heads, rows, "<" + ">" * (len(heads) - 1), _bars(figures, is_chance), foot)
+            for (heads, *rows), figures, is_chance, foot in skill_tables(finding.numbers, self._is_chance)
+        ]
+
+    def _skill(self, found: dict[str, Any]) -> list[list[str]]:
+        return ladder_rows(found, self._is_chance)
 
     def _noun_of(self, found: dict[str, Any]) -> str:
         return f"side {found['side']}'s {self._noun}" if "side" in found else self._noun

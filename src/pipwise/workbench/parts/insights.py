@@ -79,6 +79,8 @@ def _show_finding(visit: Visit, finding: Found) -> None:
     with box("finding" + " weighty" * finding.is_problem, "article"):
         text(finding.title, "", "h3")
         text(finding.message)
+        for grid in finding.shown:
+            GridBox(grid).props["aria-label"] = grid.heads[0]
         if finding.evidence:
             with box("", "details"):
                 text("The figures", "", "summary")
