@@ -16,7 +16,7 @@ _EVERY_VALUE_UP_TO = 100
 _NEAR, _NEAR_IN_A_WIDE_RANGE = 5, 20
 _STEPS, _STEPS_IN_A_WIDE_RANGE = 10, 40
 _MULTIPLES = tuple(Fraction(quarters, 4) for quarters in (2, 3, 5, 6, 8))
-_DICE = (2, 4, 6, 8, 10, 12, 20, 100)
+DIE_SIZES = (2, 4, 6, 8, 10, 12, 20, 100)
 
 
 def is_number(value: Any) -> bool:
@@ -87,7 +87,7 @@ def other_rulings(parameter: Parameter, value: Any) -> list[Any]:
     """The other ways to rule: every other word, the next whole number or die each way, or half as much each way."""
     kind = _bare(parameter.kind)
     parts = [_bare(part) for part in get_args(kind)] if get_origin(kind) in (Union, UnionType) else [kind]
-    named = [word for part in [*parts, type(value)] for word in _words(part)]
+    named = [word for part in [*parts, type(value)] for word in named_values(part)]
     numbers = _other_numbers(parameter, value)
     if value is None:
         numbers = [
@@ -97,7 +97,7 @@ def other_rulings(parameter: Parameter, value: Any) -> list[Any]:
     return [read_value(parameter, each) for text, each in found.items() if text != show_value(value)]
 
 
-def _words(kind: Any) -> list[Any]:
+def named_values(kind: Any) -> list[Any]:
     """Every value of a type that has only a few."""
     if get_origin(kind) is Literal:
         return list(get_args(kind))
@@ -114,7 +114,7 @@ def _other_numbers(parameter: Parameter, value: Any) -> list[Any]:
     if is_number(value):
         return _neighbours(numbers_to_try(parameter, value, None), value)
     if isinstance(value, str) and (die := re.fullmatch(r"(\d{0,3}d)(\d{1,3})", value)):
-        return [f"{die[1]}{faces}" for faces in _neighbours(_DICE, int(die[2]))]
+        return [f"{die[1]}{faces}" for faces in _neighbours(DIE_SIZES, int(die[2]))]
     return []
 
 

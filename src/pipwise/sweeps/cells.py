@@ -47,8 +47,7 @@ def solve_cell(plan: Plan, at: At) -> Figures:
     result = solve_question(question, exact=plan.exact)
     if plan.part:
         return _bounded_part(question, result, plan.part)
-    if not any(result.scores or [result.score]) and question.aim.all_worthless and not _scores(result):
-        raise no_score(question)
+    refuse_no_score(question, result)
     if result.scores:
         scores, bound = tuple(solved_seats(question, result).scores), result.gain and float(result.gain)
         flags = result.is_chance, False, result.has_choices
@@ -58,6 +57,11 @@ def solve_cell(plan: Plan, at: At) -> Figures:
     notes = () if is_plain else tuple(note for note in result.notes if not isinstance(note, TieNote))
     is_settled = result.is_chance and not result.is_near_best and _is_settled(result, question.aim.worth)
     return Figures(score, error, float(result.unresolved), result.is_chance, is_settled, result.has_choices, notes)
+
+
+def refuse_no_score(question: Question, result: Result) -> None:
+    if not any(result.scores or [result.score]) and question.aim.all_worthless and not _scores(result):
+        raise no_score(question)
 
 
 def no_score(question: Question) -> PipwiseError:

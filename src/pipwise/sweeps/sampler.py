@@ -87,11 +87,12 @@ class _Plays:
                 scores[runner.total] += 1
         if part:
             return scores, part.has_range or are_bools
-        if aim.all_worthless and not runner.scored and not self._may_score():
+        if aim.all_worthless and not runner.scored and not may_score(self._question):
             raise no_score(self._question)
         return scores, aim.all_yes_or_no and not runner.scored
 
-    def _may_score(self) -> bool:
-        rule = self._question.rule
-        reach = Reach(rule.function, rule.__name__, self._question.values)
-        return reach.open or reach.has(verbs.score)
+
+def may_score(question: Question) -> bool:
+    """Whether the rule may call `score`, though no play has."""
+    reach = Reach(question.rule.function, question.rule.__name__, question.values)
+    return reach.open or reach.has(verbs.score)

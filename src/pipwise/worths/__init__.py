@@ -1,0 +1,1 @@
+"""What one step of each parameter is worth."""

@@ -1,0 +1,167 @@
+"""Goes on past the first step: where a stat starts to count, where its returns fall off, and what it takes to match."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from pipwise.errors import PipwiseError
+from pipwise.worths.ladders import OffTheLadderError
+from pipwise.worths.results import Curve, Rate, Shape
+from pipwise.worths.scales import Scale, Weight, sign_of
+from pipwise.worths.stats import Stat
+from pipwise.worths.steps import Move, is_comparable, step_of, verdict_of
+
+_NEAR, _PATIENCE, _FARTHEST = 4, 12, 1024
+"""A curve has so many steps, or goes on to so many while nothing changes. A match is sought no farther than this."""
+_FALLEN = 0.5
+
+
+class Climb:
+    """The steps of one stat in one direction. They are counted from 1, whichever way that is."""
+
+    def __init__(self, scale: Scale, stat: Stat, way: int) -> None:
+        self.scale, self.stat, self.way = scale, stat, way
+        self._end = _FARTHEST + 1
+        """The first step that is known to have no figure."""
+        self._now = stat.ladder.rung(0)
+
+    def at(self, count: int) -> Weight | None:
+        """None if it is out of range or fails, or there is no time."""
+        if count >= self._end or not self.allows(count):
+            return None
+        is_known = not count or (self.stat, self.way * count) in self.scale.weights
+        if not is_known and (count == 1 or self.scale.budget.left < self.scale.seconds):
+            return None
+        try:
+            weight = self.scale.weigh(self.stat, self.way * count)
+            if is_comparable(weight, self.scale.present):
+                return weight
+        except PipwiseError:
+            pass
+        self._end = count
+        return None
+
+    def allows(self, count: int) -> bool:
+        """Past the first step, what may be a count stays from 0 up, and what may be a chance stays from 0 to 1."""
+        try:
+            value = self.stat.ladder.rung(self.way * count)
+        except OffTheLadderError:
+            return False
+        if count <= 1 or not self.stat.ladder.size or self.stat.ladder.has_range:
+            return True
+        return bool((value >= 0 or self._now < 0) and (value <= 1 or not 0 < self._now < 1))
+
+    def run(self) -> list[Weight]:
+        """The present weight, and those known so far, up to the first gap."""
+        found = [self.scale.present]
+        while (self.stat, self.way * len(found)) in self.scale.weights and (weight := self.at(len(found))):
+            found.append(weight)
+        return found
+
+    def signs(self) -> list[int | None]:
+        return [self.scale.gap(new, old).sign for old, new in pairwise(self.run())]
+
+    @property
+    def pull(self) -> int:
+        """Which way it first moves the score, or 0 if it is not known to."""
+        signs = (self.scale.gap(weight, self.scale.present).sign for weight in self.run()[1:])
+        return next(filter(None, signs), 0)
+
+    def extend(self) -> bool:
+        """Take one more step, if its curve needs one."""
+        signs = self.signs()
+        is_stalled = bool(signs) and (signs[-1] == 0 or (0 in signs and len(list(filter(None, signs))) < 2))
+        return len(signs) < (_PATIENCE if is_stalled else _NEAR) and self.at(len(signs) + 1) is not None
+
+    def curve(self) -> Curve:
+        run, sign = self.run(), self.scale.question.aim.sign
+        steps = tuple(step_of(self.scale, self.stat, self.way * count) for count in range(1, len(run)))
+        gains = tuple(verdict_of(self.scale.gap(new, old), sign) for old, new in pairwise(run))
+        return Curve(self.stat.name, steps, gains, self._shape(run), not self.allows(len(run)) and self._has_end(run))
+
+    def _has_end(self, run: list[Weight]) -> bool:
+        try:
+            self.stat.ladder.rung(self.way * len(run))
+        except OffTheLadderError:
+            return True
+        return False
+
+    def _shape(self, run: list[Weight]) -> Shape:
+        gaps, signs = [self.scale.gap(new, old) for old, new in pairwise(run)], self.signs()
+        if all(sign == 0 for sign in signs):
+            return "flat"
+        if signs[0] == 0:
+            return "late"
+        if not signs[0]:
+            return "steady"
+        if -signs[0] in signs:
+            return "peak"
+        if 0 in signs and any(signs[signs.index(0) :]):
+            return "stairs"
+        (least, _), (_, most) = gaps[0].sizes(), gaps[-1].sizes()
+        return "falling" if most < _FALLEN * least else "steady"
+
+    def match(self, move: Move) -> Rate | None:
+        """How far it must go to do as much as `move`. None if it is not known to do anything of the kind."""
+        scale, goal = self.scale, self.scale.weigh(*move)
+        pull = sign_of(goal.scores[0] - scale.present.scores[0])
+
+        def standing(count: int) -> int | None:
+            """1 past the goal, 0 at it, -1 short of it, and None if that is open."""
+            sign = scale.gap(scale.weigh(self.stat, self.way * count), goal).sign
+            return sign and sign * pull
+
+        tried = self._search(standing, pull)
+        enough = next((count for count in tried if standing(count) in (0, 1)), None)
+        short = max(
+            count for count in [0, *tried] if not count or (standing(count) == -1 and count < (enough or _FARTHEST + 1))
+        )
+        if self.pull != pull or (enough is None and (not short or short < tried[-1] or self._is_cut_short(tried))):
+            return None
+        is_equal = enough is not None and standing(enough) == 0
+        about = None
+        if enough:
+            count = float(enough) if is_equal else self._between(goal, [each for each in [0, *tried] if each <= enough])
+            about = count and self.way * count * float(self.stat.ladder.size or 1)
+        ends = (step_of(scale, self.stat, self.way * count) if count else None for count in (short, enough))
+        return Rate(step_of(scale, *move), next(ends), next(ends), about, is_equal)
+
+    def _is_cut_short(self, tried: list[int]) -> bool:
+        """Whether the search ended too soon to say that nothing matches."""
+        return tried[-1] < _NEAR and self.allows(tried[-1] + 1)
+
+    def _search(self, standing: Callable[[int], int | None], pull: int) -> list[int]:
+        """Step by step at first, then by doubling while that helps, and then by halving. It gives the steps weighed."""
+        tried: list[int] = []
+        count = 1
+        while weight := self.at(count):
+            last = self.at(tried[-1] if tried else 0)
+            tried.append(count)
+            assert last
+            if standing(count) in (0, 1) or (count > _PATIENCE and self.scale.gap(weight, last).sign != pull):
+                break
+            count = count + 1 if count < _PATIENCE else self._farthest(count)
+            if count == tried[-1]:
+                break
+        if len(tried) > 1 and standing(tried[-1]) in (0, 1):
+            low, high = tried[-2:]
+            while high - low > 1 and self.at(middle := (low + high) // 2):
+                tried.append(middle)
+                low, high = (low, middle) if standing(middle) in (0, 1) else (middle, high)
+        return sorted(tried)
+
+    def _farthest(self, count: int) -> int:
+        """Twice as many steps, or as near to that as is allowed and in proportion to the present value."""
+        size = self.stat.ladder.size
+        most = min(2 * count, max(4 * _PATIENCE, int(2 * abs(self._now) / size)) if size else count)
+        return next((more for more in range(most, count, -1) if self.allows(more)), count)
+
+    def _between(self, goal: Weight, counts: list[int]) -> float | None:
+        """Where the line through the steps crosses the goal. None if some step on the way buys nothing."""
+        weights = [self.scale.weigh(self.stat, self.way * count) for count in counts]
+        if any(self.scale.gap(new, old).sign == 0 for old, new in pairwise(weights)):
+            return None
+        for (low, old), (high, new) in pairwise(zip(counts, weights, strict=True)):
+            before, after = old.scores[0] - goal.scores[0], new.scores[0] - goal.scores[0]
+            if before * after <= 0 and before != after:
+                return low + (high - low) * before / (before - after)
+        return None

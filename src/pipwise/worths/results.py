@@ -1,0 +1,112 @@
+"""What `worth` finds, as plain data."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pipwise.worths.ladders import Kind
+
+Verdict = Literal["better", "worse", "nothing", "unclear"]
+Method = Literal["exact", "bounded", "sampled"]
+Shape = Literal["flat", "late", "stairs", "peak", "falling", "steady"]
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One change to one parameter, with all else as it is."""
+
+    parameter: str
+    """Its name, or the way to a part of it, such as `heroes[0].health`."""
+    step: float
+    """1 or -1; for a decimal, what is added; for a named setting, how many places along the new one is."""
+    change: float
+    """The new score less the present one."""
+    value: Any
+    present: Any
+    score: float
+    verdict: Verdict
+    """For side 0. It is "unclear" if the bound or the interval leaves the direction open."""
+    label: str
+    kind: Kind
+    error: float | None = None
+    """If solved: the most by which the change may be out, where that is known."""
+    interval: Interval | None = None
+    """If sampled: the 95% interval of the change."""
+    changes: tuple[float, ...] | None = None
+    """Where each side has a score of its own: the change for each."""
+    measure: str | None = None
+    """What the new score measures, if that is something else. Such a step is not ranked."""
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A step that has no figure."""
+
+    parameter: str
+    step: float
+    label: str
+    value: Any
+    cause: Literal["range", "failed", "large", "time"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Further steps of one number or die, one after another in one direction, from the present value."""
+
+    parameter: str
+    steps: tuple[Step, ...]
+    """Each change is still from the present score."""
+    gains: tuple[Verdict, ...]
+    """What each step does, beside the one before it."""
+    shape: Shape
+    is_whole: bool
+    """Whether it goes to the end of the range."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    """How much of one parameter does as much as a step of another."""
+
+    of: Step
+    short: Step | None
+    """The most of the other that surely does less. None if there is no such amount."""
+    enough: Step | None
+    """The least of it that surely does as much. None if no amount that was tried does."""
+    about: float | None
+    """The amount of it that does the same. None where the score jumps past, or never gets there."""
+    is_equal: bool = False
+
+    @property
+    def unit(self) -> Step:
+        """A step of the other parameter."""
+        step = self.enough or self.short
+        assert step
+        return step
+
+
+@dataclass(frozen=True)
+class Figures:
+    heading: tuple[str, ...]
+    """The title, and any settings."""
+    measure: str
+    manner: str
+    """How the choices are made, as words to follow a figure."""
+    score: float | None
+    """The present score, side 0's. None if there is nothing to step, or there was no time for it."""
+    method: Method
+    is_chance: bool
+    minimize: bool
+    steps: tuple[Step, ...]
+    """The largest change first."""
+    rates: tuple[Rate, ...] = ()
+    """The most telling first."""
+    curves: tuple[Curve, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    error: float | None = None
+    interval: Interval | None = None
+    scores: tuple[float, ...] | None = None
+    n: int | None = None
+    seed: int | None = None
+    notes: tuple[str, ...] = ()

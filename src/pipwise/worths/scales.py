@@ -1,0 +1,114 @@
+"""Weighs the present rule and its variants, each once, and says how far apart two of them are."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from time import monotonic
+from typing import Any, NamedTuple
+
+from pipwise.api.budget import Budget
+from pipwise.api.question import Question
+from pipwise.api.reports.headings import goal_words, measure
+from pipwise.api.solutions import solve_question
+from pipwise.errors import PipwiseError, TieNote
+from pipwise.limits import Limits, limited
+from pipwise.solvers.arithmetic import ROUNDING
+from pipwise.solvers.precision import is_tight
+from pipwise.sweeps.cells import refuse_no_score
+from pipwise.worths.results import Interval
+from pipwise.worths.stats import Stat, stepped
+
+_SLOWER, _LEAST_SECONDS = 6, 1.0
+"""A variant may take so many times as long as the present rule did, and this much more."""
+
+
+class Weight(NamedTuple):
+    """What one variant scores."""
+
+    scores: tuple[float, ...]
+    """Side 0's, and then those of any other sides that have their own."""
+    is_chance: bool
+    measure: str
+    has_choices: bool
+    error: float | None = None
+    plays: Any = None
+    """If sampled: an array of side 0's score in each play."""
+
+
+class Gap(NamedTuple):
+    """One score less another."""
+
+    change: float
+    error: float | None
+    interval: Interval | None
+    sign: int | None
+    """Which way it surely goes. 0 if there is surely none, and None if that is open."""
+
+    def sizes(self) -> Interval:
+        """The least and the most that its size may be."""
+        low, high = self.interval or (self.change - (self.error or 0), self.change + (self.error or 0))
+        return max(low, -high, 0), max(-low, high)
+
+
+class Scale(ABC):
+    """`present` must be weighed first, with `start`."""
+
+    present: Weight
+
+    def __init__(self, question: Question, budget: Budget) -> None:
+        self.question, self.budget = question, budget
+        self.seconds = 0.0
+        """What it takes to weigh the present rule."""
+        self.notes: list[str] = []
+        self.weights: dict[tuple[Stat, int], Weight] = {}
+
+    def weigh(self, stat: Stat, steps: int, share: float = 0.0) -> Weight:
+        """It may take this `share` of the time left, if that is more than a variant usually may."""
+        if not steps:
+            return self.present
+        if (stat, steps) not in self.weights:
+            with limited(self.budget.limits):
+                question = stepped(self.question, stat, steps)
+            self.budget.least = _SLOWER * self.seconds + _LEAST_SECONDS
+            self.weights[stat, steps] = self._weigh(question, self.budget.begin(f"Stepping {stat.label}", share))
+        return self.weights[stat, steps]
+
+    @abstractmethod
+    def _weigh(self, question: Question, limits: Limits) -> Weight: ...
+
+    @abstractmethod
+    def gap(self, new: Weight, old: Weight) -> Gap: ...
+
+
+class SolvingScale(Scale):
+    def start(self, limits: Limits) -> None:
+        began = monotonic()
+        self.present = self._weigh(replace(self.question, is_one_of_many=False), limits, self.notes)
+        self.seconds = monotonic() - began
+
+    def _weigh(self, question: Question, limits: Limits, notes: list[str] | None = None) -> Weight:
+        result = solve_question(question, limits=limits, progress=self.budget.progress)
+        refuse_no_score(question, result)
+        if notes is not None and (result.scores or result.error is None):
+            notes += [note for note in result.notes if not isinstance(note, TieNote)]
+        try:
+            scores = tuple(map(float, result.scores or [result.score]))
+        except OverflowError:
+            raise PipwiseError("the score is too large for a float", "Score in smaller units.") from None
+        words = measure(question, goal_words(question), result.is_chance)
+        error = None if result.error is None else float(result.error)
+        return Weight(scores, result.is_chance, words, result.has_choices, error)
+
+    def gap(self, new: Weight, old: Weight) -> Gap:
+        change = new.scores[0] - old.scores[0]
+        if new.error is None or old.error is None:
+            return Gap(change, None, None, None if is_tight(abs(change), old.scores[0]) else sign_of(change))
+        error = new.error + old.error + 4 * ROUNDING * abs(old.scores[0])
+        if abs(change) > error:
+            return Gap(change, error, None, sign_of(change))
+        if is_tight(new.error, new.scores[0]) and is_tight(old.error, old.scores[0]):
+            return Gap(0.0, error + abs(change), None, 0)
+        return Gap(change, error, None, None)
+
+
+def sign_of(number: float) -> int:
+    return (number > 0) - (number < 0)

@@ -1,0 +1,68 @@
+"""A `Worth` as text for a terminal, and as HTML for a notebook."""
+
+from fractions import Fraction
+
+from pipwise.render.layout import INDENT, Page, columns, paragraphs, width_of
+from pipwise.worths.results import Figures
+from pipwise.worths.rows import Row, worth_rows
+from pipwise.worths.sentences import Topic, skipped_words, worth_sentences
+from pipwise.worths.words import opening, signed
+
+HEADINGS: dict[Topic, str] = {
+    "rate": "Exchange rates: how much of one parameter moves the score as far as a step of another",
+    "nothing": "Where a step buys nothing",
+    "returns": "Where returns fall off",
+    "other": "Other changes",
+}
+_LONGEST_BAR, _SHORTEST_BAR = 40, 10
+
+
+def worth_text(worth: Figures, page: Page) -> str:
+    rows = worth_rows(worth)
+    blocks = [
+        list(worth.heading),
+        [line for text in opening(worth) for line in page.wrap(text)],
+        _bars(worth, rows, page),
+    ]
+    for title, texts in sections(worth):
+        blocks.append([*page.wrap(title), *(line for text in texts for line in page.wrap(text, INDENT, INDENT * 2))])
+    return paragraphs(blocks)
+
+
+def sections(worth: Figures) -> list[tuple[str, list[str]]]:
+    """All that is said after the rows, under its headings."""
+    sentences = worth_sentences(worth)
+    found = [(title, [each.text for each in sentences if each.topic == topic]) for topic, title in HEADINGS.items()]
+    key = [f"{row.label}: {row.help}" for row in worth_rows(worth) if row.help and row.sides[0].step.kind == "setting"]
+    found += [("Steps with no figure", skipped_words(worth)), ("The settings", list(dict.fromkeys(key)))]
+    return [(title, texts) for title, texts in found if texts]
+
+
+def table(worth: Figures, rows: list[Row]) -> list[list[str]]:
+    """The heads, and a line for each step. Where each side has a score, the other sides follow side 0."""
+    others = range(1, len(worth.scores or ()))
+    lines = [["", "step", "side 0" if others else "change", *(f"side {side}" for side in others)]]
+    for row in rows:
+        for at, side in enumerate(reversed(row.sides)):
+            changes = side.step.changes or ()
+            rest = [signed(worth, changes[other]) if other < len(changes) else "" for other in others]
+            lines.append(["" if at else row.label, f"{row.present} to {side.value}", side.text, *rest])
+    return lines
+
+
+def _bars(worth: Figures, rows: list[Row], page: Page) -> list[str]:
+    if not rows:
+        return []
+    cells = table(worth, rows)
+    aligned = "<<" + ">" * (len(cells[0]) - 2)
+    length = max(_SHORTEST_BAR, min(_LONGEST_BAR, page.width - max(map(width_of, columns(cells, aligned))) - 4))
+    bars = page.bars([Fraction(side.step.change) for row in rows for side in reversed(row.sides)], False, length)
+    return columns([[*line, bar] for line, bar in zip(cells, ["", *bars], strict=True)], aligned + "<")
+
+
+def worth_html(worth: Figures) -> list[str]:
+    from pipwise.render import notebook
+
+    heads, *lines = table(worth, worth_rows(worth))
+    parts = [*notebook.headed([*worth.heading, *opening(worth)]), *[notebook.html_table(heads, lines)] * bool(lines)]
+    return parts + [part for title, texts in sections(worth) for part in notebook.headed([title, *texts])]
