@@ -1,11 +1,13 @@
 """The errors that users see: what is wrong, where, how play got there, and the way out."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, unique
 from typing import Any, ClassVar, NamedTuple, Self
 
 _TRAIL_SHOWN = 24
+_ADDRESS = re.compile(r"<(?:function )?(?:(?:[\w -]+|<locals>)\.)*(\w+)(?: object)? at 0x[0-9a-fA-F]+>")
 
 
 class Place(NamedTuple):
@@ -146,8 +148,8 @@ class PipwiseError(Exception):
     """For the games, which import only public names."""
 
     def __init__(self, message: str, hint: str = "", place: Place | None = None, trail: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.message = message
+        super().__init__(without_addresses(message))
+        self.message = without_addresses(message)
         self.hint = hint
         self.place = place
         self.trail = trail
@@ -198,6 +200,11 @@ def show_trail(steps: Sequence[str]) -> str:
 def show_reach(trail: Sequence[str]) -> str:
     """The line that says how play got there, if it had begun."""
     return f"Reached by: {show_trail(trail)}" if trail else ""
+
+
+def without_addresses(text: str) -> str:
+    """With `Goblin` for what Python writes as `<fight.Goblin object at 0x7f00>`."""
+    return _ADDRESS.sub(r"\1", text) if " at 0x" in str(text) else text
 
 
 def capitalised(text: str) -> str:

@@ -7,6 +7,7 @@ from pipwise.cli.console import Console, at_keyboard
 from pipwise.cli.seats import Seats
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.advice import Advice
+from pipwise.language.labels import Lineup
 from pipwise.language.pauses import Choice, Handful, Picks, Roll, label
 from pipwise.plays.match import Match
 from pipwise.plays.narration import (
@@ -139,7 +140,7 @@ class Sitting:
             self._say(step_text(step, shows_sides))
             if step.advice and not self._people:
                 self._introduce(step.advice)
-                self._say(*advice_lines(step.advice, Scale.of(self.match, step.advice, step.side)))
+                self._say(*advice_lines(step, Scale.of(self.match, step.advice, step.side)))
         self._told[self._eyes] = len(self.match.view(self._eyes))
 
     def _hand_to(self, eyes: int | None) -> None:
@@ -179,18 +180,20 @@ class Sitting:
     # Asking
 
     def _roll(self, dice: Roll | Handful) -> Picks | None:
-        while text := self._read(_dice_prompt(dice), dice.die.faces):
+        lineup = self.match.lineup(dice)
+        while text := self._read(_dice_prompt(dice, lineup), dice.die.faces):
             try:
                 if self._word(text, dice.die.faces):
                     self._say("That is for a choice. Type the dice first.")
                 else:
-                    return read_dice(dice, text)
+                    return read_dice(dice, text, lineup)
             except PipwiseError as error:
                 self._say(error.sentence)
         return None
 
     def _choose(self, choice: Choice) -> Picks:
         everything, secret = range(len(choice.options)), self.match.at_reveal(choice.side)
+        lineup = self.match.lineup(choice)
         hidden = self._eyes == TABLE and len(self.match.pickers(self._people)) > 1
         advice: Sequence[Advice] = self.match.worths(choice.side) if self._advise else ()
         self._menu(choice, everything, advice, secret)
@@ -200,14 +203,14 @@ class Sitting:
                 advice = advice or (self._try_advice(choice) if word == "advise" else ())
                 self._menu(choice, everything, advice, secret, None if word == "all" else MENU)
                 continue
-            found = _matches(choice, text)
-            if len(found := _plainest(choice, found) if hidden else found) == 1:
+            found = _matches(lineup, text)
+            if len(found := _plainest(lineup, found) if hidden else found) == 1:
                 return (found[0],)
             if found and not hidden:
                 self._menu(choice, found, advice, secret)
             else:  # Even a list of near misses would give a hidden pick away.
                 what = "That does not single out an option" if found else "That is not an option"
-                if not hidden and (strays := words_in_none(text, choice.options)):
+                if not hidden and (strays := words_in_none(text, lineup)):
                     what += f": none has {one_line(' or '.join(strays))}"
                 self._say(f"{what if text else 'Type one of the options'}. Type all to see them, or help.")
 
@@ -235,12 +238,12 @@ class Sitting:
             self._say("")
         if advice:
             self._introduce(advice)
-        self._say(prompt, *menu_lines(choice, among, advice, scale, most))
+        self._say(prompt, *menu_lines(self.match.lineup(choice), among, advice, scale, most))
 
     def _word(self, text: str, taken: Sequence[object]) -> str | None:
         """The word of ours that `text` is, unless an option or a face is called that."""
         word = text.casefold().removeprefix("/").replace("advice", "advise").replace("?", "help")
-        return word if word in _WORDS and (text.startswith("/") or position(text, taken) is None) else None
+        return word if word in _WORDS and (text.startswith("/") or position(text, Lineup(taken)) is None) else None
 
     def _read(self, prompt: str, taken: Sequence[object], hidden: bool = False) -> str:
         """A line that is none of help, undo and quit."""
@@ -259,30 +262,30 @@ class Sitting:
         raise PipwiseError("the input ended before the play did", "Add --auto to leave the choices to best play.")
 
 
-def _matches(choice: Choice, text: str) -> list[int]:
+def _matches(lineup: Lineup, text: str) -> list[int]:
     """The options that `text` might mean."""
-    if text.isdecimal() and takes_plain_numbers(choice):
+    if text.isdecimal() and takes_plain_numbers(lineup):
         text = f"#{text}"
-    if (at := position(text, choice.options)) is not None:
+    if (at := position(text, lineup)) is not None:
         return [at]
-    return [] if text.lstrip("#-").isdecimal() or text.startswith("#") else search(text, choice.options)
+    return [] if text.lstrip("#-").isdecimal() or text.startswith("#") else search(text, lineup)
 
 
-def _plainest(choice: Choice, found: list[int]) -> list[int]:
+def _plainest(lineup: Lineup, found: list[int]) -> list[int]:
     """Where matches cannot be listed: the one to which all the others only add words, if there is one."""
-    had = {at: set(words(label(choice.options[at]))) for at in found}
+    had = {at: set(words(lineup.lines[at])) for at in found}
     least = min(found, key=lambda at: len(had[at]), default=0)
     return [least] if found and all(had[least] < had[at] for at in found if at != least) else found
 
 
-def _dice_prompt(dice: Roll | Handful) -> str:
+def _dice_prompt(dice: Roll | Handful, lineup: Lineup) -> str:
     faces = dice.die.faces
     if isinstance(dice, Handful):
         known = not dice.drawn and dice.name[0].isdigit()
         doing = f"Draw {dice.size}" if dice.drawn else f"Roll {dice.name if known else dice.size}"
-        return f"{doing} (each die): " if known else one_line(f"{doing} (of {listing(faces)}): ")
+        return f"{doing} (each die): " if known else one_line(f"{doing} (of {listing(lineup)}): ")
     if not dice.die.name:
-        return one_line(f"Roll ({listing(faces)}): ")
+        return one_line(f"Roll ({listing(lineup)}): ")
     if single_dice(dice) > 1:
         return f"Roll {dice.name} (each die, or the total): "
     return f"Roll {dice.name}{'' if label(faces[-1]) == dice.name.lower().partition('d')[2] else ' (the total)'}: "

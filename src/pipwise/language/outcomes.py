@@ -7,6 +7,9 @@ from functools import cache
 from typing import Any
 
 from pipwise.dice.die import hashes_by_value
+from pipwise.language.blame import is_users_class
+from pipwise.language.labels import title
+from pipwise.language.objects import SCALARS, attributes_of, slots_of
 
 
 class FrozenMapping(Mapping[Any, Any]):
@@ -39,21 +42,32 @@ def fields_of(outcome: Any) -> dict[str, Any] | None:
         return {str(name): value for name, value in outcome.items()}
     if is_dataclass(outcome):
         return {field.name: getattr(outcome, field.name) for field in fields(outcome)}
-    if not hashes_by_value(outcome) and hasattr(outcome, "__dict__") and not callable(outcome):
-        return dict(vars(outcome))
-    return None
+    if hashes_by_value(outcome) or callable(outcome):
+        return None
+    kind: type = type(outcome)
+    if slots_of(kind) and is_users_class(kind):
+        return attributes_of(outcome)
+    return dict(vars(outcome)) if hasattr(outcome, "__dict__") else None
 
 
-def settled(outcome: Any) -> Any:
-    """The outcome in a form that can be a key: lists become tuples, and changeable records named tuples."""
+def settled(outcome: Any, around: tuple[int, ...] = ()) -> Any:
+    """The outcome in a form that can be a key: lists become tuples, and changeable records named tuples.
+
+    A record that is met again inside itself, as when two foes each have the other as a target, is there just its name.
+    """
+    if type(outcome) in SCALARS:
+        return outcome
+    if id(outcome) in around:
+        return title(outcome) if fields_of(outcome) else "..."
+    inside = (*around, id(outcome))
     if isinstance(outcome, Mapping):
-        return FrozenMapping({name: settled(value) for name, value in outcome.items()})
+        return FrozenMapping({name: settled(value, inside) for name, value in outcome.items()})
     if isinstance(outcome, set):
         return frozenset(outcome)
     if isinstance(outcome, tuple) and hasattr(outcome, "_fields"):
-        return tuple.__new__(type(outcome), map(settled, outcome))
+        return tuple.__new__(type(outcome), [settled(item, inside) for item in outcome])
     if isinstance(outcome, list | tuple):
-        return tuple(map(settled, outcome))
+        return tuple([settled(item, inside) for item in outcome])
     try:
         hash(outcome)
         if hashes_by_value(outcome) or not fields_of(outcome):
@@ -61,8 +75,8 @@ def settled(outcome: Any) -> Any:
     except TypeError:
         pass
     if (named := fields_of(outcome)) is None:
-        return tuple(map(settled, outcome))
-    return _record_type(type(outcome).__name__, tuple(named))(*map(settled, named.values()))
+        return tuple([settled(item, inside) for item in outcome])
+    return _record_type(type(outcome).__name__, tuple(named))(*[settled(item, inside) for item in named.values()])
 
 
 @cache

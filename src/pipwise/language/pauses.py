@@ -5,9 +5,8 @@ rule receives, and `tell` into words.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from contextvars import ContextVar
-from enum import Enum
 from itertools import islice
 from math import comb
 from typing import Any, Literal, NamedTuple
@@ -18,6 +17,8 @@ from pipwise.dice.notation.source import looks_like_notation
 from pipwise.dice.pools import Handfuls, draw_handfuls, handfuls_by_group, handfuls_by_sum, pool_handfuls
 from pipwise.errors import PipwiseError, Place
 from pipwise.language.faces import face_key
+from pipwise.language.labels import Lineup, has_records
+from pipwise.language.labels import label as label
 from pipwise.language.seats import OPPOSED, as_side, seats, table
 from pipwise.limits import current_limits, past_limit
 
@@ -45,20 +46,12 @@ def sees(side: int, audience: Audience) -> bool:
     return audience is None or side in audience
 
 
-def label(value: Any) -> str:
-    """A face or an option in words."""
-    if isinstance(value, Enum) and type(value).__str__ in (Enum.__str__, int.__repr__, int.__str__):
-        return value.value if isinstance(value.value, str) else str(value.name).lower().replace("_", " ")
-    if type(value) in (tuple, list):
-        nested = any(type(item) in (tuple, list) or " " in label(item) for item in value)
-        return (", " if nested else " ").join(map(label, value)) or "none"
-    if type(value) in (set, frozenset):
-        return label(lowest_first(value))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if callable(value) and hasattr(value, "__name__"):
-        return str(value.__name__)
-    return "none" if value is None else str(value)
+Namer = Callable[[Sequence[Any], int], str]
+"""Gives the words for the face or option at a position."""
+
+
+def _name(values: Sequence[Any], at: int) -> str:
+    return Lineup(values).name(at)
 
 
 class Roll(NamedTuple):
@@ -78,8 +71,8 @@ class Roll(NamedTuple):
     def answer(self, picks: Picks) -> Any:
         return self.die.faces[picks[0]]
 
-    def tell(self, picks: Picks) -> str:
-        return f"{self.name} -> {label(self.answer(picks))}"
+    def tell(self, picks: Picks, namer: Namer = _name) -> str:
+        return f"{self.name} -> {namer(self.die.faces, picks[0])}"
 
 
 class Handful(NamedTuple):
@@ -123,8 +116,11 @@ class Handful(NamedTuple):
         faces = self.die.faces
         return tuple([faces[at] for at in picks])
 
-    def tell(self, picks: Picks) -> str:
-        return f"{self.name} -> {label(self.answer(picks))}"
+    def tell(self, picks: Picks, namer: Namer = _name) -> str:
+        """Like cards are not told apart, so they need no `namer`."""
+        if has_records(faces := self.answer(picks)):
+            return f"{self.name} -> {', '.join(map(Lineup(self.die.faces).kind, picks))}"
+        return f"{self.name} -> {Lineup(()).line(faces)}"
 
 
 class Choice(NamedTuple):
@@ -141,8 +137,8 @@ class Choice(NamedTuple):
     def answer(self, picks: Picks) -> Any:
         return (self.values or self.options)[picks[0]]
 
-    def tell(self, picks: Picks) -> str:
-        return f"{self.prompt} -> {label(self.options[picks[0]])}"
+    def tell(self, picks: Picks, namer: Namer = _name) -> str:
+        return f"{self.prompt} -> {namer(self.options, picks[0])}"
 
 
 class Reveal(tuple[Choice, ...]):
@@ -166,9 +162,9 @@ class Reveal(tuple[Choice, ...]):
     def answer(self, picks: Picks) -> tuple[Any, ...]:
         return tuple([(choice.values or choice.options)[at] for choice, at in zip(self, picks, strict=True)])
 
-    def tell(self, picks: Picks) -> str:
-        others = " and ".join(label(choice.options[at]) for choice, at in zip(self[1:], picks[1:], strict=True))
-        return f"{self.first.tell(picks)} against {others}"
+    def tell(self, picks: Picks, namer: Namer = _name) -> str:
+        others = " and ".join(namer(choice.options, at) for choice, at in zip(self[1:], picks[1:], strict=True))
+        return f"{self.first.tell(picks, namer)} against {others}"
 
 
 Pause = Roll | Handful | Choice | Reveal

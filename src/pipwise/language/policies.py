@@ -12,6 +12,7 @@ from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, suggest
 from pipwise.language.blame import USER_FAULTS, blame, is_users_file, place_at
 from pipwise.language.bytecode import nested_code
+from pipwise.language.labels import Lineup, describe, has_records
 from pipwise.language.objects import typed_key
 from pipwise.language.pauses import Choice, label
 from pipwise.language.rules import AnyRule, Rule, sides_of
@@ -101,7 +102,7 @@ class Policy:
         offers_none = any(option is None for option in (*choice.options, *(choice.values or ())))
         for option, given in picked.items():
             if (weight := exact_number(given)) is None or weight < 0:
-                raise self._error(f"gives {label(option)} the weight {given!r}", "A weight is a number, 0 or more.")
+                raise self._error(f"gives {describe(option)} the weight {given!r}", "A weight is a number, 0 or more.")
             if weight:
                 place = self._position(choice, option) if option is not None or offers_none else None
                 weights[place] = weights.get(place, 0) + weight
@@ -120,8 +121,13 @@ class Policy:
         labels = [label(option) for option in choice.options]
         if isinstance(picked, str) and picked in labels:
             return labels.index(picked)
-        hint = suggest(label(picked), labels[:30], "options") + " Return None to leave a choice to best play."
-        raise self._error(f"picks {picked!r}, which is not an option of {choice.prompt!r}", hint)
+        lineup = Lineup(choice.options)
+        for labels in (lineup.lines, list(map(lineup.name, range(len(choice.options))))):
+            if isinstance(picked, str) and picked in labels:
+                return labels.index(picked)
+        hint = suggest(describe(picked), labels[:30], "options") + " Return None to leave a choice to best play."
+        told = describe(picked) if has_records(picked) and not isinstance(picked, Mapping) else repr(picked)
+        raise self._error(f"picks {told}, which is not an option of {choice.prompt!r}", hint)
 
     def check_names(self, known: set[str]) -> None:
         """Refuse a name that the policy needs and that no rule has."""

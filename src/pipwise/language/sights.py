@@ -8,13 +8,13 @@ import gc
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import lru_cache, partial
-from inspect import unwrap
+from functools import partial
 from types import FunctionType, MethodType
 from typing import Any, Literal, NamedTuple
 
 from pipwise.dice.die import hashes_by_value
-from pipwise.language.blame import is_users_class, is_users_file
+from pipwise.language.blame import is_users_file
+from pipwise.language.labels import has_words as has_words
 from pipwise.language.objects import SCALARS, fields_held, is_unchangeable, parts_of
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, label, sees
 
@@ -117,12 +117,3 @@ def _bound_into(function: Any) -> list[Any]:
     places = [place[::2] for place in code.co_positions() if place[0] and place[3]]
     held = [each for cell in function.__closure__ or () for each in gc.get_referents(cell)]
     return [max(places, default=None), held, function.__defaults__, function.__kwdefaults__]
-
-
-@lru_cache(maxsize=1024)
-def has_words(kind: type) -> bool:
-    """Whether the user has written how it prints."""
-    if not is_users_class(kind):
-        return False
-    codes = [getattr(unwrap(getattr(kind, name)), "__code__", None) for name in ("__str__", "__repr__")]
-    return any(code and code.co_filename != "<string>" and is_users_file(code.co_filename) for code in codes)

@@ -194,10 +194,21 @@ def score_again(amount: Exact) -> None:
     _current_host().score(amount)
 
 
+class Said(str):
+    """What `say` was given, where that is not text. A host that shows it may have better words than Python's."""
+
+    value: object
+
+    def __new__(cls, value: object) -> "Said":
+        said = super().__new__(cls, value)
+        said.value = value
+        return said
+
+
 def say(text: object) -> None:
     """Narrate during play. It does nothing otherwise."""
     if (host := _host.get()) is not None:
-        host.say(str(text))
+        host.say(text if type(text) is str else Said(text))
 
 
 def as_score(x: Any) -> Exact:

@@ -5,25 +5,28 @@ match can be driven by a terminal, a web page or a saved log alike.
 """
 
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import ExitStack, redirect_stdout
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
-from pipwise.errors import PipwiseError
+from pipwise.errors import PipwiseError, without_addresses
 from pipwise.language import verbs
 from pipwise.language.advice import Advice
 from pipwise.language.aims import Aim
+from pipwise.language.labels import Lineup, has_records
 from pipwise.language.outcomes import settled
-from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Reveal, label, sees
+from pipwise.language.pauses import Audience, Choice, Handful, Pause, Picks, Reveal, sees
 from pipwise.language.reach import Reach
 from pipwise.language.seats import by_side
+from pipwise.plays.cast import Cast
 from pipwise.plays.onlookers import Onlooker
-from pipwise.plays.players import Part, Player, Wait, by_lot, parts_of
+from pipwise.plays.players import Part, Player, Wait, by_lot, offered, parts_of
 from pipwise.plays.reruns import Reruns
 from pipwise.plays.runner import Runner, Terms, Unsolved
 from pipwise.plays.steps import Step, as_seen, kind_of, score_step, show_step
+from pipwise.plays.variables import every_variable
 from pipwise.plays.veils import TABLE, Veil, may_hide
 from pipwise.plays.worlds import unheard
 
@@ -31,6 +34,8 @@ from pipwise.plays.worlds import unheard
 class _Answered(NamedTuple):
     picks: Picks
     steps: list[Step]
+    told: str
+    """The answer as a trail tells it."""
 
 
 class Match(Runner):
@@ -67,6 +72,7 @@ class Match(Runner):
         self._asked: tuple[tuple[int, int], Part] | None = None
         self._by_hand: list[tuple[int, int]] = []
         self._heard = -1
+        self._cast = Cast(_variables)
         self._onlooker = self.terms.onlooker or cache(partial(Onlooker, self._reruns))
 
     def _reruns(self) -> Reruns:
@@ -76,6 +82,7 @@ class Match(Runner):
         """Play on until the player waits, and give the part that it waits at. None when the play is over."""
         while True:
             self.steps, self.veil, self.finished, self._at_dice = [], None, False, False
+            self._cast = Cast(_variables)
             try:
                 with self.running() as watch, self._muted:
                     watch.status = self._status
@@ -99,6 +106,9 @@ class Match(Runner):
                     raise _changed()
                 self.finished, self.pause = True, None
                 return None
+
+    def _told(self, at: int) -> str:
+        return self._answered[at].told
 
     def _status(self) -> str:
         return "Playing" if self.veil else f"Playing: {len(self.history):,} rolls and choices so far"
@@ -191,6 +201,17 @@ class Match(Runner):
         told = self.veil.steps(side, is_over=self.finished, at_dice=self._at_dice)
         return steps + [step for step in told if step.kind != "score" or self.terms.aim.counts_score_calls]
 
+    def lineup(self, part: Part) -> Lineup:
+        """The words for the options or faces where play has stopped."""
+        return self.side_by_side(offered(part))
+
+    def side_by_side(self, values: Sequence[Any]) -> Lineup:
+        """After a hidden pause, which object is which may be a secret, so the words go by the values alone."""
+        return Lineup(values, sorts=True) if self.veil else self._cast.lineup(values)
+
+    def _name(self, values: Sequence[Any], at: int) -> str:
+        return self.side_by_side(values).name(at)
+
     def last_looks(self) -> list[int]:
         """Of several people at the end, those to whom something private has come since they last had to choose."""
         return [side for side in sorted(self.audience or ()) if len(self.audience or ()) > 1 and self._has_news(side)]
@@ -255,15 +276,23 @@ class Match(Runner):
             self._remark(score_step(amount, self.total))
 
     def say(self, text: str) -> None:
-        if not self._halt:
-            self._remark(Step("say", text))
+        if self._halt:
+            return
+        if isinstance(text, verbs.Said) and has_records(text.value):
+            text = self._in_full((text.value,))[0]
+        self._remark(Step("say", without_addresses(str(text)) if self.veil else self._cast.retold(str(text))))
+
+    def _in_full(self, values: Sequence[Any]) -> list[str]:
+        if not self.veil:
+            self._cast.meet(values)
+        return list(map(self.side_by_side(()).line, values))
 
     def _remark(self, step: Step) -> None:
         self.steps.append(step._replace(seen_by=()) if self.veil else step)
 
     def show(self, values: tuple[Any, ...], to: Audience) -> None:
         if values and not self._halt:
-            self.steps.append(show_step(list(map(as_seen, values)), list(map(label, values)), to))
+            self.steps.append(show_step(list(map(as_seen, values)), self._in_full(values), to))
             if self.veil:
                 self.veil.show(values, to)
 
@@ -279,11 +308,14 @@ class Match(Runner):
                 self._muted.enter_context(unheard())
         if self.veil:
             self.veil.come_to(pause)
+        elif not isinstance(pause, Handful):
+            for part in parts_of(pause):
+                self._cast.meet(offered(part), isinstance(part, Choice))
         if at == len(self._answered):
             self.pause, self._heard = pause, at
             self._answered.append(self._first_answer(at, pause))
         if self.veil:
-            self.veil.answer(pause, *self._answered[at])
+            self.veil.answer(pause, self._answered[at].picks, self._answered[at].steps)
         if at == self._heard and not (self.veil and self.audience is not None):
             self._muted.close()
         self.steps += self._answered[at].steps
@@ -301,13 +333,17 @@ class Match(Runner):
                 advised = self._advise and len(part.options) > 1 and part.side not in self.terms.policies
                 advice = self._with_total(self.advice(part.side), part.side) if advised else ()
                 option = settled(part.options[own[0]])
-                told = part.tell(own), option, part.side, advice, part.seen_by
+                labels = tuple(self.lineup(part).lines) if advice else ()
+                told = part.tell(own, self._name), option, part.side, advice, part.seen_by, labels
                 steps.append(Step("choice" if part is pause else "reveal", *told))
             else:
                 own = own or by_lot(part, self)
-                steps += [Step(kind_of(part), part.tell(own), part.answer(own), seen_by=part.seen_by)] if own else []
+                if own:
+                    steps.append(
+                        Step(kind_of(part), part.tell(own, self._name), part.answer(own), seen_by=part.seen_by)
+                    )
             picks += own
-        return _Answered(picks, steps)
+        return _Answered(picks, steps, steps[0].text if len(steps) == 1 else pause.tell(picks, self._name))
 
     def _from_player(self, at: tuple[int, int], part: Part) -> Picks | None:
         if is_forced(part):
@@ -319,6 +355,10 @@ class Match(Runner):
                 self._asked = at, part
                 self.halt(wait)
         return self._given[at]
+
+
+def _variables() -> dict[Hashable, Any]:
+    return every_variable(Runner.run.__code__)
 
 
 def is_forced(part: Part) -> bool:

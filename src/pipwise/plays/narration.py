@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pipwise.language.advice import Advice
+from pipwise.language.labels import Lineup, has_records, is_record, is_worded, naming, parts
 from pipwise.language.outcomes import fields_of, settled
-from pipwise.language.pauses import Choice, label
 from pipwise.plays.match import Match
 from pipwise.plays.steps import Step, with_side
 from pipwise.plays.typed_answers import is_run, listing
@@ -55,10 +55,7 @@ def step_text(step: Step, shows_sides: bool) -> str:
 
 def ending_text(match: Match) -> str:
     """The outcome, and the score where that says more, or every side's."""
-    outcome = settled(match.outcome)
-    named = fields_of(outcome)
-    told = ", ".join(f"{name} {outcome_text(value)}" for name, value in named.items()) if named else None
-    lines = [] if outcome is None else [f"Outcome: {one_line(told or outcome_text(outcome))}"]
+    lines = [] if match.outcome is None else [f"Outcome: {one_line(_outcome_words(match))}"]
     if len(scores := match.scores or ()) > 1:
         lines.append("Scores, where lower is better:" if match.terms.aim.minimize else "Scores:")
         lines += [f"{INDENT}Side {side}: {number(own)}" for side, own in enumerate(scores)]
@@ -67,30 +64,38 @@ def ending_text(match: Match) -> str:
     return "\n".join(lines)
 
 
-def takes_plain_numbers(choice: Choice) -> bool:
+def _outcome_words(match: Match) -> str:
+    """A record that is only a list of results is told as that, and one that stands for someone by its name."""
+
+    def told(value: Any) -> str:
+        return match.side_by_side(()).line(value) if has_records(value) else outcome_text(settled(value))
+
+    outcome = match.outcome
+    named = fields_of(outcome)
+    if not named or (is_record(outcome) and naming(outcome)) or (is_worded(outcome) and not isinstance(outcome, tuple)):
+        return told(outcome)
+    return ", ".join(f"{told(name)} {told(value)}" for name, value in (parts(outcome) or named).items())
+
+
+def takes_plain_numbers(lineup: Lineup) -> bool:
     """Whether `3` can stand for the third option: not if it might be meant as an option itself."""
-    return not any(label(option).replace(" ", "").lstrip("-").isdecimal() for option in choice.options)
+    return not any(line.replace(" ", "").lstrip("-").isdecimal() for line in lineup.lines)
 
 
 def menu_lines(
-    choice: Choice, among: Sequence[int], advice: Sequence[Advice], scale: Scale, most: int | None
+    lineup: Lineup, among: Sequence[int], advice: Sequence[Advice], scale: Scale, most: int | None
 ) -> list[str]:
     """The options at the positions `among`, or `most` of them: the first, or with advice the best."""
-    if not advice and is_run(choice.options):
-        return [INDENT + listing(choice.options)]
+    if not advice and is_run(lineup.values):
+        return [INDENT + listing(lineup)]
     shown = list(among)
     if advice and most and len(shown) > most:
         shown.sort(key=lambda at: advice_rank(advice[at], scale.lowest))
     shown = shown[:most]
-    mark = "" if takes_plain_numbers(choice) else "#"
-    keyed = not mark or len({label(option) for option in choice.options}) < len(choice.options)
-    keyed = keyed or any(len(label(option)) > _EASY_TO_TYPE for option in choice.options)
+    mark, labels = "" if takes_plain_numbers(lineup) else "#", lineup.lines
+    keyed = not mark or len(set(labels)) < len(labels) or any(len(each) > _EASY_TO_TYPE for each in labels)
     rows = [
-        [
-            f"{mark}{at + 1}" * keyed,
-            label(choice.options[at]),
-            *(advice_words(advice[at], scale) if advice else ["", ""]),
-        ]
+        [f"{mark}{at + 1}" * keyed, labels[at], *(advice_words(advice[at], scale) if advice else ["", ""])]
         for at in shown
     ]
     lines = columns(rows, "><><")
@@ -99,10 +104,11 @@ def menu_lines(
     return lines
 
 
-def advice_lines(advice: Sequence[Advice], scale: Scale) -> list[str]:
+def advice_lines(step: Step, scale: Scale) -> list[str]:
     """What the options of a choice that was made were worth, the best first."""
-    shown = sorted(advice, key=lambda each: advice_rank(each, scale.lowest))[:_BRIEF]
-    lines = columns([[label(each.option), *advice_words(each, scale)] for each in shown], "<><")
+    advice = list(zip(step.labels, step.advice, strict=True))
+    shown = sorted(advice, key=lambda each: advice_rank(each[1], scale.lowest))[:_BRIEF]
+    lines = columns([[words, *advice_words(each, scale)] for words, each in shown], "<><")
     if len(shown) < len(advice):
         lines.append(f"{INDENT}and {len(advice) - len(shown):,} more")
     return [INDENT * 2 + line for line in lines]
@@ -141,5 +147,5 @@ def _step_data(step: Step) -> dict[str, Any]:
     if step.seen_by is not None:
         data["seen_by"] = list(step.seen_by)
     if step.advice:
-        data["advice"] = [plain(advice) for advice in step.advice]
+        data["advice"] = [{**plain(each), "label": words} for each, words in zip(step.advice, step.labels, strict=True)]
     return data

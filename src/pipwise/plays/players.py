@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from pipwise.errors import PipwiseError
 from pipwise.language.advice import UNSEEN, Advice
+from pipwise.language.labels import Lineup
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll
 from pipwise.language.policies import Policy
 from pipwise.plays.chance import sample_dice, sample_mix
@@ -19,6 +20,10 @@ def parts_of(pause: Pause) -> list[Part]:
     return list(pause) if isinstance(pause, Reveal) else [pause]
 
 
+def offered(part: Part) -> tuple[Any, ...]:
+    return part.options if isinstance(part, Choice) else part.die.faces
+
+
 class View(Protocol):
     """All that a player may know of the play. At a reveal, it holds nothing of another side's pick."""
 
@@ -27,6 +32,9 @@ class View(Protocol):
 
     def variables(self, names: Sequence[str]) -> Mapping[str, Any]:
         """Those of these variables and parameters that have a value just now."""
+
+    def lineup(self, part: Part) -> Lineup:
+        """The words for the options or faces of a part of the pause."""
 
     def advice(self, side: int) -> list[Advice]:
         """What best play makes of each option."""

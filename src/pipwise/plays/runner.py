@@ -13,6 +13,7 @@ from pipwise.language.advice import Advice, Cursor
 from pipwise.language.aims import Aim
 from pipwise.language.blame import USER_FAULTS, blame, users_place
 from pipwise.language.faces import Sameness, faces_by
+from pipwise.language.labels import Lineup
 from pipwise.language.objects import copy_of, is_constant
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, Roll
 from pipwise.language.policies import Policy
@@ -20,7 +21,7 @@ from pipwise.language.rules import AnyRule, call_with_values
 from pipwise.language.verbs import hosted
 from pipwise.limits import Limits, Progress, Watch, current_limits, past_limit, watched
 from pipwise.plays.chance import sample_dice, sample_roll
-from pipwise.plays.players import Halt, Player, best_play, following
+from pipwise.plays.players import Halt, Part, Player, best_play, following, offered
 from pipwise.plays.variables import live_variables
 
 if TYPE_CHECKING:
@@ -125,12 +126,16 @@ class Runner:
 
     def trail(self) -> list[str]:
         """The rolls and choices of this play so far, in words."""
-        long = len(self.history) > _LONGEST_TRAIL
-        shown = self.history[:_TRAIL_ENDS] + self.history[-_TRAIL_ENDS:] if long else self.history
-        told = [pause.tell(picks) for pause, picks in shown]
-        if long:
-            told.insert(_TRAIL_ENDS, f"... {len(self.history) - len(shown):,} more ...")
-        return told
+        places = range(len(self.history))
+        if len(places) <= _LONGEST_TRAIL:
+            return list(map(self._told, places))
+        first, last = (map(self._told, end) for end in (places[:_TRAIL_ENDS], places[-_TRAIL_ENDS:]))
+        return [*first, f"... {len(places) - 2 * _TRAIL_ENDS:,} more ...", *last]
+
+    def _told(self, at: int) -> str:
+        pause, picks = self.history[at]
+        stale = self.sameness.reach.stored
+        return pause.tell(picks, lambda values, pick: Lineup(values, stale=stale).lasting_name(pick))
 
     # What the rule calls.
 
@@ -183,6 +188,9 @@ class Runner:
     def variables(self, names: Sequence[str]) -> Mapping[str, Any]:
         found = live_variables(names, _RUN) if names else {}
         return found if len(found) == len(names) else {**self.terms.values, **found}
+
+    def lineup(self, part: Part) -> Lineup:
+        return Lineup(offered(part))
 
     def advice(self, side: int) -> list[Advice]:
         """What the strategy says to `side` at the pause that comes after `history`."""

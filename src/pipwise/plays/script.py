@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pipwise.errors import PipwiseError
+from pipwise.language.labels import Lineup
 from pipwise.language.pauses import Choice, Picks
 from pipwise.language.seats import OPPOSED, as_side
 from pipwise.plays.players import Part, View
@@ -31,17 +32,17 @@ class Script:
         if isinstance(part, Choice):
             waiting = self._choices.get(part.side)
             given = waiting.popleft() if waiting else None
-            return None if given is None else read_option(part, given)
+            return None if given is None else read_option(part, given, view.lineup(part))
         if not self._dice and not self._rolls_on:
             raise PipwiseError(f"the dice given ran out at {part.name}", "Give more dice, or a seed to roll the rest.")
         given = self._dice.popleft() if self._dice else None
-        return None if given is None else read_dice(part, given)
+        return None if given is None else read_dice(part, given, view.lineup(part))
 
     def check_used_up(self, trail: list[str]) -> None:
         """Refuse a script that is longer than the play, since it was meant for another."""
         for what, left in (("dice", self._dice), *(("choices", own) for own in self._choices.values())):
             if left:
-                message = f"the play ended with {what} left over: {listing(list(left))}"
+                message = f"the play ended with {what} left over: {listing(Lineup(list(left)))}"
                 raise PipwiseError(message, "A roll or choice with only one answer takes none.", trail=trail)
 
 

@@ -31,6 +31,8 @@ class Step(NamedTuple):
     """
     seen_by: Audience = None
     """The sides that saw it, or None for everyone. After a hidden pause, nobody is sure to see a `say` or a `score`."""
+    labels: tuple[str, ...] = ()
+    """The options of `advice` in words, as they were offered."""
 
     def __str__(self) -> str:
         return self.text

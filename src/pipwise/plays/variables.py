@@ -1,11 +1,12 @@
-"""The variables that a policy reads, taken from the frames of the running rules."""
+"""The variables of a play, taken from the frames of the running rules."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
 
+from pipwise.language.blame import is_users_file
 from pipwise.language.bytecode import nested_code
 from pipwise.language.rules import Rule
 
@@ -38,6 +39,16 @@ def live_variables(names: Sequence[str], top: CodeType) -> dict[str, Any]:
             comprehensions.append(frame)
         frame, code = caller, callers_code
     return found
+
+
+def every_variable(top: CodeType) -> dict[Hashable, Any]:
+    """Those of all the user's functions that are running inside the code `top`, from the outermost in."""
+    frames: list[FrameType] = []
+    frame: FrameType | None = sys._getframe(1)
+    while frame and frame.f_code is not top:
+        frames += [frame] * is_users_file(frame.f_code.co_filename)
+        frame = frame.f_back
+    return {(at, name): value for at, each in enumerate(frames[::-1]) for name, value in each.f_locals.items()}
 
 
 @lru_cache(maxsize=256)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from pipwise.errors import without_addresses
 from pipwise.language.advice import Advice
 from pipwise.language.bytecode import nested_code
+from pipwise.language.labels import Lineup, describe
 from pipwise.language.pauses import Audience, Choice, Pause, Picks, Reveal, sees
 from pipwise.language.reach import Reach
 from pipwise.language.sights import Showing, Sight, asked, seen
@@ -28,7 +30,13 @@ def may_hide(reach: Reach) -> bool:
 class _Glimpse(NamedTuple):
     sight: Sight
     value: Any = None
+    words: str = ""
     advice: tuple[Advice, ...] = ()
+    labels: tuple[str, ...] = ()
+
+
+def _glimpse(sight: Sight) -> _Glimpse:
+    return _Glimpse(sight, as_seen(sight.value), describe(sight.value, sorts=True))
 
 
 class Veil:
@@ -52,11 +60,15 @@ class Veil:
             for at, part in enumerate(parts_as_seen(pause, side)):
                 own = (in_rule_order(pause, side, picks)[at],) if isinstance(pause, Reveal) else picks
                 for sight in seen(part, own, side):
-                    value = part.options[own[0]] if isinstance(part, Choice) else part.answer(own)
-                    glimpses.append(_Glimpse(sight, as_seen(value), advice[side] if sight.side == side else ()))
+                    if isinstance(part, Choice) and part.side == side:  # Only it has seen the other options.
+                        lineup, value = Lineup(part.options, sorts=True), as_seen(part.options[own[0]])
+                        labels = tuple(lineup.lines) if advice[side] else ()
+                        glimpses.append(_Glimpse(sight, value, lineup.name(own[0]), advice[side], labels))
+                    else:
+                        glimpses.append(_glimpse(sight))
 
     def show(self, values: Sequence[Any], to: Audience) -> None:
-        shown = list(map(_Glimpse, Showing.of(values, to).sights, map(as_seen, values)))
+        shown = list(map(_glimpse, Showing.of(values, to).sights))
         for side, glimpses in self._glimpses.items():
             glimpses += shown * sees(side, to)
 
@@ -79,20 +91,20 @@ class Veil:
         """Later calls only add to these."""
         tellings, onlooker = self._tellings(side), self._onlooker(side)
         steps: list[Step] = []
-        for at, (sight, value, advice) in enumerate(self._glimpses[side]):
+        for at, (sight, value, words, advice, labels) in enumerate(self._glimpses[side]):
             remarks, setting = tellings[at] if at < len(tellings) else Telling((), Setting())
             steps += _remark_steps(None if at == len(tellings) else remarks)
             if sight.kind == "shown":
-                step = show_step([value], [sight.words], setting.seen_by)
+                step = show_step([value], [words], setting.seen_by)
                 if steps and (last := steps[-1]).kind == "show" and last.seen_by == step.seen_by:
-                    step = steps.pop()._replace(text=f"{last.text}, {sight.words}", value=(*last.value, value))
+                    step = steps.pop()._replace(text=f"{last.text}, {words}", value=(*last.value, value))
                 steps.append(step)
             elif sight.kind == "pick":
                 prompt = self._glimpses[side][at - 1].sight.words if sight.side == side else setting.name
-                text = sight.words if prompt is None else f"{prompt} -> {sight.words}"
-                steps.append(Step(setting.kind or "choice", text, value, sight.side, advice, setting.seen_by))
+                text = words if prompt is None else f"{prompt} -> {words}"
+                steps.append(Step(setting.kind or "choice", text, value, sight.side, advice, setting.seen_by, labels))
             elif sight.kind == "result" and not (setting.kind in ("pool", "draw") and value == ()):
-                text = f"{setting.name or 'result'} -> {sight.words}"
+                text = f"{setting.name or 'result'} -> {words}"
                 steps.append(Step(setting.kind or "roll", text, value, seen_by=setting.seen_by))
         if len(tellings) < len(self._glimpses[side]) or not (is_over or at_dice):
             return steps
@@ -104,4 +116,6 @@ def _remark_steps(remarks: Remarks | None) -> list[Step]:
     if remarks is None:
         return [Step("say", HELD_BACK)]
     told = [each for each in remarks if each.text is not None or each.amount]
-    return [score_step(each.amount) if each.text is None else Step("say", each.text) for each in told]
+    return [
+        score_step(each.amount) if each.text is None else Step("say", without_addresses(each.text)) for each in told
+    ]

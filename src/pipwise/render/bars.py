@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from pipwise.dice.exact import exact_number
+from pipwise.language.labels import describe, has_records
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.render.figures import Figure, fraction, long_numbers, number, percent, size, total
@@ -26,7 +27,7 @@ def outcome_text(outcome: Any) -> str:
     if isinstance(outcome, float):
         return f"{outcome:.10g}"
     with long_numbers():
-        return label(outcome)
+        return describe(outcome)
 
 
 def outcome_heads(table: Table) -> list[str]:
@@ -37,7 +38,8 @@ def outcome_cells(table: Table, outcome: Any) -> list[str]:
     """An outcome in words, under the `outcome_heads`."""
     if table.is_of_flags:
         return [sides_words([side for side, is_yes in enumerate(outcome) if is_yes])]
-    return list(map(outcome_text, table.cells(outcome)))
+    cells = table.cells(outcome)
+    return [table.lineups[at].line(cell) if has_records(cell) else outcome_text(cell) for at, cell in enumerate(cells)]
 
 
 def repeats_the_seats(table: Table) -> bool:

@@ -10,7 +10,8 @@ from typing import Any
 
 from pipwise.dice.die import lowest_first
 from pipwise.dice.exact import exact_number
-from pipwise.errors import Words
+from pipwise.errors import Words, without_addresses
+from pipwise.language.labels import option_words, title
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.render.conversions import is_converted
@@ -28,7 +29,7 @@ class FractionText(str):
     __slots__ = ()
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, around: tuple[int, ...] = ()) -> Any:
     """A value as JSON holds it. A record is an object, and what has no other form is its label."""
     if value is None or type(value) in (bool, int, str) or isinstance(value, Words):
         return value
@@ -40,13 +41,18 @@ def plain(value: Any) -> Any:
         return float(value) if math.isfinite(value) else str(value)
     if (number := exact_number(value)) is not None:
         return number if isinstance(number, int) else as_float(number)
+    if id(value) in around:  # It is met again inside itself.
+        return title(value)
+    around = (*around, id(value))
     if isinstance(value, Mapping):
-        return {label(name): plain(item) for name, item in value.items()}
+        names = list(map(label, value))
+        names = names if len(set(names)) == len(names) else option_words(list(value))
+        return {name: plain(item, around) for name, item in zip(names, value.values(), strict=True)}
     if (named := fields_of(value)) is not None:
-        return plain(named)
+        return plain(named, around)
     if isinstance(value, list | tuple | set | frozenset):
-        return [plain(item) for item in (value if isinstance(value, list | tuple) else lowest_first(value))]
-    return label(value)
+        return [plain(item, around) for item in (value if isinstance(value, list | tuple) else lowest_first(value))]
+    return without_addresses(label(value))
 
 
 def as_float(figure: Figure) -> float | int:

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from pipwise.dice.die import lowest_first
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, suggest
+from pipwise.language.labels import Lineup, describe
 from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import fields_of
-from pipwise.language.pauses import label
 from pipwise.render.figures import Figure, total
 from pipwise.render.seats import Seats, sides_words
 
@@ -71,6 +71,11 @@ class Table:
         if self.sides:
             return list(outcome)
         return list((fields_of(outcome) or {}).values()) if self.fields else [outcome]
+
+    @cached_property
+    def lineups(self) -> list[Lineup]:
+        """For each column, the words for its objects, which leave out what is the same in every row."""
+        return [Lineup(column) for column in zip(*map(self.cells, self.outcomes), strict=True)]
 
     def field(self, name: str | None) -> "Table":
         """The table of one field: a name, or a position from 0 in a plain tuple. None is the whole outcome."""
@@ -164,7 +169,7 @@ class View(NamedTuple):
             raise PipwiseError(f"{flag} needs one value, but the outcome has several fields", hint)
         if self.has_range:
             odd = next(outcome for outcome in table.outcomes if exact_number(outcome) is None)
-            message = f"the {table.name} {label(odd)} cannot be compared with a number"
+            message = f"the {table.name} {describe(odd)} cannot be compared with a number"
             raise PipwiseError(message, f"Give {flag} without a number, to add up the table in the order shown.")
 
 
@@ -189,7 +194,7 @@ def _field(outcome: Any, name: str) -> Any:
     if named is None:
         if name == "outcome":
             return outcome
-        raise PipwiseError(f"the outcome {label(outcome)} has no fields", "Leave out --field.")
+        raise PipwiseError(f"the outcome {describe(outcome)} has no fields", "Leave out --field.")
     if name not in named:
         raise PipwiseError(f"the outcome has no field {name}", suggest(name, named, "fields"))
     return named[name]

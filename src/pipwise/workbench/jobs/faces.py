@@ -12,9 +12,10 @@ from pipwise.dice.notation.roller import Rolled, RolledDie, RolledPool, fixed_di
 from pipwise.dice.notation.rule_dice import notation_die
 from pipwise.dice.notation.tree import Faces
 from pipwise.errors import PipwiseError
+from pipwise.language.labels import describe, has_records
 from pipwise.language.pauses import Handful, Roll, label
 from pipwise.plays.narration import privacy
-from pipwise.plays.steps import Step
+from pipwise.plays.steps import Step, kind_of
 from pipwise.plays.typed_answers import read_dice
 
 _NUMBERED = re.compile(r"(\d*)d(\d+)", re.IGNORECASE)
@@ -78,6 +79,8 @@ def _shape_of(die: Die) -> str:
 
 def dice_line(dice: Roll | Handful, value: Any, text: str, rolled: Rolled | None) -> Line:
     """`rolled` has the single dice of a roll of notation, where they are known."""
+    if has_records(value):  # Objects may have changed since, and their words would not fit on a die.
+        return Line(kind_of(dice), text, dice.name, text.removeprefix(f"{dice.name} -> "))
     if isinstance(dice, Handful):
         shape = "card" if dice.drawn else _shape_of(dice.die)
         faces = [Face(label(face), shape) for face in value]
@@ -104,7 +107,9 @@ def veiled_line(step: Step, shows_sides: bool) -> Line:
     """A step whose dice may not be known."""
     line = logged_line(step.kind, step.text, step.side if shows_sides else None)
     if step.kind == "draw" and isinstance(step.value, tuple):
-        line = line._replace(result="", throws=[_throw("", [Face(label(card), "card") for card in step.value])])
+        line = line._replace(
+            result="", throws=[_throw("", [Face(describe(card, sorts=True), "card") for card in step.value])]
+        )
     return line._replace(privacy=privacy(step))
 
 

@@ -89,7 +89,7 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     def player(part: Part, view: View) -> Picks | None:
         if (spot := spot_of(match, part)) in game.answers:
             try:
-                picks = read_answer(part, game.answers[spot])
+                picks = read_answer(part, game.answers[spot], view.lineup(part))
             except PipwiseError as error:
                 refusals.append(error.sentence)
                 raise Wait from None

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from pipwise.errors import PipwiseError
 from pipwise.language.advice import Advice
+from pipwise.language.labels import Lineup, describe
 from pipwise.language.outcomes import fields_of
-from pipwise.language.pauses import Choice, Handful, Picks, Reveal, Roll, label
+from pipwise.language.pauses import Choice, Handful, Picks, Reveal, Roll
 from pipwise.language.seats import OPPOSED
 from pipwise.plays.match import Match
 from pipwise.plays.narration import Scale, advice_rank, advice_words
@@ -116,10 +117,10 @@ def spot_of(match: Match, part: Part | None) -> Spot:
     return Spot(len(match.history), next((at for at, each in enumerate(parts) if each is part), 0))
 
 
-def read_answer(part: Part, text: str) -> Picks | None:
+def read_answer(part: Part, text: str, lineup: Lineup) -> Picks | None:
     """An option by its position, or dice as they were typed. Without any, the seed rolls them."""
     if not isinstance(part, Choice):
-        return read_dice(part, text) if text else None
+        return read_dice(part, text, lineup) if text else None
     if not (text.isdecimal() and len(text) < 10 and int(text) < len(part.options)):
         raise PipwiseError("that is not one of the options")
     return (int(text),)
@@ -159,7 +160,8 @@ def story_of(match: Match, part: Part | None, screen: Screen, typed: Typed) -> l
         if part is None:
             return veiled_line(step, shows_sides)
         if isinstance(part, Choice):
-            return Line(step.kind, step.text, part.prompt, label(step.value), part.side if shows_sides else None)
+            picked = step.text.removeprefix(f"{part.prompt} -> ")
+            return Line(step.kind, step.text, part.prompt, picked, part.side if shows_sides else None)
         rolled = None
         if isinstance(part, Roll) and (notation := part.die.name) and (text := typed(at)) is not None:
             seed = f"{match.seed}:{at}:dice"
@@ -192,8 +194,10 @@ def ask_of(match: Match, part: Part | None, screen: Screen, refusal: str = "") -
     so_far = [str((match.told_seed, eyes if match.has_secrets else spot)), *map(str, match.view(eyes))]
     if not isinstance(part, Choice):
         draws = isinstance(part, Handful) and part.drawn
-        return Ask(spot, digest([part.name, *so_far]), *_dice_words(part), draws=draws, refusal=refusal)
-    labels = list(map(label, part.options))
+        return Ask(
+            spot, digest([part.name, *so_far]), *_dice_words(part, match.lineup(part)), draws=draws, refusal=refusal
+        )
+    labels = match.lineup(part).lines
     pickers = _pickers(part) if not match.veil or is_all_seen(part.options) else {}
     options = [Option(text, [values[at] for values in pickers.values()]) for at, text in enumerate(labels)]
     earlier = [*takewhile(lambda side: side != part.side, match.pickers(match.audience or ()))]
@@ -210,8 +214,8 @@ def ask_of(match: Match, part: Part | None, screen: Screen, refusal: str = "") -
     )
 
 
-def _dice_words(dice: Roll | Handful) -> tuple[str, str]:
-    shows = listing(dice.die.faces)
+def _dice_words(dice: Roll | Handful, lineup: Lineup) -> tuple[str, str]:
+    shows = listing(lineup)
     if isinstance(dice, Handful) and dice.drawn:
         return f"Draw {dice.size}", f"Type each card, with commas between them. The deck has {shows}."
     if isinstance(dice, Handful):
@@ -238,7 +242,11 @@ def _pickers(choice: Choice) -> dict[str, list[str]]:
     records = list(map(_flat_fields, choice.options))
     if any(record.keys() != records[0].keys() for record in records):
         return {}
-    columns = {name: [label(record[name]) for record in records] for name in records[0] if not name.startswith("_")}
+    columns = {
+        name: [describe(record[name], sorts=True) for record in records]
+        for name in records[0]
+        if not name.startswith("_")
+    }
     telling = [(name, values) for name, values in columns.items() if 1 < len(set(values)) <= _LONGEST_PICKER]
     return dict(telling[:_MOST_PICKERS])
 

@@ -80,7 +80,7 @@ class _Sitting:
             return ""
         assert part is not None
         try:
-            self.turn.give(read_answer(part, reply.text))
+            self.turn.give(read_answer(part, reply.text, self.turn.lineup(part)))
         except PipwiseError as error:
             return for_page(error.sentence)
         self.typed[ask.spot.pause] = reply.text
