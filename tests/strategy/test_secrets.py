@@ -202,7 +202,7 @@ def test_a_mix_reads_like_a_rulebook(strategy):
 def test_a_side_is_shown_only_its_own_card(strategy, side, own, secret):
     for form in ("", "--json", "--csv", "--card --html", f"--policy {side}:always_pay --json"):
         told = strategy(f"{KUHN} --side {side} {form}")
-        assert re.search(rf"\b{own}\b", told)
+        assert re.search(rf"\b{own}\b", told := told.replace("foe card", "foe_card"))
         assert not re.search(rf"\b{secret}(\"|,| is \d|  +per)", told)
     assert "that its side knows" in strategy(f"{KUHN} --side {side} --where {secret}=1", 2)
 

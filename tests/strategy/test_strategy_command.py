@@ -18,7 +18,7 @@ def test_a_long_table_is_folded_by_play_unless_all_is_asked_for(strategy):
     short, long = strategy("slay.fight"), strategy("slay.fight --all")
     assert "average worths" in short
     assert "average worths" not in long
-    assert short.count("\n") < 25 < long.count("\n")
+    assert short.count("\n") < 35 < long.count("\n")
 
 
 def test_mixes_are_percentages(strategy):
@@ -52,7 +52,7 @@ def test_a_card(strategy):
 def test_a_grade(strategy):
     text = strategy(":second_chance --policy reroll_ones")
     assert "It gives up 0.3333." in text
-    assert "1. Roll again, with die = 2" in text
+    assert "1. Roll again, when die is 2" in text
     assert json.loads(strategy(":penalty --policy always_left --json"))["exploitability"] == pytest.approx(
         9 / 14 - 1 / 3
     )

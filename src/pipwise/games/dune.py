@@ -35,8 +35,8 @@ MustHold = Annotated[bool, Param(help="The territory counts only if a troop hold
 class Plan(NamedTuple):
     """A battle plan. A leader goes by their strength, and None means that nothing is played."""
 
-    dial: int
-    leader: int | None = None
+    dial: int  # the troops that are put at stake
+    leader: int | None = None  # the leader's strength
     weapon: Card | None = None
     defence: Card | None = None
 
@@ -183,7 +183,8 @@ def bluff(
     if (dealt := cards + foe_cards) > (size := sum(deck.values())):
         hint = "Put more cards in the deck, or deal fewer with cards and foe_cards."
         raise PipwiseError(f"the hands take {dealt} of the treachery cards, but the deck has {size}", hint)
-    hand = draw(cards, deck, seen_by=0)
+    hand = draw(cards, deck, seen_by=0)  # "the first side's hand": its treachery cards
+    # "the second side's hand": its treachery cards
     foe_hand = draw(foe_cards, {card: copies - hand.count(card) for card, copies in deck.items()}, seen_by=1)
     plan, foe_plan = reveal(
         "Battle plan",

@@ -184,14 +184,19 @@ def overpowers(hero: Stats, move: Move, foe: Stats, foe_stat: str, foe_die: Dice
     title="The energy duel: one clash with {energy} energy",
     measure="The hero wounds the enemy",
 )
-def clash(stats: HeroStats = HERO, energy: Energy = 3, foe_stats: FoeStats = ENEMY, foe_die: FoeDie = "d6") -> Clash:
+def clash(
+    stats: HeroStats = HERO,
+    energy: Energy = 3,  # "the hero's energy": what is left to spend
+    foe_stats: FoeStats = ENEMY,
+    foe_die: FoeDie = "d6",
+) -> Clash:
     """The hero picks a stat and some energy, and the game master a stat, in secret. The enemy's energy is rolled.
 
     Power is stat plus energy. Attack is reduced by the other's defence, speed by their speed, and magic by the energy
     that they spent. The enemy is wounded if the hero's power is greater; otherwise the hero is.
     Outcome: won, and the energy left. Score: 1 if the enemy is wounded.
     """
-    hero, foe = Stats(*stats), Stats(*foe_stats)
+    hero, foe = Stats(*stats), Stats(*foe_stats)  # "the hero", "the enemy": with each stat lowered for wounds
     say(f"Hero: attack {hero.attack}, defence {hero.defence}, speed {hero.speed}, magic {hero.magic}; {energy} energy.")
     say(f"Enemy: attack {foe.attack}, defence {foe.defence}, speed {foe.speed}, magic {foe.magic}.")
     move, foe_stat = reveal("Clash", moves(energy), STATS)
@@ -208,7 +213,9 @@ def gives_up(morale: float, wounds_taken: int, wounds: int) -> bool:
 @rule
 def fight_on(hero_side: HeroSide, enemy_side: EnemySide, wound_penalty: int) -> Fight:
     """A hero and an enemy who may be hurt already clash until one falls, or the enemy gives up."""
+    # "the hero's stats", "the hero's energy", "the hero's wound limit", "the hero's wound count"
     stats, energy, wounds, wounds_taken = hero_side
+    # "the enemy's stats", "the enemy's die", "the enemy's wound limit", "morale", "the enemy's wound count"
     foe_stats, foe_die, foe_wounds, morale, foe_wounds_taken = enemy_side
     while wounds_taken < wounds and foe_wounds_taken < foe_wounds:
         say(f"Wounds: the hero {wounds_taken} of {wounds}, the enemy {foe_wounds_taken} of {foe_wounds}.")
@@ -273,6 +280,7 @@ def day(
         for foe in ([Foe()] * fights if foes is None else foes)
     )
     wounds_taken = 0
+    # "the fight's number", "the opponent", "the number of fights to come"
     for number, enemy in enumerate(enemies, 1):
         say(f"Fight {number} of {len(enemies)}.")
         won, energy, wounds_taken = fight_on(HeroSide(stats, energy, wounds, wounds_taken), enemy, wound_penalty)
@@ -283,14 +291,17 @@ def day(
 
 @rule(score=lambda outcome: outcome.won)
 def melee(
-    heroes: list[Adventurer], foes: Sequence[tuple[str, EnemySide]], share_energy: bool, wound_penalty: int
+    heroes: list[Adventurer],  # "the party": every hero, standing or fallen
+    foes: Sequence[tuple[str, EnemySide]],
+    share_energy: bool,
+    wound_penalty: int,
 ) -> Melee:
     """The party meets each enemy in turn, and names a standing hero for every clash."""
-    stock = 0
+    stock = 0  # "the shared energy": what the party has left, if it shares
     if share_energy:
-        for hero in heroes:
+        for hero in heroes:  # "the champion": the hero who was named for this clash
             stock, hero.energy = stock + hero.energy, 0
-    standing = list(heroes)
+    standing = list(heroes)  # "the standing heroes"
     for name, (foe_stats, foe_die, foe_wounds, morale, foe_wounds_taken) in foes:
         while standing and foe_wounds_taken < foe_wounds:
             say(f"{name} has taken {foe_wounds_taken} of {foe_wounds} wounds.")

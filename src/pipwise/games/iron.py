@@ -37,8 +37,8 @@ class Mission(NamedTuple):
 class Table(NamedTuple):
     """The dice on the table; once they are rolled, only odd and even matter."""
 
-    evens: int
-    odds: int
+    evens: int  # "even count": how many dice show an even face
+    odds: int  # "odd count": how many dice show an odd face
 
     def __str__(self) -> str:
         return f"{self.evens} even, {self.odds} odd"
@@ -65,7 +65,10 @@ def ones_bite(table: Table, ones: int) -> Table:
 
 
 @rule
-def sixes_help(table: Table, sixes: int) -> Table:
+def sixes_help(
+    table: Table,  # "the roll": the dice on the table
+    sixes: int,  # "the spare sixes": those that no 1 has cancelled
+) -> Table:
     """Each 6 lets the player roll an odd die again, which matters only while the roll is failing."""
     if not sixes or table.succeeds:
         return table
@@ -104,7 +107,7 @@ def medal_die(table: Table, medal_ones_bite: bool) -> Table:
 def check(
     level: Level = 1,
     skills: Skills = 0,
-    medals: Annotated[int, Param(0, 12, help="The Medals that the character may spend")] = 0,
+    medals: Annotated[int, Param(0, 12, help="The Medals that the character may spend")] = 0,  # "your stock of Medals"
     medal_ones_bite: OnesBite = False,
 ) -> Check:
     """Roll a d6 for each level and skill. At least as many even dice as odd succeeds.
@@ -113,7 +116,7 @@ def check(
     roll is failing, each Medal spent adds a die.
     Outcome: success, and the medals left. Score: 1 for success.
     """
-    table = first_roll(level + skills)
+    table = first_roll(level + skills)  # "the roll": the dice on the table
     while medals and not table.succeeds:
         say(f"The roll is failing: {table}. Medals: {medals}.")
         if choose("Medal", ("keep", "spend")) == "keep":
@@ -142,9 +145,9 @@ def mission(
     The objectives listed in feats each give a Medal when done, and the player knows which they are.
     Outcome: the objectives done, and the medals left. Score: 1 if every objective is done.
     """
-    medals = level
-    for objective in range(1, objectives + 1):
-        for attempt in range(1, attempts + 1):
+    medals = level  # "your stock of Medals"
+    for objective in range(1, objectives + 1):  # "the objective's number", "the number of objectives to come"
+        for attempt in range(1, attempts + 1):  # "the attempt", "the number of attempts to come"
             say(f"Objective {objective} of {objectives}, attempt {attempt} of {attempts}.")
             success, medals = check(level, skills, medals, medal_ones_bite)
             if success:
@@ -180,11 +183,11 @@ def blind_mission(
     if hidden > objectives:
         hint = f"An objective hides one Medal at most, so set hidden to {objectives} or less, or add objectives."
         raise PipwiseError(f"{hidden} Medals are too many to hide", hint)
-    medals, unfound = level, hidden
-    for objective in range(1, objectives + 1):
+    medals, unfound = level, hidden  # "your stock of Medals", "the count of hidden Medals"
+    for objective in range(1, objectives + 1):  # "the objective's number", "the number of objectives to come"
         tokens = {"a Medal": unfound, "nothing": objectives - objective + 1 - unfound}
         (token,) = draw(1, tokens, seen_by=[])
-        for attempt in range(1, attempts + 1):
+        for attempt in range(1, attempts + 1):  # "the attempt", "the number of attempts to come"
             say(f"Objective {objective} of {objectives}, attempt {attempt} of {attempts}.")
             success, medals = check(level, skills, medals, medal_ones_bite)
             if success:

@@ -34,10 +34,10 @@ SparesCarry = Annotated[bool, Param(help="Dice not rolled again stay for the sec
 class Plan(NamedTuple):
     """What to do with the first assault: the dice to roll again as 5s, to discard, and to keep or to make hits."""
 
-    again: Faces
-    discards: Faces
-    spares: Faces = ()
-    hits: int = 0
+    again: Faces  # "dice rolled again": the 5s, and the dice that discards lift to 5
+    discards: Faces  # "dice discarded": each adds 1 to another die
+    spares: Faces = ()  # "dice kept": those that wait for the second assault
+    hits: int = 0  # "hits taken now": those made before the second assault
 
     def __str__(self) -> str:
         lifted = [die for die in self.again if die < 5]
@@ -112,7 +112,7 @@ def attack(
     defence is a hit. The first discards and the dice to roll again are one choice; the last discards are automatic.
     Outcome: hits. Score: the hits, or with need, 1 for at least that many.
     """
-    dice = tuple([face for face in pool(offence, DIE) if face])
+    dice = tuple([face for face in pool(offence, DIE) if face])  # "your dice": the first assault, without its blanks
     say(f"First assault: {' '.join(map(str, dice)) or 'no dice left'}, against defence {defence}.")
     plan = choose("Plan", tuple(plans_with_spares(dice) if spares_carry else plans_without_spares(dice, defence)))
     return plan.hits + second_assault(len(plan.again), plan.spares, defence)

@@ -88,11 +88,15 @@ def roll_drama(count: int, first_is_action: bool, faces: Sequence[int], drama_fa
 
 @rule
 def roll_total(
-    action_dice: int, drama: int, faces: Sequence[int], drama_faces: Sequence[int], one_at_a_time: bool
+    action_dice: int,  # "the Action pool": how many Action dice are rolled
+    drama: int,  # "your Drama": the Drama dice that are still in stock
+    faces: Sequence[int],
+    drama_faces: Sequence[int],
+    one_at_a_time: bool,
 ) -> tuple[int, int]:
     """Roll the Action dice, then any Drama dice that the player spends. Gives the total and the Drama dice left."""
-    no_dice_yet = action_dice <= 0
-    total = 0 if no_dice_yet else sum(pool(action_dice, faces))
+    no_dice_yet = action_dice <= 0  # "no die is rolled yet" or "a die has been rolled"
+    total = 0 if no_dice_yet else sum(pool(action_dice, faces))  # "the total": the successes rolled so far
     while drama:
         say(f"Successes so far: {total}. Drama dice in stock: {drama}.")
         spent = choose("Drama dice to spend", range(2 if one_at_a_time else drama + 1))
@@ -183,8 +187,8 @@ def scene(
 
     Outcome: successes (the challenges at level 3 or more) and drama_left. Score: the successes.
     """
-    successes = 0
-    for difficulty in difficulties:
+    successes = 0  # "the score": the challenges that have succeeded so far
+    for difficulty in difficulties:  # "the difficulty", "the number of challenges to come"
         level, drama = challenge(trait, difficulty, drama, faces, drama_faces, one_at_a_time, award)
         successes += level >= BARE_SUCCESS
     return Scene(successes, drama)

@@ -69,11 +69,11 @@ class Combatant:
     """A hero or a foe in the thick of it."""
 
     name: str
-    health: int
-    defence: int
+    health: int  # "Health"
+    defence: int  # "Defence"
     damage: int
     skilled: bool = False
-    dodge: int = 0
+    dodge: int = 0  # "dodge die": the effort die that was banked, or 0
     is_foe: bool = False
 
     def __str__(self) -> str:
@@ -186,9 +186,10 @@ def attack(
     The hero may add the effort die to the attack, or bank it as a dodge die, even when that means a miss.
     Outcome: hit, and dodge (0 if not banked). Score: 1 for a hit.
     """
-    white, effort = roll(white_dice(skilled)), roll("d6")
-    hit = succeeds(white, foe_defence)
+    white, effort = roll(white_dice(skilled)), roll("d6")  # "the white roll", "the effort die": for this attack
+    hit = succeeds(white, foe_defence)  # "the white dice hit" or "the white dice miss": alone, with no effort added
     can_be_saved = white != DOUBLE_ONE or effort_saves_double_one
+    # "effort would hit" or "effort would miss": whether the attack hits if the effort die is put into it
     hit_with_effort = hit or (can_be_saved and white + effort >= foe_defence)
     say(f"White dice {white} against Defence {foe_defence}: {'a hit' if hit else 'no hit yet'}. Effort die {effort}.")
     if hit and not bank_on_hit:
@@ -215,10 +216,10 @@ def foe_attack(defence: int) -> bool:
     measure="The hero wins",
 )
 def fight(
-    health: Health = HEALTH,
+    health: Health = HEALTH,  # "your Health": what the hero has left
     defence: Defence = DEFENCE,
     damage: Damage = DAMAGE,
-    foe_health: FoeHealth = DRAGON_HEALTH,
+    foe_health: FoeHealth = DRAGON_HEALTH,  # "the foe's Health": what the foe has left
     foe_defence: FoeDefence = DRAGON_DEFENCE,
     foe_damage: FoeDamage = DRAGON_DAMAGE,
     effort_saves_double_one: EffortSaves = True,
@@ -231,7 +232,7 @@ def fight(
     A banked effort die adds to the hero's Defence until their next turn. The foe rolls plain 2d6.
     Outcome: won, and the health left. Score: 1 if the hero wins.
     """
-    heros_turn, dodge = hero_first, 0
+    heros_turn, dodge = hero_first, 0  # "it is your turn" or "it is the foe's turn", "your dodge die"
     while health > 0 and foe_health > 0:
         if heros_turn:
             say(f"The hero has {health} Health, and the foe {foe_health}.")
@@ -246,17 +247,23 @@ def fight(
 
 
 @rule(score=lambda outcome: outcome.won)
-def melee(order: list[Combatant], foe_targets: str, effort_saves_double_one: bool, bank_on_hit: bool) -> Melee:
+def melee(
+    order: list[Combatant],  # "the turn order": everyone who still stands, from the next to act
+    foe_targets: str,
+    effort_saves_double_one: bool,
+    bank_on_hit: bool,
+) -> Melee:
     """Turns go round in this order, which the fallen leave, until one side is gone."""
     while True:
-        fighter = order.pop(0)
+        fighter = order.pop(0)  # "the attacker": whoever has the turn
         order.append(fighter)
-        enemies = [each for each in order if each.is_foe != fighter.is_foe]
+        enemies = [each for each in order if each.is_foe != fighter.is_foe]  # "the enemies": those of the attacker
         if not enemies:
             say("The party falls." if fighter.is_foe else "The party wins.")
             return Melee(False, 0) if fighter.is_foe else Melee(True, len(order))
         say(f"{fighter} has {fighter.health} Health, and faces {with_health(enemies)}.")
         if fighter.is_foe:
+            # "the target": whoever is attacked
             target = choose("Victim", enemies, by=1) if foe_targets == "best" else roll(enemies)
             hit = foe_attack(target.defence + target.dodge)
         else:

@@ -20,6 +20,7 @@ from pipwise.strategy.effects import Effects, fits_floats
 from pipwise.strategy.scenes import Scene, is_tangled, itself
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER
+from pipwise.strategy.wording.phrases import option_field, option_with_items, said, variable
 from pipwise.strategy.words import Caveat
 
 NOT_OFFERED, MIXED = -1, -2
@@ -161,13 +162,14 @@ def _by_measure(situations: Situations) -> Iterator[Action]:
         ("the largest set of matching items", "", partial(_of_items, _matching)),
     ]
     for name in dict.fromkeys(name for option in some for name in fields_of(option) or ()):
-        start = "the option with the"
-        measures.append((f"{start} highest {name}", f"{start} lowest {name}", partial(_field, name)))
-        measures.append((f"{start} most in {name}", f"{start} fewest in {name}", partial(_field_items, name)))
-    for most, least, measure in measures:
+        field = option_field(name)
+        highest, lowest = (said("the option with the {} {}", word, field) for word in ("highest", "lowest"))
+        most, least = (option_with_items(word, field) for word in ("most", "fewest"))
+        measures += [(highest, lowest, partial(_field, name)), (most, least, partial(_field_items, name))]
+    for high, low, measure in measures:
         if any(is_number(measure(option)) for option in some):
             ties = [Caveat.TIES] * (measure is not itself)
-            for text, best in ((most, max), (least, min)):
+            for text, best in ((high, max), (low, min)):
                 if text:
                     yield _by_menu(situations, text, 1.2, partial(_extreme, best, measure), *ties)
 
@@ -251,7 +253,9 @@ def _by_variable(situations: Situations) -> Iterator[Action]:
             picks = [_extreme(min, partial(measure, _at(column, row)), situations.menu(row)) for row in firsts]
             ties = (Caveat.TIES,) * (measure is _nearest)
             pick = partial(_beside, measure, name)
-            yield Action(f"{text} {name}", np.array(picks, np.int32)[codes], 1.6, caveats=ties, pick=pick)
+            yield Action(
+                said("{} {}", text, variable(name)), np.array(picks, np.int32)[codes], 1.6, caveats=ties, pick=pick
+            )
 
 
 def _beside(measure: Callable[..., Any], name: str, scene: Scene) -> int:
@@ -277,7 +281,8 @@ def _by_seat(situations: Situations) -> Iterator[Action]:
             sizes = np.where(offered, sign * amounts, -np.inf)
             picks = np.where(sizes == sizes.max(axis=1, keepdims=True), places, places.max()).min(axis=1)
             effort = 1.1 + (NOT_OFFERED in picks)
-            yield Action(f"the side on offer with the {word} {name}", picks, effort, caveats=(Caveat.TIES,))
+            text = said("the side on offer with the {} {}", word, variable(name))
+            yield Action(text, picks, effort, caveats=(Caveat.TIES,))
 
 
 def _by_effect(effects: Effects) -> Iterator[Action]:
@@ -288,7 +293,8 @@ def _by_effect(effects: Effects) -> Iterator[Action]:
         yield action(f"the option that scores {word} at once", picks, caveats=(*caveats, Caveat.ENDING))
     for name, after in {} if effects.ends.any() else effects.after.items():
         for word, sign in (("highest", 1), ("lowest", -1)):
-            yield action(f"the option that at once leaves {name} {word}", first_highest(sign * after), caveats=caveats)
+            text = said("the option that at once leaves {} {}", variable(name), word)
+            yield action(text, first_highest(sign * after), caveats=caveats)
 
 
 def _rounded(mix: dict[str, float]) -> tuple[tuple[str, int], ...]:

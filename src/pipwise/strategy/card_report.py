@@ -3,7 +3,7 @@
 import re
 from html import escape
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, heading, measure
@@ -12,6 +12,7 @@ from pipwise.render.data import csv_text
 from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.cards import Card
+from pipwise.strategy.wording.terms import Key, key_data, key_lines
 from pipwise.strategy.words import against, gap_with_unit, keeping, own_side, scores, worth
 
 if TYPE_CHECKING:
@@ -36,6 +37,37 @@ td { text-align: right; font-weight: bold; font-variant-numeric: tabular-nums; }
 """
 
 
+class PlainChoice(NamedTuple):
+    prompt: str
+    side: int
+    lines: list[tuple[str, str]]
+    """Each has its opening, such as "If health is 3 or less" or "Otherwise", and its whole action."""
+
+
+class PlainCard(NamedTuple):
+    """A card as text and figures, for a page that lays it out in its own way."""
+
+    choices: list[PlainChoice]
+    key: Key
+    score: float
+    best: float | None
+    """None on a card of good play."""
+    beside: list[list[str]]
+    """The card's score and that of best play or good play, each as a name and a figure."""
+    answer: list[str]
+    """Sentences that say what the score is, and what the card gives up."""
+    help: str
+    """How to read the lines."""
+
+
+def plain_card(card: Card) -> PlainCard:
+    report, choices = CardReport(card._source, card), []
+    for prompt, own in groupby(zip(card.lines, card._wordings, strict=True), lambda pair: pair[0].prompt):
+        lines = [(one_line(each.opening), one_line(each.action)) for _, each in own]
+        choices.append(PlainChoice(one_line(prompt), card.side, lines))
+    return PlainCard(choices, card.key, card.score, card.best, report.beside, report.answer, report.help)
+
+
 class CardReport:
     """The same words go into each form."""
 
@@ -44,14 +76,14 @@ class CardReport:
         self.answer = _sampled_answer(question, card) if card.good else _exact_answer(question, card)
         self.choices: list[tuple[str, list[tuple[str, str, list[list[str]]]]]] = []
         """For each prompt its lines: the opening, the action, and the rows of a mix, which stand below it."""
-        for prompt, own in groupby(zip(card.lines, card._parts, strict=True), lambda pair: pair[0].prompt):
+        for prompt, own in groupby(zip(card.lines, card._wordings, strict=True), lambda pair: pair[0].prompt):
             lines = [
-                (one_line(start), one_line(action), [[share, one_line(option)] for share, option in shares])
-                for _, (start, action, shares) in own
+                (one_line(f"{start}: "), one_line(action), [[share, one_line(option)] for share, option in shares])
+                for _, (_, start, _, action, shares) in own
             ]
             self.choices.append((one_line(prompt), lines))
         self.beside = _beside(card) if card.lines else []
-        self.help, self._is_sampled = card._help, bool(card.good)
+        self.key, self.help, self._is_sampled = card.key, card._help, bool(card.good)
 
     def text(self, page: Page) -> str:
         blocks = [[self.title, *self.settings], [line for text in self.answer for line in page.wrap(text)]]
@@ -63,6 +95,7 @@ class CardReport:
         return paragraphs(
             [
                 *blocks,
+                key_lines(self.key, page),
                 columns(self.beside, "<<" if self._is_sampled else "<>") if self.beside else [],
                 page.wrap(self.help),
             ]
@@ -75,6 +108,8 @@ class CardReport:
             for place, (start, action, mix) in enumerate(lines, 1):
                 blocks[-1].append(f"{place}. {_markdown(start + action)}")
                 blocks[-1] += [f"    - {share} {_markdown(option)}" for share, option in mix]
+        if self.key:
+            blocks += [["## Key"], [f"- **{_markdown(label)}**: {_markdown(meaning)}" for label, meaning in self.key]]
         if self.beside:
             rows = [f"| {name} | {_markdown(figure)} |" for name, figure in self.beside]
             blocks.append(["| play | score |", "| --- | ---: |", *rows])
@@ -90,6 +125,9 @@ class CardReport:
                 listed = f"<ul>{shares}</ul>" * bool(mix)
                 body.append(f"<li>{escape(start)}<strong>{escape(action)}</strong>{listed}</li>")
             body.append("</ol>")
+        if self.key:
+            entries = (f"<p><strong>{escape(label)}</strong>: {escape(meaning)}</p>" for label, meaning in self.key)
+            body += ["<h2>Key</h2>", *entries]
         if self.beside:
             rows = (f'<tr><th scope="row">{name}</th><td>{escape(figure)}</td></tr>' for name, figure in self.beside)
             body += ["<table>", *rows, "</table>"]
@@ -195,7 +233,8 @@ def card_data(card: Card) -> dict[str, Any]:
             name: getattr(card, name) for name in ("score", "error", "unresolved", "best", "best_error", "loss", "side")
         },
         **(sampled or {}),
-        "lines": [line._asdict() for line in card.lines],
+        "lines": [line._asdict() | {"words": words} for line, words in zip(card.lines, card.words, strict=True)],
+        "key": key_data(card._terms),
         "notes": card.notes,
     }
 

@@ -1,24 +1,30 @@
 """A card: the strategy made short enough to remember."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from pipwise.api.question import Question
 from pipwise.api.typos import mistyped
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.limits import Limits, Progress
+from pipwise.render.bars import words
 from pipwise.render.display import Sourced
 from pipwise.strategy.actions import NOT_OFFERED
 from pipwise.strategy.census import Situations
-from pipwise.strategy.conditions import Negation
+from pipwise.strategy.conditions import Condition
 from pipwise.strategy.grades import beyond_doubt
 from pipwise.strategy.lines import Draft, Lines, followed
 from pipwise.strategy.listings import Listing
 from pipwise.strategy.search import SECONDS, Search
 from pipwise.strategy.study import Study, checked_side, studied
 from pipwise.strategy.tables import listing_of
-from pipwise.strategy.words import Caveat, glossary, share_words
+from pipwise.strategy.wording.phrases import Negation, told
+from pipwise.strategy.wording.terms import Key, Term, key_of
+from pipwise.strategy.wording.vocabulary import Vocabulary
+from pipwise.strategy.words import Caveat, share_words
 
 if TYPE_CHECKING:
     from pipwise.api.simulations import Simulation
@@ -28,18 +34,28 @@ USUAL_LINES, MOST_LINES = 4, 30
 _FOR_ROUNDS = 2
 """So many times as many lines are usual where a side has secrets to keep."""
 
-Parts = tuple[str, str, list[list[str]]]
-"""A line's opening, its action, and the shares of a mix that stand below it."""
+
+class Wording(NamedTuple):
+    """A line for people to read."""
+
+    conditions: list[str]
+    opening: str
+    """Such as "If health is 3 or less", or "Otherwise"."""
+    action: str
+    lead: str
+    """The action, without the shares."""
+    shares: list[list[str]]
+    """The share and the option for each part of a mix that is too long for the line."""
 
 
 class CardLine(NamedTuple):
-    """At a choice, the first of its lines whose conditions all hold is followed."""
+    """At a choice, the first of its lines whose conditions all hold is followed. It has the names of the rule."""
 
     prompt: str
     conditions: list[str]
     action: str
     text: str
-    """The whole line in words."""
+    """The whole line."""
     mix: Mapping[str, float] | None
     """The percentage of each option, where the action is a mix."""
 
@@ -66,7 +82,8 @@ class Card(Sourced):
     is_exploited: bool
     """Whether the other side has choices, and plays its best reply."""
     notes: list[str]
-    _parts: list[Parts] = field(repr=False)
+    _wordings: list[Wording] = field(repr=False)
+    _terms: list[Term] = field(repr=False)
     _help: str = field(repr=False)
     """How to read the card, as far as it needs saying."""
     interval: tuple[float, float] | None = None
@@ -79,6 +96,16 @@ class Card(Sourced):
     """Whether good play was asked for, and the rule could be solved."""
     _others: Sequence[int] = field(default=(), repr=False)
     """Where each side has a score: the other sides that have a choice which is left to best play."""
+
+    @property
+    def words(self) -> list[str]:
+        """Each of `lines` in the game's words."""
+        return [f"{each.opening}: {each.action}" for each in self._wordings]
+
+    @property
+    def key(self) -> Key:
+        """What is meant by the words that need explaining, as pairs."""
+        return key_of(self._terms)
 
 
 def card_for(
@@ -114,13 +141,14 @@ def card_for(
         notes.append(f"The search stopped after {SECONDS} seconds, so a better card may have been missed.")
     notes += study.equilibrium_notes() if choices else []
     loss = study.sign(side) * float(study.total(side) - scored.score)
-    told = [
+    vocabularies = [Vocabulary.at(question.rule, each) for each in choices]
+    worded = [
         line
-        for lines, each in zip(draft, choices, strict=True)
-        for line in in_words(each.prompt, lines, _lacking(lines, each))
+        for lines, each, vocabulary in zip(draft, choices, vocabularies, strict=True)
+        for line in in_words(each.prompt, lines, _lacking(lines, each), vocabulary)
     ]
     return Card(
-        lines=[line for line, _ in told],
+        lines=[line for line, _ in worded],
         side=side,
         score=study.shown(scored.score),
         error=scored.error,
@@ -131,10 +159,9 @@ def card_for(
         is_chance=study.is_chance,
         is_exploited=not study.seated and 1 - side in study.graph.sides,
         notes=notes,
-        _parts=[parts for _, parts in told],
-        _help=" ".join(
-            [*caveats(draft), *_kingmaking(study, side), *glossary(" ".join(line.text for line, _ in told))]
-        ),
+        _wordings=[wording for _, wording in worded],
+        _terms=[term for each in vocabularies for term in each.used],
+        _help=" ".join([*caveats(draft), *_kingmaking(study, side)]),
         _others=sorted(study.graph.sides - {side}) if study.seated else (),
     )._from(question)
 
@@ -185,7 +212,7 @@ def _lacking(lines: Lines, situations: Situations) -> list[bool]:
     return found
 
 
-def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardLine, Parts]]:
+def in_words(prompt: str, lines: Lines, lacking: list[bool], vocabulary: Vocabulary) -> list[tuple[CardLine, Wording]]:
     found = []
     for at, (conditions, action) in enumerate(lines):
         is_last = at == len(lines) - 1
@@ -194,21 +221,53 @@ def in_words(prompt: str, lines: Lines, lacking: list[bool]) -> list[tuple[CardL
             + ", or else the first option" * is_last
         )
         proviso *= lacking[at]
-        tests = [str(each) for each in sorted(conditions, key=lambda each: each.quantity.effort)]
+        plainest = sorted(conditions, key=lambda each: each.quantity.effort)
+        tests, clauses = [str(each) for each in plainest], _clauses(plainest, vocabulary)
         tests.sort(key=lambda test: isinstance(test, Negation))  # so that it cannot be read as denying the others too
-        opening = f"If {' and '.join(tests)}" if tests else "Otherwise" if at else "Always" if is_last else "First"
-        deed = action.text + proviso
+        clauses.sort(key=lambda clause: clause.startswith("not "))
+        otherwise = "Otherwise" if at else "Always" if is_last else "First"
+        start, opening = (f"If {' and '.join(tests)}", f"If {_all_of(clauses)}") if tests else (otherwise, otherwise)
+        deed, worded = action.text + proviso, told(action.text, vocabulary) + proviso
         whole = sum(count for _, count in action.parts)
-        mix = {part.text: 100 * count / whole for part, count in action.parts}
+        mix = {str(part.text): 100 * count / whole for part, count in action.parts}
         shares = [[f"{share}%", option] for option, share in (action.shares or {}).items()]
-        shares += [[share_words(count, whole), part.text] for part, count in action.parts if len(action.parts) > 2]
-        line = CardLine(prompt, tests, deed, f"{opening}: {deed}", mix or action.shares)
-        found.append((line, (f"{opening}: ", f"pick at random{proviso}" if shares else deed, shares)))
+        if len(action.parts) > 2:
+            shares += [[share_words(count, whole), told(part.text, vocabulary)] for part, count in action.parts]
+        line = CardLine(prompt, list(map(str, tests)), str(deed), f"{start}: {deed}", mix or action.shares)
+        found.append(
+            (line, Wording(clauses, opening, worded, f"pick at random{proviso}" if shares else worded, shares))
+        )
     return found
+
+
+def _all_of(clauses: list[str]) -> str:
+    """A comma keeps a clause that has no verb from running into the next."""
+    *others, last = clauses
+    if not others or (len(others) == 1 and re.search(r" (is|are|equals) ", others[0])):
+        return " and ".join(clauses)
+    mark = "; " if any("," in each for each in clauses) else ", "
+    return f"{mark.join(others)}{mark}and {last}"
+
+
+def _clauses(conditions: list[Condition], vocabulary: Vocabulary) -> list[str]:
+    """The conditions in words. A least and a most of the same thing make one clause."""
+    clauses = {each: each.in_words(vocabulary) for each in conditions}
+    for least, most in permutations(conditions, 2):
+        quantity = least.quantity
+        is_plain = not (quantity.negative or quantity.between or quantity.counted)
+        if (
+            (least.sign, most.sign, most.quantity) == (">=", "<=", quantity)
+            and is_plain
+            and {least, most} <= {*clauses}
+        ):
+            low, high = (words(quantity.column.values[each.code]) for each in (least, most))
+            clauses[least] = f"{told(quantity.name, vocabulary)} is from {low} to {high}"
+            del clauses[most]
+    return list(clauses.values())
 
 
 def caveats(draft: Draft) -> list[str]:
     needed = {Caveat.ORDER for lines in draft if len(lines) > 1}
     for conditions, action in (line for lines in draft for line in lines):
-        needed.update(action.caveats, *(each.quantity.caveats for each in conditions))
+        needed.update(action.caveats, *(each.caveats for each in conditions))
     return [caveat.value for caveat in Caveat if caveat in needed]

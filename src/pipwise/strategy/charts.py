@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from string import ascii_uppercase
 
 import numpy as np
@@ -9,23 +10,28 @@ import numpy as np
 from pipwise.api.reports.headings import goal_words, heading, measure
 from pipwise.errors import PipwiseError, suggest
 from pipwise.render.bars import words
-from pipwise.render.charts.chart import Chart, Look, Spec, clean
+from pipwise.render.charts.chart import Chart, Look, Spec, caption, clean
 from pipwise.render.charts.grids import Edge, Grid, heat
-from pipwise.render.charts.parts import Bar, Part, legend, named_bars, short_percent, stacked
+from pipwise.render.charts.parts import Bar, Part, legend, named_bars, short_percent, side_room, stacked
 from pipwise.render.figures import counted, percent
 from pipwise.strategy.chart_axes import Frame, frame_map, frame_mixes
-from pipwise.strategy.table_report import tables_answer
+from pipwise.strategy.table_report import filters_words, tables_answer
 from pipwise.strategy.tables import ChoiceTable, Tables
 from pipwise.strategy.variables import LINE, PROMPT
 from pipwise.strategy.verdicts import Plays, Surveyor, Verdict
-from pipwise.strategy.words import glossary, mix_words, worth
+from pipwise.strategy.wording.terms import Term, entry_words, key_of, key_title, named
+from pipwise.strategy.words import mix_words, worth
 
 _MOST_CHOICES, _MOST_OPTIONS, _FEW_OPTIONS = 4, 40, 12
 _MIXED, _KINGMAKER, _UNDECIDED, _RARE = "%", "=", "?", "+"
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#56b4e9", "#d55e00")
 _GREYS = {_RARE: "#8a8a8a", _MIXED: "#4d4d4d", _KINGMAKER: "#3b2a5c", _UNDECIDED: "#c9c9c9"}
+_AXIS_ROOM = 60
 _PALE = "#cfe3f2"
 _UNDER_WHITE = (_COLOURS[0], _GREYS[_MIXED], _GREYS[_KINGMAKER])
+
+_Drawn = tuple[Part, list[Term]]
+"""A picture, and the variables that it speaks of."""
 
 
 def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: str = "--where") -> Chart:
@@ -36,17 +42,19 @@ def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: st
     if tables._source is None:
         raise PipwiseError("these tables are a copy, and lack the solved rule", "Make them again with strategy_tables.")
     question = tables._source.solver.question
-    axes = axes.replace(",", " ").split() if isinstance(axes, str) else list(axes)
     if not tables.choices:
         raise PipwiseError("there are no choices to draw", "For a chart of the outcomes, use pipwise odds --plot.")
-    if len(axes) > 3 or len(set(axes)) < len(axes):
-        raise PipwiseError("a map takes up to three different variables", "Name them as in --axes health,effort.")
     surveyor, goal = Surveyor(tables), goal_words(question)
     surveyed = [(table, surveyor.plays(table)) for table in tables.choices[: None if axes else _MOST_CHOICES]]
+    terms = [term for _, plays in surveyed for term in plays.glossary.values()]
+    if isinstance(axes, str):
+        axes = named(axes, terms, r"[\s,]|$").replace(",", " ").split()
+    if len(axes := [named(name, terms, "$") for name in axes]) > 3 or len(set(axes)) < len(axes):
+        raise PipwiseError("a map takes up to three different variables", "Name them as in --axes health,effort.")
     drawn = _having(surveyed, axes)[:_MOST_CHOICES]
     title, *lines = heading(question)
     lines += tables_answer(question, tables)
-    lines += [f"Situations with {' '.join(map(str, tables.filters))}."] * bool(tables.filters)
+    lines += [f"Situations with {filters_words(tables)}."] * bool(tables.filters)
     if rest := len(tables.choices) - len(drawn):
         lines.append(f"Not drawn: {counted(rest, 'other choice')}. Pick with --choice and --side.")
     figures = f"{measure(question, goal, True)} (chance)" if tables.is_chance else "Score still to come (average)"
@@ -58,7 +66,18 @@ def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: st
         _part(table, plays, axes, figures + f", side {table.side}" * bool(tables.scores), tables.is_chance, filtering)
         for table, plays in drawn
     ]
-    return Chart(title, lines, lambda look: stacked(look, list(zip(names, parts, strict=True))))
+    shown = [term for _, own in parts for term in own]
+    return Chart(title, lines, partial(_stacked, list(zip(names, (part for part, _ in parts), strict=True)), shown))
+
+
+def _stacked(parts: list[tuple[str, Part]], terms: list[Term], look: Look) -> Spec:
+    """The pictures, with the key under them."""
+    spec = stacked(look, parts)
+    if key := key_of(terms, with_names=True):
+        indented = look._replace(width=look.width - max(side_room(look, part.labels) for _, part in parts) - _AXIS_ROOM)
+        title = caption(indented, key_title(key, terms), [entry_words(*entry) for entry in key])
+        spec["vconcat"].append({"title": title, "data": {"values": []}, "mark": "text", "width": 1, "height": 1})
+    return spec
 
 
 def _having(surveyed: list[tuple[ChoiceTable, Plays]], axes: Sequence[str]) -> list[tuple[ChoiceTable, Plays]]:
@@ -72,10 +91,12 @@ def _having(surveyed: list[tuple[ChoiceTable, Plays]], axes: Sequence[str]) -> l
     raise PipwiseError(f"no one choice has all of {', '.join(axes)}", "Name variables from the same table.")
 
 
-def _part(table: ChoiceTable, plays: Plays, axes: Sequence[str], figures: str, is_chance: bool, filtering: str) -> Part:
+def _part(
+    table: ChoiceTable, plays: Plays, axes: Sequence[str], figures: str, is_chance: bool, filtering: str
+) -> _Drawn:
     may_mix = table.is_secret or any(verdict.is_mixed for verdict in plays.verdicts)
     if len(plays.verdicts) == len(table.situations) == 1 and not (may_mix or plays.telling or axes):
-        return _worths(table, figures, is_chance)
+        return _worths(table, figures, is_chance), []
     mixed = np.array([verdict.is_mixed for verdict in plays.verdicts])[plays.kinds]
     weights = plays.visits if plays.visits.any() else None
     is_plain = len(plays.telling) <= table._hides
@@ -109,12 +130,16 @@ def _worths(table: ChoiceTable, figures: str, is_chance: bool) -> Part:
 
 def _framed(frame: Frame, filtering: str) -> list[str]:
     """What was held and cut."""
-    lines = []
+    lines, glossary = list[str](), frame.plays.glossary
     if frame.held:
-        held = " ".join(f"{name}={value}" for name, value in frame.held.items())
+        held = glossary.conditions((name, "=", value) for name, value in frame.held.items())
         lines.append(f"Only for {held}; {filtering} picks other values.")
-    lines += [f"Only the likeliest values of {name} are drawn." for name in frame.cut]
-    return lines + glossary(" ".join([*frame.names, *frame.held]))
+    lines += [f"Only the likeliest values of {glossary[name].words} are drawn." for name in frame.cut]
+    return lines
+
+
+def _terms(frame: Frame, others: Sequence[str] = ()) -> list[Term]:
+    return [frame.plays.glossary[name] for name in (*frame.names, *frame.held, *others)]
 
 
 def _edge(frame: Frame, at: int) -> tuple[Edge, list[int]]:
@@ -123,10 +148,11 @@ def _edge(frame: Frame, at: int) -> tuple[Edge, list[int]]:
         return Edge("", [""]), [0] * len(frame.plays.kinds)
     column = frame.plays.columns[frame.names[at]]
     used, places = np.unique(column.codes, return_inverse=True)
-    return Edge(frame.names[at], [words(column.values[code]) for code in used], column.numeric), places.tolist()
+    title = frame.plays.glossary[frame.names[at]].head
+    return Edge(title, [words(column.values[code]) for code in used], column.numeric), places.tolist()
 
 
-def _mixes(frame: Frame, offered: list[str], filtering: str) -> Part:
+def _mixes(frame: Frame, offered: list[str], filtering: str) -> _Drawn:
     """How often to pick each option, in one situation or along one variable."""
     across, places = _edge(frame, 0)
     mixes = {places[row]: dict(verdict.play) for row, verdict in frame.plays.cells(frame.names)}
@@ -150,7 +176,7 @@ def _mixes(frame: Frame, offered: list[str], filtering: str) -> Part:
     figures = "How often to pick it"
     if not frame.names:
         bars = [Bar(option, share, percent(share)) for option in options for share in [mixes[0].get(option, 0.0)]]
-        return Part(lines, options, lambda look: named_bars(look, bars, "option", figures, True))
+        return Part(lines, options, lambda look: named_bars(look, bars, "option", figures, True)), _terms(frame)
     rows: list[Spec] = [
         {"column": at, "row": row, "figure": share, "tip": clean(f"{where}: {option} {percent(share)}")}
         for at, mix in mixes.items()
@@ -159,9 +185,9 @@ def _mixes(frame: Frame, offered: list[str], filtering: str) -> Part:
         if (share := mix.get(option))
     ]
     lines.append("Blank: not picked.")
-    return Part(
-        lines, options, lambda look: heat(Grid(look, across, Edge("option", options), []), rows, figures, True, (0, 1))
-    )
+    down = Edge("option", options)
+    part = Part(lines, options, lambda look: heat(Grid(look, across, down, []), rows, figures, True, (0, 1)))
+    return part, _terms(frame)
 
 
 class _Map:
@@ -175,10 +201,11 @@ class _Map:
         self._edges = [edge for edge, _ in edges]
         self._cells = [([places[row] for _, places in edges], each) for row, each in frame.plays.cells(frame.names)]
         self._counts = Counter(each.play[0][0] for _, each in self._cells if each.best)
-        self._others = ", ".join(frame.plays.others(frame.names))
+        self._unseen = frame.plays.others(frame.names)
+        self._others = ", ".join(frame.plays.glossary[name].head for name in self._unseen)
         self._tips = [self._tip(places, verdict) for places, verdict in self._cells]
 
-    def part(self, filtering: str) -> Part:
+    def part(self, filtering: str) -> _Drawn:
         lines = ["The best option in each situation."]
         if self._others:
             lines = [f"An option is shown where it is best for all values of {self._others}."]
@@ -186,7 +213,9 @@ class _Map:
             lines[0] += " A dot marks a tie: another option is as good."
         if len(self._cells) < np.prod([len(edge.labels) for edge in self._edges]):
             lines[0] += " Blank: no such choice was found."
-        return Part(lines + _framed(self._frame, filtering), self._edges[1].labels, self._draw)
+        return Part(lines + _framed(self._frame, filtering), self._edges[1].labels, self._draw), _terms(
+            self._frame, self._unseen
+        )
 
     def _undecided(self) -> str:
         return f"depends on {self._others or 'something that the rule keeps in no variable'}"

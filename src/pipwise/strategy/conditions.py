@@ -18,6 +18,8 @@ from pipwise.strategy.effects import Effects, fits_floats
 from pipwise.strategy.scenes import Reader, Scene, itself, reading
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
+from pipwise.strategy.wording.phrases import Negation, Phrase, formula, said, size_of, told, variable, yes_and_no
+from pipwise.strategy.wording.vocabulary import Vocabulary
 from pipwise.strategy.words import Caveat
 
 _MOST_COMBINATIONS = 50_000
@@ -55,12 +57,8 @@ _SIGNS: dict[str, Callable[[Any, Any], Any]] = {
 }
 _PHRASES = {">=": "is {} or more", "<=": "is {} or less", "=": "is {}", "!=": "is not {}"}
 _AMOUNTS = {">=": "at least {}", "<=": "at most {}", "=": "exactly {}", "!=": "other than {}"}
-
-
-class Negation(str):
-    """A denial that is made by putting "not" first."""
-
-    __slots__ = ()
+_LEVEL = {">=": "is at least", "<=": "is at most", "=": "equals", "!=": "does not equal"}
+_TURNED = {">=": "<=", "<=": ">="}
 
 
 @dataclass(eq=False)
@@ -80,6 +78,8 @@ class Quantity:
     caveats: tuple[Caveat, ...] = ()
     read: Reader | None = None
     """Its value while the rule is played. None if that takes the solved rule."""
+    between: tuple[str, str] | None = None
+    """For a difference, what is taken from, and what is taken."""
 
 
 class Text(NamedTuple):
@@ -124,8 +124,36 @@ class Condition(NamedTuple):
             amount = "none" if not value and sign in ("=", "<=") else _AMOUNTS[sign].format(value)
             return f"{name} has {amount} {self.quantity.counted}"
         if self.quantity.negative and value < 0:
-            name, sign, value = self.quantity.negative, {">=": "<=", "<=": ">="}.get(sign, sign), -value
+            name, sign, value = self.quantity.negative, _TURNED.get(sign, sign), -value
         return f"{name} {_PHRASES[sign].format(words(value))}"
+
+    def in_words(self, vocabulary: Vocabulary) -> str:
+        """For people. As text, it has the names of the rule instead."""
+        quantity, sign, value = self.quantity, self.sign, self.quantity.column.values[self.code]
+        if quantity.denial:
+            return told(quantity.name if value else quantity.denial, vocabulary)
+        if quantity.between:
+            one, other = (told(each, vocabulary) for each in quantity.between)
+            if value < 0:
+                one, other, sign, value = other, one, _TURNED.get(sign, sign), -value
+            amount = f"not exactly {words(value)}" if sign == "!=" else _AMOUNTS[sign].format(words(value))
+            return f"{one} is {amount} more than {other}" if value else f"{one} {_LEVEL[sign]} {other}"
+        if quantity.counted:
+            name, what = told(quantity.name, vocabulary), quantity.counted.removeprefix("showing ")
+            if sign == "!=":
+                return f"the count of {what} in {name} is not {value}"
+            amount = "none" if not value and sign in ("=", "<=") else _AMOUNTS[sign].format(value)
+            return f"{amount} of {name} {'are' if value > 1 else 'is'} {what}"
+        name = quantity.name
+        if quantity.negative and value < 0:
+            name, sign, value = quantity.negative, _TURNED.get(sign, sign), -value
+        return f"{told(name, vocabulary)} {_PHRASES[sign].format(words(value))}"
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        value = self.quantity.column.values[self.code]
+        is_gap = bool(self.quantity.between and value) and self.sign == ("<=" if value > 0 else ">=")
+        return self.quantity.caveats + (Caveat.GAP,) * is_gap
 
     def nudged(self) -> Iterator["Condition"]:
         """The same, with the threshold a little to either side."""
@@ -197,32 +225,34 @@ def statement(
 
 def _of_variable(name: str, column: Column) -> Iterator[Quantity]:
     effort = 3.0 if name in (LINE, PROMPT) else 1 + name.count(".") / 10
-    whole = reading(itself, name)
+    whole, it = reading(itself, name), variable(name)
 
     def part(text: str, function: Callable[[Any], Any], effort: float, counted: str | None = None) -> Quantity:
         return Quantity(text, column.map(function), effort, counted=counted, read=reading(function, name))
 
     if not all(isinstance(value, tuple | list | set | frozenset) for value in column.values):
         if len({words(value) for value in column.values}) == len(column.values):
-            yield Quantity(name, column, effort, Negation(f"not {name}") if _is_yes_or_no(column) else None, read=whole)
+            text, denial = yes_and_no(name) if _is_yes_or_no(column) else (it, None)
+            yield Quantity(text, column, effort, denial, read=whole)
         return
     if len({words(value) for value in column.values}) == len(column.values):
-        yield Quantity(name, column, 2, read=whole)
+        yield Quantity(it, column, 2, read=whole)
     bulk = max(map(len, column.values)) / 50
-    yield part(f"the number of items in {name}", len, 1.3 + bulk)
+    yield part(size_of(name), len, 1.3 + bulk)
     items = list(dict.fromkeys(words(item) for value in column.values for item in value))
     for item in items if len(items) <= 2 * _MOST_NAMED else ():
-        counts = part(name, partial(_count, item), 1.6 + bulk, f"showing {item}")
+        counts = part(it, partial(_count, item), 1.6 + bulk, f"showing {item}")
         present = np.array(counts.column.values)[counts.column.codes] > 0
-        yield statement(f"{item} is in {name}", f"{item} is not in {name}", present, 1.3 + bulk, read=counts.read)
+        is_in, is_out = said("{} is in {}", item, it), said("{} is not in {}", item, it)
+        yield statement(is_in, is_out, present, 1.3 + bulk, read=counts.read)
         yield counts
     if all(is_number(item) for value in column.values for item in value):
-        yield part(f"the total of {name}", sum, 1.4 + bulk)
+        yield part(said("the total of {}", it), sum, 1.4 + bulk)
         for word, function in (("highest", max), ("lowest", min)) if all(column.values) else ():
-            yield part(f"the {word} of {name}", function, 1.4 + bulk)
+            yield part(said("the {} of {}", word, it), function, 1.4 + bulk)
         faces = sorted({item for value in column.values for item in value})
         for least in faces[1:-1] if len(faces) <= _MOST_FACES else ():
-            yield part(name, partial(_count_from, least), 1.7 + bulk, f"showing {words(least)} or more")
+            yield part(it, partial(_count_from, least), 1.7 + bulk, f"showing {words(least)} or more")
 
 
 def _by_place(name: str, column: Column) -> Iterator[Quantity]:
@@ -230,28 +260,31 @@ def _by_place(name: str, column: Column) -> Iterator[Quantity]:
     if all(isinstance(value, tuple | list) for value in column.values):
         for at in range(min(4, *map(len, column.values))):
             if (part := column.map(operator.itemgetter(at))).numeric:
-                yield Quantity(f"item {at + 1} of {name}", part, 1.5, read=reading(operator.itemgetter(at), name))
+                text = said("item {} of {}", str(at + 1), name)
+                text = text if isinstance(name, Phrase) else variable(f"{name}[{at}]", text)
+                yield Quantity(text, part, 1.5, read=reading(operator.itemgetter(at), name))
 
 
 def _of_seats(situations: Situations) -> Iterator[Quantity]:
     """Of a list with an entry for each side: the whole, and how the side's own entry stands beside the others."""
     for name, column in situations.by_seat.items():
         if column.whole and EARLIER not in name and all(type(each) is bool for row in column.values for each in row):
-            yield Quantity(f"the count of yes in {name}", column.map(sum), 1.3)
+            yield Quantity(said("the count of yes in {}", variable(name)), column.map(sum), 1.3)
     side, caveats = situations.side, (Caveat.OTHERS,)
     for name, entries in situations.numbers_by_seat().items():
+        it = variable(name)
         for word, function in (("total", lambda *each: sum(each)), ("highest", max), ("lowest", min)):
             if whole := computed(function, entries):
-                yield Quantity(f"the {word} of {name}", whole, 1.4)
+                yield Quantity(said("the {} of {}", word, it), whole, 1.4)
         if len(others := entries[:side] + entries[side + 1 :]) < 2:
             continue
         if lowest := computed(min, others):
-            yield Quantity(f"the lowest of the others in {name}", lowest, 1.4, caveats=caveats)
+            yield Quantity(said("the lowest of the others in {}", it), lowest, 1.4, caveats=caveats)
         if highest := computed(max, others):
-            yield Quantity(f"the highest of the others in {name}", highest, 1.3, caveats=caveats)
+            yield Quantity(said("the highest of the others in {}", it), highest, 1.3, caveats=caveats)
         if highest and (lead := computed(operator.sub, [entries[side], highest])):
-            behind = f"your shortfall in {name}"
-            yield Quantity(f"your lead in {name}", lead, 1.5, negative=behind, caveats=(*caveats, Caveat.LEAD))
+            behind = said("your shortfall in {}", it)
+            yield Quantity(said("your lead in {}", it), lead, 1.5, negative=behind, caveats=(*caveats, Caveat.LEAD))
 
 
 def _count(item: str, items: Any) -> int:
@@ -279,14 +312,17 @@ def _of_pairs(columns: dict[str, Column]) -> Iterator[Quantity]:
     numbers = [(name, column) for name, column in columns.items() if column.numeric]
     numbers = sorted(numbers, key=lambda pair: -len(pair[1].values))[:_MOST_PAIRED]
     for (first, one), (second, other) in combinations(numbers, 2):
-        for sign, function in (("+", operator.add), ("-", operator.sub)):
-            if column := computed(function, [one, other]):
-                negative, read = f"{second} - {first}" * (sign == "-"), reading(function, first, second)
-                yield Quantity(f"{first} {sign} {second}", column, 4, negative=negative, read=read)
+        pair, add, subtract = (variable(first), variable(second)), operator.add, operator.sub
+        if column := computed(add, [one, other]):
+            yield Quantity(said("{} + {}", *pair, words="{} plus {}"), column, 4, read=reading(add, first, second))
+        if column := computed(subtract, [one, other]):
+            negative, read = f"{second} - {first}", reading(subtract, first, second)
+            text = said("{} - {}", *pair, words="{} minus {}")
+            yield Quantity(text, column, 4, negative=negative, read=read, between=pair)
         for word, denial, compare in (("more than", "at most", operator.gt), ("less than", "at least", operator.lt)):
             if column := computed(compare, [one, other]):
-                read = reading(compare, first, second)
-                yield Quantity(f"{first} is {word} {second}", column, 1.8, f"{first} is {denial} {second}", read=read)
+                yes, no = (said("{} is {} {}", pair[0], each, pair[1]) for each in (word, denial))
+                yield Quantity(yes, column, 1.8, no, read=reading(compare, first, second))
 
 
 def in_the_text(
@@ -314,11 +350,24 @@ def in_the_text(
                 continue
             function = eval(f"lambda {', '.join(read)}: {ast.unparse(node)}", {"__builtins__": {}, **known})
             column = computed(function, [variables[name] for name in read])
+            fixed = {name: known[name] for name in names - variables.keys()}
             effort = 1 + sum(isinstance(each, ast.Name | ast.Constant) for each in ast.walk(node)) / 3
             if column and isinstance(node, ast.Compare) and _is_yes_or_no(column):
-                yield Quantity(ast.unparse(node), column, effort, _denial(node), read=reading(function, *read))
+                claim, denial = formula(node, fixed, True), _denial(node, fixed)
+                yield Quantity(claim, column, effort, denial, read=reading(function, *read))
             elif column and column.numeric:
-                yield Quantity(ast.unparse(node), column, effort, read=reading(function, *read))
+                between = _between(node, fixed)
+                yield Quantity(formula(node, fixed), column, effort, read=reading(function, *read), between=between)
+
+
+def _between(node: ast.expr, fixed: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The two sides of a difference, if both vary."""
+    if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub)):
+        return None
+    for side in (node.left, node.right):
+        if all(each.id in fixed for each in ast.walk(side) if isinstance(each, ast.Name)):
+            return None
+    return formula(node.left, fixed, is_part=True), formula(node.right, fixed, is_part=True)
 
 
 def _sees_order(node: ast.expr, bags: set[str]) -> bool:
@@ -344,10 +393,11 @@ def _expressions(tree: ast.FunctionDef) -> Iterator[ast.expr]:
                 yield node
 
 
-def _denial(node: ast.Compare) -> str:
+def _denial(node: ast.Compare, fixed: Mapping[str, Any]) -> str:
+    tell = formula(node, fixed, False).tell
     if len(node.ops) > 1 or any(isinstance(each, ast.Set | ast.Call) for each in (node.left, *node.comparators)):
-        return Negation(f"not ({ast.unparse(node)})")
-    return ast.unparse(ast.Compare(node.left, [_OPPOSITES[type(node.ops[0])]()], node.comparators))
+        return Negation.of(f"not ({ast.unparse(node)})", tell)
+    return Phrase.of(ast.unparse(ast.Compare(node.left, [_OPPOSITES[type(node.ops[0])]()], node.comparators)), tell)
 
 
 def _is_offered(label: str, scene: Scene) -> bool:
@@ -383,10 +433,8 @@ def _of_effects(situations: Situations, columns: dict[str, Column], effects: Eff
                 continue
             before = np.array(columns[name].values, float)[columns[name].codes]
             for verb, changed in (("lower", after[edges] < before), ("raise", after[edges] > before)):
-                said, denied = f"{option} {verb}s {name} at once", f"{option} does not {verb} {name} at once"
+                forms = "{} {}s {} at once", "{} does not {} {} at once"
                 if ends.any():
-                    said, denied = (
-                        f"{said} (or ends the play)",
-                        f"{option} neither {verb}s {name} at once nor ends the play",
-                    )
-                yield statement(said, denied, changed | ends, 1.6, Caveat.AT_ONCE)
+                    forms = "{} {}s {} at once (or ends the play)", "{} neither {}s {} at once nor ends the play"
+                yes, no = (said(form, option, verb, variable(name)) for form in forms)
+                yield statement(yes, no, changed | ends, 1.6, Caveat.AT_ONCE)

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -11,9 +11,13 @@ import numpy as np
 from pipwise.dice.exact import exact_number
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import label
+from pipwise.language.rules import AnyRule
 from pipwise.language.values import show_value
 from pipwise.render.bars import words
 from pipwise.strategy.census import MISSING, Mask, OneOf, Situations, is_number
+from pipwise.strategy.study import root_name
+from pipwise.strategy.wording.terms import Term, named
+from pipwise.strategy.wording.vocabulary import Vocabulary
 
 Where = str | Sequence[str] | Mapping[str, Any]
 
@@ -21,6 +25,8 @@ _LONGEST = 1000
 _NAME, _SIGN = r"[^\W\d](?:[\w.]|\[\d+\])*", r"(?:[=!<>]=|[=<>])"
 _CONDITION = re.compile(rf"({_NAME})\s*({_SIGN})\s*([^=<>]*)")
 _BETWEEN = re.compile(rf"(?:\sand\s|[,\s])\s*(?={_NAME}\s*{_SIGN})")
+_COMPOUND = re.compile(r"['\N{RIGHT SINGLE QUOTATION MARK}]|\s(of|at|in|to come)\b")
+"""The words for a part of a variable, or for a loop, have one of these."""
 _NUMBER = re.compile(r"[-+]?(\d{1,100}(\.\d{0,100})?|\.\d{1,100}|\d{1,100}/[1-9]\d{0,100})")
 _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -71,14 +77,38 @@ def _bare(text: str) -> str:
     return " ".join(re.sub(r"""[,()\[\]"']""", " ", text).lower().split())
 
 
-def read_filters(where: Where | None) -> list[Filter]:
+class Reading:
+    """Filters may have a variable's words in place of its name. Some words are known only once the rule is solved."""
+
+    def __init__(self, where: Where | None, rule: AnyRule) -> None:
+        self._where, self._rule = where, rule
+        self.is_given = isinstance(where, str) or bool(where)
+        self._terms = Vocabulary.of(rule, {}).variables() if self.is_given else []
+        self.roots: set[str] = set()
+        """The variables to keep while the rule is solved."""
+        if isinstance(where, str) and len(where) <= _LONGEST:
+            where = [where]
+        texts = where if isinstance(where, list | tuple) else []
+        if any(isinstance(text, str) and len(text) <= _LONGEST and _COMPOUND.search(text) for text in texts):
+            typed = named(" ".join(map(str, texts)), self._terms, rf"\s*{_SIGN}")
+            self.roots = set(map(root_name, re.findall(rf"({_NAME})\s*{_SIGN}", typed)))
+        else:
+            self.roots = {root_name(each.name) for each in read_filters(where, self._terms)}
+
+    def filters(self, choices: list[Situations]) -> list[Filter]:
+        glossaries = [Vocabulary.at(self._rule, each).glossary(each.columns) for each in choices if self.is_given]
+        return read_filters(self._where, [*(term for each in glossaries for term in each.values()), *self._terms])
+
+
+def read_filters(where: Where | None, terms: Iterable[Term] = ()) -> list[Filter]:
+    terms = list(terms)
     if isinstance(where, Mapping):
-        return [Filter(str(name), "=", show_value(value)) for name, value in where.items()]
+        return [Filter(named(str(name), terms, "$"), "=", show_value(value)) for name, value in where.items()]
     found: list[Filter] = []
     for text in [where] if isinstance(where, str) else where or ():
         if not isinstance(text, str) or len(text) > _LONGEST:
             raise PipwiseError(f"a filter is text of at most {_LONGEST:,} characters", _HINT)
-        for part in _BETWEEN.split(text.strip()):
+        for part in _BETWEEN.split(named(text, terms, rf"\s*{_SIGN}").strip()):
             if not (part := part.strip(" ,")) and found:
                 continue
             if not (match := _CONDITION.fullmatch(part)) or part.endswith(" or"):

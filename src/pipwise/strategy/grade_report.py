@@ -4,18 +4,17 @@ from typing import Any
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, policy_words
-from pipwise.render.bars import words
 from pipwise.render.data import csv_text, plain
 from pipwise.render.figures import counted
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.census import OneOf
 from pipwise.strategy.grades import Grade, Mistake
+from pipwise.strategy.wording.terms import Glossary, Term, key_data, key_lines, key_of, key_title
 from pipwise.strategy.words import (
     AFTER,
     against,
     gap,
     gap_with_unit,
-    glossary,
     keeping,
     mix_words,
     odds_words,
@@ -70,7 +69,7 @@ def _mistake_blocks(grade: Grade, every_row: bool, page: Page) -> list[list[str]
     ]
     for place, mistake in enumerate(shown, 1):
         number = f"{INDENT}{place:>{len(str(len(shown)))}}. "
-        for at, text in enumerate(_told(mistake, grade.is_chance, grade._hides)):
+        for at, text in enumerate(_told(mistake, grade.is_chance, grade._hides, _glossary(grade, mistake))):
             lines += page.wrap(one_line(text), " " * len(number) if at else number)
     if rest := grade.mistakes[len(shown) :]:
         total = gap_with_unit(sum(mistake.loss for mistake in rest), grade.is_chance)
@@ -81,18 +80,27 @@ def _mistake_blocks(grade: Grade, every_row: bool, page: Page) -> list[list[str]
         legend += " too. So the costs can add up to more than the policy gives up."
     elif grade.is_exploited:
         legend += " The costs can add up to more than the other side gains, since it takes risks to bring them about."
-    return [lines, page.wrap(" ".join([legend, *glossary(" ".join(lines)), *ending]))]
+    key = key_of(terms := _terms(grade, shown), with_names=True)
+    return [lines, key_lines(key, page, key_title(key, terms)), page.wrap(" ".join([legend, *ending]))]
 
 
-def _told(mistake: Mistake, is_chance: bool, hides: bool) -> list[str]:
+def _glossary(grade: Grade, mistake: Mistake) -> Glossary:
+    return grade._glossaries.get(mistake.prompt, Glossary())
+
+
+def _terms(grade: Grade, mistakes: list[Mistake]) -> list[Term]:
+    return [_glossary(grade, mistake)[name] for mistake in mistakes for name in mistake.variables]
+
+
+def _told(mistake: Mistake, is_chance: bool, hides: bool, glossary: Glossary) -> list[str]:
     variables = dict(mistake.variables)
     after = f", after {variables.pop(AFTER)}" if hides and isinstance(variables.get(AFTER), OneOf) else ""
-    settings = ", ".join(f"{name} = {words(value)}" for name, value in variables.items())
+    settings = glossary.situation(variables)
     played, best = (_brief(mix, hides) for mix in (mistake.played, mistake.best))
     reply = f" The other side's best answer is {_brief({mistake.reply: 1})}." if mistake.reply is not None else ""
     each, in_all = gap_with_unit(mistake.cost, is_chance), gap(mistake.loss, is_chance)
     return [
-        mistake.prompt + f", with {settings}" * bool(settings) + after,
+        mistake.prompt + f", when {settings}" * bool(settings) + after,
         f"It takes {played}, where best play takes {best}.{reply}",
         f"That costs {each} each time, {times(mistake.visits)} times a play: {in_all} in all.",
     ]
@@ -113,6 +121,7 @@ def grade_data(grade: Grade) -> dict[str, Any]:
         "exploitability": grade.loss if grade.is_exploited else None,
         **({"if_known": grade.if_known} if grade._others else {}),
         "mistakes": [plain(mistake) | {"loss": mistake.loss} for mistake in grade.mistakes],
+        "key": key_data(_terms(grade, grade.mistakes)),
         "unexamined": grade.unexamined,
         "notes": grade.notes,
     }

@@ -7,7 +7,7 @@ lemma). With two they add up to at least that, since a reply gives up something 
 Where each side has a score of its own, the others keep to best play, which leaves a game of one side.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -28,6 +28,8 @@ from pipwise.strategy.listings import Listing
 from pipwise.strategy.seat_scorer import SeatScorer, Trial
 from pipwise.strategy.study import Study, checked_side, studied
 from pipwise.strategy.variables import PROMPT
+from pipwise.strategy.wording.terms import Glossary
+from pipwise.strategy.wording.vocabulary import Vocabulary
 
 MOST_EXAMINED = 100_000
 """The likeliest states in which mistakes are looked for, unless all are asked for."""
@@ -88,6 +90,8 @@ class Grade(Sourced):
     _hides: bool = field(default=False, repr=False)
     _others: Sequence[int] = field(default=(), repr=False)
     """Where each side has a score: the other sides that have a choice which is left to best play."""
+    _glossaries: Mapping[str, Glossary] = field(default_factory=dict, repr=False)
+    """The words for the variables at each wording of a prompt."""
 
 
 def grade_for(
@@ -100,7 +104,7 @@ def grade_for(
         return _among_seats(question, side, everything, limits, progress)
     played, best = _both(question, side, limits, progress, set())
     if best.hides:
-        mistakes, unexamined = _with_secrets(question, best, side), 0
+        (mistakes, choices), unexamined = _with_secrets(question, best, side), 0
     else:
         found, unexamined = _errors(played, best, side, everything)
         choices = _choices(best, side, found)
@@ -127,7 +131,16 @@ def grade_for(
         unexamined=unexamined,
         notes=list(dict.fromkeys(notes)),
         _hides=best.hides,
+        _glossaries=_glossaries(question, choices),
     )._from(question)
+
+
+def _glossaries(question: Question, choices: list[Situations]) -> dict[str, Glossary]:
+    found: dict[str, Glossary] = {}
+    for each in choices:
+        prompts = [each.prompt, *(each.columns[PROMPT].values if PROMPT in each.columns else ())]
+        found |= dict.fromkeys(prompts, Vocabulary.at(question.rule, each).glossary(each.columns))
+    return found
 
 
 def _costliest_first(mistakes: list[Mistake]) -> list[Mistake]:
@@ -179,13 +192,15 @@ def _among_seats(
         notes=notes,
         if_known=if_known if others else None,
         _others=others,
+        _glossaries=_glossaries(question, choices),
     )._from(question)
 
 
-def _with_secrets(question: Question, best: Study, side: int) -> list[Mistake]:
+def _with_secrets(question: Question, best: Study, side: int) -> tuple[list[Mistake], list[Situations]]:
     from pipwise.strategy.hidden.lapses import lapses
 
-    return [Mistake(*each) for each in lapses(best, side, question.policies[side])]
+    found = list(lapses(best, side, question.policies[side]))
+    return [Mistake(*each) for _, own in found for each in own], [choice for choice, _ in found]
 
 
 def beyond_doubt(loss: float, *errors: float | None) -> float:

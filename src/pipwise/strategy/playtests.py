@@ -6,6 +6,8 @@ from random import Random
 from types import CodeType
 from typing import NamedTuple
 
+import numpy as np
+
 from pipwise.dice.exact import Exact
 from pipwise.language.advice import Advice
 from pipwise.language.blame import USER_FAULTS
@@ -17,15 +19,18 @@ from pipwise.plays.chance import sample_mix
 from pipwise.plays.players import Halt
 from pipwise.plays.runner import Runner, Terms, Unsolved
 from pipwise.strategy.actions import NOT_OFFERED, Action
+from pipwise.strategy.census import Gatherer, Situations
 from pipwise.strategy.frames import Namer, rule_frames, rule_of, variables_in
 from pipwise.strategy.lines import Lines
 from pipwise.strategy.scenes import Scene, is_tangled
 from pipwise.strategy.variables import is_machinery
+from pipwise.strategy.wording.vocabulary import Vocabulary
 
 ByPrompt = Mapping[str, Lines]
 """A card: the lines of each choice."""
 
 _RUN = Runner.run.__code__
+_SCENES_FOR_WORDS = 100
 _ADVICE_WORK, _MIX_WORK, _CARD_WORK, _NOTING_WORK = 14, 180, 3, 10
 """About what each takes, beside 1 for a roll. Work is counted, and never timed, so that a seed repeats."""
 
@@ -55,6 +60,9 @@ class Playtester(Runner):
         self.sightings: dict[str, list[Sighting]] = {}
         self.rules: dict[CodeType, AnyRule] = {}
         """Those that were running at a sighting."""
+        self._ways: dict[str, dict[tuple[AnyRule, ...], None]] = {}
+        """For each choice, the rules that were running at its sightings."""
+        self._scenes: dict[str, list[Scene]] = {}
         self.prompts: dict[str, None] = {}
         """The side's choices, in the order in which they were first met."""
         self.has_opponent = False
@@ -109,7 +117,10 @@ class Playtester(Runner):
             advice = self.advice(self.side)
             self.work += _NOTING_WORK
             self.rules |= {frame.f_code: rule_of(frame) for frame in frames}
-            self.sightings.setdefault(prompt, []).append(Sighting(_copied(scene), advice, self._is_secret))
+            self.sightings.setdefault(prompt, []).append(seen := Sighting(_copied(scene), advice, self._is_secret))
+            self._ways.setdefault(prompt, {})[tuple(map(rule_of, frames))] = None
+            if len(scenes := self._scenes.setdefault(prompt, [])) < _SCENES_FOR_WORDS:
+                scenes.append(seen.scene)
         if self.card is None and advice:
             return sample_mix({at: each.chance for at, each in enumerate(advice) if each.chance > 0}, self.random)
         if self.card is None:
@@ -118,6 +129,14 @@ class Playtester(Runner):
         picked = self._by_card(self.card, prompt, scene)
         self.lacked_value |= scene.lacked
         return picked
+
+    def vocabulary(self, rule: AnyRule, prompt: str) -> Vocabulary:
+        scenes, gatherer = self._scenes.get(prompt, []), Gatherer()
+        for scene in scenes:
+            gatherer.add(scene.variables)
+        rows, menus = np.arange(len(scenes)), [scene.menu for scene in scenes]
+        seen = Situations(prompt, self.side, rows, menus, rows, gatherer.columns(), set())
+        return Vocabulary.at(rule, seen, self._ways.get(prompt, ()))
 
     def _by_card(self, card: ByPrompt, prompt: str, scene: Scene) -> int:
         if prompt not in card:

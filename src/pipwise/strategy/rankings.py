@@ -13,6 +13,7 @@ from pipwise.strategy.actions import NOT_OFFERED, Action
 from pipwise.strategy.census import Floats, Ints, Situations, is_number
 from pipwise.strategy.scenes import Scene
 from pipwise.strategy.summaries import tallies
+from pipwise.strategy.wording.phrases import option_field, said, variable
 from pipwise.strategy.words import Caveat
 
 _MOST_OPTIONS = 40_000
@@ -53,7 +54,8 @@ def rankings(situations: Situations, scenes: list[Scene], regrets: Floats) -> li
             row = np.where(left, sizes[ranking], -np.inf)
             left = row == np.maximum.reduceat(row, firsts).repeat(counts)
         picks: Ints = np.minimum.reduceat(np.where(left, np.arange(len(left)), len(left)), firsts) - firsts
-        text = "the option with " + "; of those, the one with ".join(ranking.text for ranking in order)
+        form = "the option with " + "; of those, the one with ".join(["{}"] * len(order))
+        text = said(form, *(ranking.text for ranking in order))
         return Action(text, picks, 1.4 * len(order), caveats=(Caveat.TIES,), pick=partial(_best, order))
 
     pairs = [action(one, other) for one, other in permutations(sizes, 2) if one.size is not other.size]
@@ -81,7 +83,8 @@ def _by_name(scenes: list[Scene]) -> Iterator[Action]:
         for text in texts if 1 < len(texts) <= _MOST_NAMES else ():
             picks = np.array(list(map(pick := partial(_first_named, field, text), scenes)))
             effort = 1.1 + (NOT_OFFERED in picks)
-            yield Action(f"the option whose {field} is {text}", picks, effort, caveats=(Caveat.TIES,), pick=pick)
+            whose = said("the option whose {} is {}", option_field(field), text)
+            yield Action(whose, picks, effort, caveats=(Caveat.TIES,), pick=pick)
 
 
 def _first_named(field: str, text: str, scene: Scene) -> int:
@@ -98,7 +101,7 @@ def _measures(situations: Situations, scenes: list[Scene]) -> Iterator[_Measure]
     for field in dict.fromkeys(
         field for option in some for field, value in _fields(option).items() if is_number(value)
     ):
-        yield _Measure(f"the highest {field}", f"the lowest {field}", partial(_field, field))
+        yield _both(option_field(field), "highest", "lowest", partial(_field, field))
     if any(map(fields_of, some)):
         return
     if are_handfuls := all(_items(option) is option for option in some):
@@ -107,11 +110,15 @@ def _measures(situations: Situations, scenes: list[Scene]) -> Iterator[_Measure]
         keys = [key for scene in scenes[:_SOME] for key in scene.variables[name]]
         if not any(item in keys for option in some for item in _items(option)):
             continue
-        what = f"total of its items' values in {name}" if are_handfuls else f"value in {name}"
-        yield _Measure(f"the highest {what}", f"the lowest {what}", partial(_looked_up, name))
+        what = said("total of its items' values in {}" if are_handfuls else "value in {}", variable(name))
+        yield _both(what, "highest", "lowest", partial(_looked_up, name))
         if are_handfuls:
-            what = f"different items that are not in {name}"
-            yield _Measure(f"the most {what}", f"the fewest {what}", partial(_new, name))
+            what = said("different items that are not in {}", variable(name))
+            yield _both(what, "most", "fewest", partial(_new, name))
+
+
+def _both(what: str, most: str, least: str, size: Callable[[Scene, Any], Any]) -> _Measure:
+    return _Measure(said("the {} {}", most, what), said("the {} {}", least, what), size)
 
 
 def _field(field: str, scene: Scene, option: Any) -> Any:

@@ -107,6 +107,7 @@ def _sampled_card(
     if tester.unknown:
         prompts = ", ".join(f'"{prompt}"' for prompt in sorted(tester.unknown)[:10])
         notes.append(f"The card has no lines for {prompts}, which good play was not seen to meet.")
+    vocabularies = {prompt: tester.vocabulary(question.rule, prompt) for prompt in card}
     told = [
         line
         for prompt, lines in card.items()
@@ -114,6 +115,7 @@ def _sampled_card(
             prompt,
             lines,
             [(prompt, at) in tester.lacking or not line.action.is_always_offered for at, line in enumerate(lines)],
+            vocabularies[prompt],
         )
     ]
     text = " ".join(line.text for line, _ in told)
@@ -131,7 +133,8 @@ def _sampled_card(
         is_chance=is_chance,
         is_exploited=False,
         notes=notes,
-        _parts=[parts for _, parts in told],
+        _wordings=[wording for _, wording in told],
+        _terms=[term for each in vocabularies.values() for term in each.used],
         _help=" ".join(help_),
         interval=interval,
         n=n,

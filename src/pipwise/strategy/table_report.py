@@ -1,23 +1,22 @@
 """The strategy's tables as text, CSV and JSON."""
 
+from textwrap import wrap
 from typing import Any
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, manner
 from pipwise.api.reports.seats import each_seat
-from pipwise.render.bars import words
 from pipwise.render.data import csv_text, plain
 from pipwise.render.figures import counted, percent, within
-from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
+from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs, width_of
 from pipwise.render.seats import Seats
-from pipwise.strategy.tables import ANY, MOST_SITUATIONS, ChoiceTable, Row, Tables
+from pipwise.strategy.tables import ANY, MOST_SITUATIONS, ChoiceTable, Row, Tables, terms_of
+from pipwise.strategy.wording.terms import Glossary, Key, key_data, key_lines, key_of, key_title
 from pipwise.strategy.words import (
     AFTER,
     even_words,
-    glossary,
     mix_words,
     odds_words,
-    recalled_words,
     scores,
     times,
     worth,
@@ -26,7 +25,7 @@ from pipwise.strategy.words import (
 _MOST_ROWS = 30
 _MOST_OPTIONS = 12
 _MOST_IN_FULL = 3
-_WIDEST_CELL = 44
+_WIDEST_CELL, _NARROWEST_HEAD = 44, 12
 
 PLAYED_ALIKE = "Situations that are played alike share a row, which gives their average worths"
 TWINS = "Some rows look alike, and differ in something that the rule keeps in no variable."
@@ -51,9 +50,23 @@ def tables_text(question: Question, tables: Tables, every_row: bool, page: Page)
             [heading(question), answer, ["There are no such situations to show." if tables.sides else nobody]]
         )
     if tables.filters:
-        answer.append(one_line(f"Situations with {' '.join(map(str, tables.filters))}:"))
+        answer.append(one_line(f"Situations with {filters_words(tables)}:"))
     blocks = [_Table(table, tables, every_row, page).lines() for table in tables.choices]
-    return paragraphs([heading(question), answer, *blocks, page.wrap(legend(question, tables, "--where NAME=VALUE"))])
+    title, key = tables_key(tables)
+    reading = page.wrap(legend(question, tables, "--where NAME=VALUE"))
+    return paragraphs([heading(question), answer, *blocks, key_lines(key, page, title), reading])
+
+
+def filters_words(tables: Tables) -> str:
+    terms = {name: term for table in reversed(tables.choices) for name, term in table.glossary.items()}
+    return Glossary(terms).conditions(tables.filters)
+
+
+def tables_key(tables: Tables) -> tuple[str, Key]:
+    """The title of the key, and its entries."""
+    shared = (table.glossary[name] for table in tables.choices for name in table.shared if tables.filters)
+    key = key_of(terms := [*terms_of(tables), *shared], with_names=True)
+    return key_title(key, terms), key
 
 
 def legend(question: Question, tables: Tables, filtering: str) -> str:
@@ -81,9 +94,7 @@ def legend(question: Question, tables: Tables, filtering: str) -> str:
     if not tables.filters:
         said += f" Only situations that best play reaches are listed; {filtering} "
         said += "picks among them." if hides else "shows any."
-    recalled = {name for table in tables.choices for name in table.varying if name in table._recalled}
-    varying = " ".join(name for table in tables.choices for name in table.varying)
-    return " ".join([said, *glossary(varying), *recalled_words(recalled)])
+    return said
 
 
 def _among_seats(question: Question, tables: Tables) -> str:
@@ -112,7 +123,9 @@ class TableWords:
         self.name = one_line(f"{table.prompt}{whose}")
         self.title = f"{self.name} ({counted(size, 'situation')})"
         after = table.shared.get(AFTER) if AFTER in table._recalled else None
-        self.shared = settings_words(table.shared) if tables.filters else one_line(f"After {after}.") if after else ""
+        self.shared = one_line(f"After {after}.") if after else ""
+        if tables.filters:
+            self.shared = f"Throughout: {table.glossary.situation(table.shared)}." * bool(table.shared)
         """What is worth saying of all its situations."""
         self.is_in_full = size == 1 or (size <= _MOST_IN_FULL and not table.is_narrow)
         """Whether each situation stands by itself, with a line for each option."""
@@ -155,7 +168,8 @@ class TableWords:
         for row in rows:
             worths = [self._worth(row, option) for option in options or list(row.play)[:1]]
             cells.append([*(row.cells[name] for name in names), times(row.visits), self._play(row), *worths])
-        return [*names, "per play", "best play", *titles], cells, "<" * len(names) + "><" + ">" * len(titles)
+        heads = [table.glossary[name].head for name in names]
+        return [*heads, "per play", "best play", *titles], cells, "<" * len(names) + "><" + ">" * len(titles)
 
     def options(self, row: Row) -> tuple[str, list[list[str]]]:
         """One situation, and a line for each option: those that are played, then the others from the best down."""
@@ -173,7 +187,8 @@ class TableWords:
             grid.append([option, chance, self._worth(row, option), tie])
         often = f"Per play: {times(row.visits)}" if row.visits else "Best play never comes here"
         often += f". Side {self._table.side} is a kingmaker here" * row.is_kingmaker
-        return f"{settings_words(row.cells)}. {often}." if row.cells else f"{often}.", grid
+        told = self._table.glossary.situation(self._table.values(row.members[0]))
+        return f"When {told}. {often}." if told else f"{often}.", grid
 
 
 def rarer_rows(rows: list[Row], shown: int) -> str:
@@ -206,12 +221,15 @@ class _Table(TableWords):
 
     def _grid(self, rows: list[Row]) -> list[str]:
         heads, cells, sides = self.cells(rows)
-        grid, play = [heads], sides.index(">") + 1
+        grid, play = list[list[str]](), sides.index(">") + 1
         joints = [", " if head == AFTER else "; " if at == play else " or " for at, head in enumerate(heads)]
         for row in cells:
             parts = list(map(self._parts, row, joints))
             grid += [[each[at] if at < len(each) else "" for each in parts] for at in range(max(map(len, parts)))]
-        return columns(grid, sides)
+        lines = columns([heads, *grid], sides)
+        return (
+            lines if max(map(width_of, lines)) <= self._page.width else columns([*_folded(heads, grid), *grid], sides)
+        )
 
     def _parts(self, cell: str, joint: str) -> list[str]:
         """A long cell as several lines."""
@@ -233,8 +251,12 @@ class _Table(TableWords):
         return [*self._page.wrap(told, INDENT), *columns(shown, "<>><"), *more]
 
 
-def settings_words(variables: dict[str, Any]) -> str:
-    return one_line(", ".join(f"{name} = {words(value)}" for name, value in variables.items()))
+def _folded(heads: list[str], grid: list[list[str]]) -> list[list[str]]:
+    """The heads on as many lines as it takes for them to be about as narrow as their columns."""
+    widths = [max(_NARROWEST_HEAD, *map(width_of, column)) for column in zip(*grid, strict=True)]
+    parts = [wrap(head, width, break_long_words=False) for head, width in zip(heads, widths, strict=True)]
+    height = max(map(len, parts))
+    return [list(line) for line in zip(*([""] * (height - len(each)) + each for each in parts), strict=True)]
 
 
 def tables_data(tables: Tables) -> dict[str, Any]:
@@ -263,7 +285,10 @@ def _choice_data(table: ChoiceTable, is_seated: bool) -> dict[str, Any]:
         }
         for labels, situation, is_kingmaker in zip(table.labels, table.situations, table.kingmakers, strict=True)
     ]
-    return {"prompt": table.prompt, "side": table.side, "secret": table.is_secret, "situations": situations}
+    key = key_data(
+        map(table.glossary.__getitem__, {name: None for each in table.situations for name in each.variables})
+    )
+    return {"prompt": table.prompt, "side": table.side, "secret": table.is_secret, "situations": situations, "key": key}
 
 
 def tables_csv(tables: Tables) -> str:

@@ -14,12 +14,14 @@ from pipwise.language.advice import Advice
 from pipwise.limits import Limits, Progress
 from pipwise.render.bars import words
 from pipwise.render.display import Sourced
-from pipwise.strategy.census import Column, Ints, Situations, combined
-from pipwise.strategy.filters import Filter, Where, read_filters
+from pipwise.strategy.census import Column, Ints, Situations, combined, values_at
+from pipwise.strategy.filters import Filter, Reading, Where
 from pipwise.strategy.listings import Listing
 from pipwise.strategy.rows import MOST_LISTED, fold
-from pipwise.strategy.study import Study, checked_side, root_name, studied
+from pipwise.strategy.study import Study, checked_side, studied
 from pipwise.strategy.variables import LINE, PROMPT
+from pipwise.strategy.wording.terms import Term
+from pipwise.strategy.wording.vocabulary import Vocabulary
 from pipwise.strategy.words import odds_words
 
 MOST_SITUATIONS = 20_000
@@ -85,6 +87,8 @@ class ChoiceTable:
             if len(column.values) == 1 and name not in (LINE, PROMPT)
         }
         """The variables that are the same in all of them."""
+        self.glossary = Vocabulary.at(listing.study.solver.question.rule, found).glossary(found.columns)
+        """The words for its variables."""
         self._weights = np.array([float(each.visits) for each in self.situations])
         self._looks = looks[rows]
 
@@ -92,6 +96,10 @@ class ChoiceTable:
     def has_twins(self) -> bool:
         """Whether some situations differ only in something that has no name."""
         return bool(combined([self._looks, self._kinds(False)], len(self.labels)).max() > self._looks.max())
+
+    def values(self, at: int) -> dict[str, Any]:
+        """What tells one situation from the others."""
+        return values_at(self._columns, at)
 
     def different(self) -> int:
         """How many situations there are, if equal ones count once."""
@@ -209,12 +217,11 @@ def tables_for(
     side: int | None = None,
     everything: bool = False,
 ) -> Tables:
-    filters, seats = read_filters(where), question.aim.sides
+    reading, seats = Reading(where, question.rule), question.aim.sides
     sides = tuple(range(seats or 2)) if side is None else (checked_side(question, side),)
-    named = {root_name(each.name) for each in filters}
     study, search = studied(
-        lambda keep: Study.of(question, limits, progress, keep, named),
-        lambda study: _Search(listing_of(study), sides, filters, choice, everything),
+        lambda keep: Study.of(question, limits, progress, keep, reading.roots),
+        lambda study: _Search(listing_of(study), sides, reading, choice, everything),
         lambda search: search.listing.worth_keeping(search.seen),
     )
     search.check(question)
@@ -227,7 +234,12 @@ def tables_for(
     playing = sorted(study.graph.sides)
     figures = study.score, study.solved.error, study.is_chance
     scores = tuple(study.shown(study.total(each)) for each in range(seats)) or None
-    return Tables(*figures, playing, choices, filters, search.left_out, notes, scores)._from(study)
+    return Tables(*figures, playing, choices, search.filters, search.left_out, notes, scores)._from(study)
+
+
+def terms_of(tables: Tables) -> list[Term]:
+    """Those that tell the situations apart."""
+    return [table.glossary[name] for table in tables.choices for name in table.varying]
 
 
 def tables_of(tables: Tables, choice: ChoiceTable) -> Tables:
@@ -247,18 +259,20 @@ class _Search:
     """Finds the situations that were asked for."""
 
     def __init__(
-        self, listing: Listing, sides: tuple[int, ...], filters: list[Filter], choice: str | None, everything: bool
+        self, listing: Listing, sides: tuple[int, ...], reading: Reading, choice: str | None, everything: bool
     ) -> None:
-        self.listing, self._filters, self._choice = listing, filters, choice
+        self.listing, self._choice = listing, choice
         self.seen: list[Situations] = []
         self.found: list[Situations] = []
         self.left_out = self.unknown = 0
-        for side in sides:
-            visits = listing.visits(side, bool(filters))
+        arising = {side: listing.visits(side, reading.is_given) for side in sides}
+        if reading.is_given or choice:
+            self.seen = [each for side in sides for each in listing.census(side, list(arising[side]))]
+        self.filters = reading.filters(self.seen)
+        for side, visits in arising.items():
             nodes = list(visits)
-            if filters or choice:
-                self.seen += (seen := listing.census(side, nodes))
-                nodes = [node for each in seen for node in self._wanted(each).tolist()]
+            if reading.is_given or choice:
+                nodes = [node for each in self.seen if each.side == side for node in self._wanted(each).tolist()]
             known = sorted(filter(listing.is_known, nodes), key=lambda node: -round(visits[node], 2 * _DIGITS))
             listed = known if everything else known[:MOST_SITUATIONS]
             self.unknown += len(nodes) - len(known)
@@ -268,7 +282,7 @@ class _Search:
 
     def _wanted(self, situations: Situations) -> Ints:
         rows = np.full(len(situations.nodes), (self._choice or "").lower() in situations.prompt.lower())
-        for each in self._filters:
+        for each in self.filters:
             rows &= each.rows(situations)
         return np.compress(rows, situations.nodes)
 
@@ -281,7 +295,7 @@ class _Search:
             raise PipwiseError(
                 f"no choice has the prompt {self._choice}", suggest(str(self._choice), prompts, "prompts")
             )
-        for each in self._filters:
+        for each in self.filters:
             columns = [column for one in asked if (column := one.column(each.name))]
             if not columns and each.name in question.values:
                 hint = Remedy.SET_PARAMETER(name=each.name, value=each.text)
@@ -298,5 +312,5 @@ class _Search:
                     f"found no situation with {each}", f"{where}, {each.name} can be: {', '.join(shown)}."
                 )
         raise PipwiseError(
-            f"found no situation with all of {' '.join(map(str, self._filters))}", "Try fewer conditions."
+            f"found no situation with all of {' '.join(map(str, self.filters))}", "Try fewer conditions."
         )

@@ -13,6 +13,7 @@ from pipwise.compiler.program import Site
 from pipwise.compiler.syntax import HIDDEN
 from pipwise.explore.explorer import Explorer
 from pipwise.language.pauses import Pause
+from pipwise.language.rules import AnyRule
 from pipwise.machine.states import Position
 
 LINE, PROMPT, ROUNDS_LEFT, EARLIER = "asked_at_line", "asked_as", "rounds_left", "result_at_line_"
@@ -47,16 +48,19 @@ class Looker:
             for name, value in site.variables(kept).items():
                 if shown := prefixes.get(name, name):
                     found[shown] = value
-            for at, name, is_loop in unnamed:
-                if not is_loop:
+            for at, name, loop_line in unnamed:
+                if not loop_line:
                     found[name] = kept[at]
                 elif type(kept[at]) in (tuple, range, str):
                     found[name] = len(kept[at])
         return Sight(inmost.request, sites, found)
 
 
-def _names(sites: tuple[Site, ...]) -> list[tuple[dict[str, str], list[tuple[int, str, bool]]]]:
-    """For each frame, the name to show for each variable, and names for what it keeps without one."""
+def _names(sites: tuple[Site, ...]) -> list[tuple[dict[str, str], list[tuple[int, str, int]]]]:
+    """For each frame, the name to show for each variable, and names for what it keeps without one.
+
+    Each of those has its place, and the line of the loop whose rounds it holds, or 0.
+    """
     taken: set[str] = set()
     frames = []
 
@@ -83,13 +87,21 @@ def _names(sites: tuple[Site, ...]) -> list[tuple[dict[str, str], list[tuple[int
         for at, slot in enumerate(site.names):
             if slot in loops:
                 line = loops[slot].lineno
-                unnamed.append((at, free(ROUNDS_LEFT + f"_at_line_{line}" * (line != inmost), rule), True))
+                unnamed.append((at, free(ROUNDS_LEFT + f"_at_line_{line}" * (line != inmost), rule), line))
             elif slot in results and not slot.isidentifier():
-                unnamed.append((at, free(f"{EARLIER}{results[slot].lineno}", rule), False))
+                unnamed.append((at, free(f"{EARLIER}{results[slot].lineno}", rule), 0))
             elif [slot] == partial:
-                unnamed.append((at, free(SO_FAR, rule), False))
+                unnamed.append((at, free(SO_FAR, rule), 0))
         frames.append((prefixes, unnamed))
     return frames
+
+
+def loops_of(sites: tuple[Site, ...]) -> dict[str, tuple[AnyRule, int]]:
+    """For each name that counts the rounds of a loop, the rule and the line."""
+    frames = zip(sites, _names(sites), strict=True)
+    return {
+        name: (site.program.source.rule, line) for site, (_, unnamed) in frames for _, name, line in unnamed if line
+    }
 
 
 def choice_name(site: Site, prompt: str) -> str:

@@ -11,6 +11,8 @@ from pipwise.strategy.census import Column, Floats, Ints, Mask, Menu, Situations
 from pipwise.strategy.study import Study
 from pipwise.strategy.tables import ChoiceTable, Tables
 from pipwise.strategy.variables import PROMPT
+from pipwise.strategy.wording.terms import Glossary
+from pipwise.strategy.wording.vocabulary import Vocabulary
 
 _DIGITS = 9
 
@@ -51,6 +53,7 @@ class Plays:
     kinds: Ints
     """For each situation, the place of its verdict."""
     visits: Floats
+    glossary: Glossary
 
     def only(self, rows: Mask | Ints) -> "Plays":
         columns = {name: Column(values, codes[rows]) for name, (values, codes) in self.columns.items()}
@@ -104,7 +107,8 @@ class Surveyor:
         columns = {name: Column(values, codes[rows]) for name, (values, codes) in found.columns.items()}
         telling = [name for name in found.telling() if np.ptp(columns[name].codes)]
         visits = np.array([float(study.solution.visits.get(node, 0.0)) for node in nodes])
-        return Plays(columns, telling, list(places), kinds, visits)
+        glossary = Vocabulary.at(study.solver.question.rule, found).glossary(columns)
+        return Plays(columns, telling, list(places), kinds, visits, glossary)
 
 
 def _listed(table: ChoiceTable) -> Plays:
@@ -115,7 +119,7 @@ def _listed(table: ChoiceTable) -> Plays:
         verdict = Verdict(play, (), True) if len(play) > 1 else Verdict(play, (*row.play, *row.ties))
         kinds.append(places.setdefault(verdict, len(places)))
     visits = np.array([float(each.visits) for each in table.situations])
-    return Plays(table._columns, table.varying, list(places), np.array(kinds), visits)
+    return Plays(table._columns, table.varying, list(places), np.array(kinds), visits, table.glossary)
 
 
 def _verdict(study: Study, node: int, side: int, menu: Menu) -> Verdict:

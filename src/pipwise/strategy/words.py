@@ -11,7 +11,6 @@ from pipwise.api.reports.seats import seat_word
 from pipwise.errors import in_a_row
 from pipwise.render.figures import counted, fine_percent, number, percent, score_words, within
 from pipwise.render.seats import sides_words
-from pipwise.strategy.variables import EARLIER, LINE, ROUNDS_LEFT, SO_FAR
 
 HOLDING, AFTER, OWN_PICK, OTHER_PICK = "holding", "after", "your_last_pick", "their_last_pick"
 LAST_RESULT, LAST_SHOWN = "last_result", "last_shown"
@@ -24,6 +23,13 @@ RECALLED = {
     HOLDING: "the last roll or draw that you alone saw",
 }
 """What a side may recall of a rule with secrets that has no name for it, the least welcome first."""
+SPOKEN = {
+    HOLDING: "what you hold",
+    LAST_RESULT: "the last result",
+    LAST_SHOWN: "the last thing shown",
+    OWN_PICK: "your last pick",
+    OTHER_PICK: "their last pick",
+}
 
 _SIMPLE, _CLOSE = 10, 0.005
 """The most that a simple fraction is counted out of, and how near a share must be to it."""
@@ -126,28 +132,13 @@ class Caveat(Enum):
     AT_ONCE = '"At once" means before the next roll or choice.'
     ENDING = "An option that ends the play scores at once what the outcome is worth."
     NO_VALUE = "A condition does not hold if what it speaks of has no value just then."
+    GAP = '"At most so many more than" also holds when it is the same, or less.'
     MIXES = "Let a die settle each mix, out of the other side's sight."
     HOLDING = "What you hold is the last roll or draw that you alone saw."
     SEEN = "The last pick, result or thing shown is the last that you saw."
     OTHERS = 'In a list with an entry for each side, yours is at your side\'s number, and "the others" are the rest.'
     LEAD = "Your lead is your entry less the highest of the others, and your shortfall is the reverse."
     OTHER_CHOICE = "At any other choice, take the first option."
-
-
-def glossary(text: str) -> list[str]:
-    """What is meant by the names in `text` that the rule does not have."""
-    meanings = {
-        ROUNDS_LEFT: f"{ROUNDS_LEFT} counts the rounds of the rule's loop after this one.",
-        LINE: f"{LINE} is the line of the rule that asks, after the lines that called it.",
-        EARLIER: f"{EARLIER}N is an earlier roll or choice at that line of the rule.",
-        SO_FAR: f"{SO_FAR} is what an unfinished expression of the rule, such as a sum, has come to.",
-    }
-    return [meaning for name, meaning in meanings.items() if name in text]
-
-
-def recalled_words(names: Collection[str]) -> list[str]:
-    """What is meant by these names of things that a side recalls."""
-    return [f'"{name}" is {meaning}.' for name, meaning in RECALLED.items() if name in names]
 
 
 def times(visits: float) -> str:

@@ -17,7 +17,7 @@ from pipwise.language.sights import Sight
 from pipwise.machine.answers import choices_in
 from pipwise.rounds import SCORED, Blend
 from pipwise.solvers.precision import solve_within_bounds
-from pipwise.strategy.census import combined, values_at
+from pipwise.strategy.census import Situations, combined, values_at
 from pipwise.strategy.hidden.habits import blocks_at, followed_graph
 from pipwise.strategy.hidden.knowledge import Knowledge
 from pipwise.strategy.study import Study
@@ -39,8 +39,8 @@ class _Slip(NamedTuple):
     cost: float
 
 
-def lapses(best: Study, side: int, policy: Policy) -> Iterator[Lapse]:
-    """Those that look the same and cost the same are one."""
+def lapses(best: Study, side: int, policy: Policy) -> Iterator[tuple[Situations, list[Lapse]]]:
+    """Those of each choice. Those that look the same and cost the same are one."""
     knowledge = Knowledge(best, side)
     with best.solver.working("Looking for mistakes"):
         slips = _Tracer(knowledge, policy).slips
@@ -57,7 +57,7 @@ def lapses(best: Study, side: int, policy: Policy) -> Iterator[Lapse]:
             key = prompt, int(looks[row]), *played.items(), *better, f"{slip.cost:.10g}"
             visits = slip.visits + (alike[key][2] if key in alike else 0)
             alike[key] = prompt, values_at(columns, row), visits, played, better, None, slip.cost
-        yield from alike.values()
+        yield found, list(alike.values())
 
 
 class _Tracer:

@@ -1,7 +1,7 @@
 """All that a card may say at one choice of a round with secrets, and how near each action is to best play."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import gcd
@@ -15,6 +15,7 @@ from pipwise.strategy.conditions import Condition, Quantity, conditions_on
 from pipwise.strategy.hidden.knowledge import Knowledge
 from pipwise.strategy.hidden.terms import known_quantities, matching_actions
 from pipwise.strategy.lines import Line, Lines, followed, swapped
+from pipwise.strategy.wording.phrases import Phrase, told
 from pipwise.strategy.words import Caveat, option_share
 
 MOST_PARTS, MOST_SHARES = 4, 12
@@ -68,16 +69,16 @@ class Repertoire:
         """The different ones. What best play pays no heed to, such as a suit, is made dear."""
         agreements = np.add.reduceat(self._ways * self._best, self.firsts, axis=1)
         agreements = (agreements - np.average(agreements, 1, self.visits + 1e-300)[:, None]) * self.visits
-        different, told = dict[bytes, Condition](), dict[Quantity, float]()
+        different, telling = dict[bytes, Condition](), dict[Quantity, float]()
         for quantity in quantities:
             mass = np.bincount(codes := quantity.column.codes, self.visits)
             if np.count_nonzero(mass) > 1:
-                told[quantity] = max(np.abs(np.bincount(codes, each)).sum() for each in agreements)
+                telling[quantity] = max(np.abs(np.bincount(codes, each)).sum() for each in agreements)
             for each in conditions_on(quantity, sorted(np.argsort(-mass, kind="stable")[:_MOST_VALUES].tolist())):
                 if not str(each).startswith("not ("):
                     different.setdefault(each.holds(slice(None)).tobytes(), each)
-        for quantity, amount in told.items():
-            quantity.effort += _AWKWARD * bool(amount < _IDLE * max(told.values()))
+        for quantity, amount in telling.items():
+            quantity.effort += _AWKWARD * bool(amount < _IDLE * max(telling.values()))
         return list(different.values())
 
     def mixed(self, counts: Counter[Action]) -> Action:
@@ -89,8 +90,14 @@ class Repertoire:
     def _blend_of(self, counts: tuple[tuple[int, int], ...]) -> Action:
         parts = tuple((self.actions[at], -count) for count, at in counts)
         whole, offered = sum(count for _, count in parts), self._offered[[at for _, at in counts]].all(axis=0)
-        told = [option_share(action.text, count, whole) for action, count in parts]
-        text = f"{told[1]}, or else {parts[0][0].text}" if len(parts) == 2 else "at random, " + "; ".join(told)
+
+        def worded(word: Callable[[str], str]) -> str:
+            shares = [option_share(word(action.text), count, whole) for action, count in parts]
+            if len(parts) == 2:
+                return f"{shares[1]}, or else {word(parts[0][0].text)}"
+            return "at random, " + "; ".join(shares)
+
+        text = Phrase.of(worded(str), lambda vocabulary: worded(lambda part: told(part, vocabulary)))
         effort = sum(action.effort for action, _ in parts) + whole / 20 + _AWKWARD * (whole in _WITHOUT_A_DIE)
         caveats = (Caveat.MIXES, *(caveat for action, _ in parts for caveat in action.caveats))
         return Action(text, np.where(offered, MIXED, NOT_OFFERED), effort, caveats=caveats, parts=parts)

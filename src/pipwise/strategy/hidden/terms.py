@@ -13,18 +13,13 @@ from pipwise.language.outcomes import fields_of
 from pipwise.render.bars import words
 from pipwise.strategy.actions import NOT_OFFERED, Action
 from pipwise.strategy.census import MISSING, Column, Menu, OneOf, Situations, combined, is_number
-from pipwise.strategy.conditions import Negation, Quantity, computed, plainest, quantities, quantities_of, statement
+from pipwise.strategy.conditions import Quantity, computed, plainest, quantities, quantities_of, statement
 from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
-from pipwise.strategy.words import HOLDING, LAST_RESULT, LAST_SHOWN, OTHER_PICK, OWN_PICK, Caveat
+from pipwise.strategy.wording.phrases import Negation, option_field, said, variable
+from pipwise.strategy.wording.terms import spaced
+from pipwise.strategy.words import HOLDING, SPOKEN, Caveat
 
-_SPOKEN = {
-    HOLDING: ("what you hold", Caveat.HOLDING),
-    LAST_RESULT: ("the last result", Caveat.SEEN),
-    LAST_SHOWN: ("the last thing shown", Caveat.SEEN),
-    OWN_PICK: ("your last pick", Caveat.SEEN),
-    OTHER_PICK: ("their last pick", Caveat.SEEN),
-}
 _MOST_PAIRED, _MOST_VALUES, _MOST_COMBINATIONS = 14, 12, 5_000
 _MADE_UP = 0.8
 """The effort of a name that is not the rule's own."""
@@ -33,10 +28,13 @@ _HANDFULS = (tuple, list, set, frozenset)
 
 def _spoken(name: str, situations: Situations) -> tuple[str, tuple[Caveat, ...]]:
     """A column's name on a card, and what has to be said of it."""
-    if (root := root_name(name)) not in situations.recalled or root not in _SPOKEN:
+    if (root := root_name(name)) not in situations.recalled or root not in SPOKEN:
         return name, ()
-    phrase, caveat = _SPOKEN[root]
-    return phrase if name == root else f"the {name[len(root) + 1 :]} of {phrase}", (caveat,)
+    caveats, field = (Caveat.HOLDING if root == HOLDING else Caveat.SEEN,), name[len(root) + 1 :]
+    if not field:
+        return said("{}", SPOKEN[root]), caveats
+    fields = " of the ".join(map(spaced, field.split(".")[::-1]))
+    return said("the {0} of {2}", field, fields, SPOKEN[root], words="the {1} of {2}"), caveats
 
 
 def _readable(situations: Situations) -> dict[str, Column]:
@@ -55,7 +53,7 @@ def known_quantities(study: Study, situations: Situations) -> list[Quantity]:
     own = {name: column for name, column in situations.variables.items() if name not in situations.recalled}
     readable = _readable(situations)
     found = [
-        Quantity(name, column.map(operator.itemgetter(0)), 1)
+        Quantity(variable(name), column.map(operator.itemgetter(0)), 1)
         for name, column in readable.items()
         if name in own and all(type(value) is tuple and len(value) == 1 for value in column.values)
     ]
@@ -74,12 +72,13 @@ def _recalled(situations: Situations, name: str, column: Column, is_plain: bool)
     if column.whole and is_plain:
         yield from quantities_of(situations, {name: column}, set(), [], False)
     elif column.whole:
-        yield Quantity(name, column, 1.5)
+        yield Quantity(variable(name), column, 1.5)
     else:
-        yield statement(f"{name} is known", f"{name} is not known yet", column.codes < len(column.values) - 1, 1.1)
+        known, unknown = said("{} is known", variable(name)), said("{} is not known yet", variable(name))
+        yield statement(known, unknown, column.codes < len(column.values) - 1, 1.1)
         for code, value in enumerate(column.values[:-1][:_MOST_VALUES]):
-            said = f"{name} is {words(value)}"
-            yield statement(said, Negation(f"not ({said})"), column.codes == code, 1.3, Caveat.NO_VALUE)
+            claim = said("{} is {}", variable(name), words(value))
+            yield statement(claim, Negation.to(claim), column.codes == code, 1.3, Caveat.NO_VALUE)
 
 
 def _is_same(one: Any, other: Any) -> bool:
@@ -108,12 +107,12 @@ def _comparisons(situations: Situations, columns: dict[str, Column]) -> Iterator
     for test, word, pair in ((test, word, pair) for test, word, among in ways for pair in among):
         (one, first), (other, second) = (_spoken(name, situations) for name in pair)
         if (column := computed(test, [columns[name] for name in pair])) and len(column.values) > 1:
-            said, caveats = f"{one} is {word}{other}", first + second
+            claim, caveats = said("{} is {}{}", variable(one), word, variable(other)), first + second
             if all(columns[name].whole for name in pair):
-                denial = f"{one} is not {word}{other}"
+                denial = said("{} is not {}{}", variable(one), word, variable(other))
             else:
-                denial, caveats = Negation(f"not ({said})"), (*caveats, Caveat.NO_VALUE)
-            yield Quantity(said, column, 1.4 + _MADE_UP * len(first + second), denial, caveats=caveats)
+                denial, caveats = Negation.to(claim), (*caveats, Caveat.NO_VALUE)
+            yield Quantity(claim, column, 1.4 + _MADE_UP * len(first + second), denial, caveats=caveats)
 
 
 def matching_actions(situations: Situations) -> Iterator[Action]:
@@ -125,20 +124,24 @@ def matching_actions(situations: Situations) -> Iterator[Action]:
         spoken, caveats = _spoken(name, situations)
         if not column.whole or len(column.values) == 1:
             continue
+        spoken = variable(spoken)
         matching = partial(_matching, situations, column, caveats=caveats)
         if any(_is_same(option, value) for option in options[:100] for value in column.values[:100]):
-            yield from matching(f"the same as {spoken}", _is_same, None)
-            yield from matching(f"the first option other than {spoken}", operator.ne, None)
-        yield from matching(f"the first option that is in {spoken}", _is_in, None)
+            yield from matching(said("the same as {}", spoken), _is_same, None)
+            yield from matching(said("the first option other than {}", spoken), operator.ne, None)
+        yield from matching(said("the first option that is in {}", spoken), _is_in, None)
         for field in fields:
             for verb, test in ways:
-                yield from matching(f"the first option whose {field} {verb} {spoken}", test, field)
+                yield from matching(
+                    said("the first option whose {} {} {}", option_field(field), verb, spoken), test, field
+                )
     for field in fields if len(situations.menus) > 1 else ():
         values = {words(value): value for option in options if (value := _field(option, field)) is not MISSING}
         for value in list(values.values())[: 2 * _MOST_VALUES]:
-            same, text = Column([value], 0 * situations.menu_codes), f"option whose {field} is {words(value)}"
-            yield from _matching(situations, same, f"the first {text}", _is_same, field)
-            yield from _matching(situations, same, f"the last {text}", _is_same, field, step=-1)
+            same = Column([value], 0 * situations.menu_codes)
+            text = said("option whose {} is {}", option_field(field), words(value))
+            yield from _matching(situations, same, said("the first {}", text), _is_same, field)
+            yield from _matching(situations, same, said("the last {}", text), _is_same, field, step=-1)
 
 
 def _field(option: Any, name: str | None) -> Any:

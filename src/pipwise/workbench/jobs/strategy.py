@@ -19,9 +19,11 @@ from pipwise.strategy.table_report import (
     rarer_rows,
     tables_answer,
     tables_csv,
+    tables_key,
 )
-from pipwise.strategy.tables import ChoiceTable, Tables, tables_for, tables_of
+from pipwise.strategy.tables import ChoiceTable, Tables, tables_for, tables_of, terms_of
 from pipwise.strategy.verdicts import Surveyor
+from pipwise.strategy.wording.terms import Key
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.shapes import Grid, Picture, picture
@@ -55,7 +57,8 @@ class Map(NamedTuple):
     lead: Lead
     choices: dict[str, str]
     choice: str
-    variables: list[str]
+    variables: dict[str, str]
+    """The words for each name."""
     example: str
     """A filter that finds something."""
     axes: list[str]
@@ -68,10 +71,12 @@ class Sheet(NamedTuple):
     lead: Lead
     choices: dict[str, str]
     choice: str
-    variables: list[str]
+    variables: dict[str, str]
     example: str
     tables: list[tuple[str, str, list[Grid]]]
     """Each has its title, and what all its situations share."""
+    key: tuple[str, Key]
+    """With its title."""
     legend: str
     csv: str
 
@@ -82,6 +87,7 @@ class Printed(NamedTuple):
     lead: Lead
     choices: list[tuple[str, list[tuple[str, str, list[list[str]]]]]]
     """For each prompt its lines: the opening, the action, and the shares of a mix."""
+    key: Key
     beside: list[list[str]]
     help: str
     side: int
@@ -134,7 +140,8 @@ def _named(keyed: dict[str, ChoiceTable], choice: str) -> str:
 
 
 def _example(choices: list[ChoiceTable]) -> str:
-    return next((f"{name}={value}" for table in choices for name, value in table.row([0]).cells.items()), "")
+    cells = ((table.glossary[name].head, value) for table in choices for name, value in table.row([0]).cells.items())
+    return next((f"{head}={value}" for head, value in cells), "")
 
 
 def strategy_map(work: Work, topic: Topic, looking: Looking, axes: list[str]) -> Map:
@@ -142,14 +149,15 @@ def strategy_map(work: Work, topic: Topic, looking: Looking, axes: list[str]) ->
     question, tables = _tables(work, topic, looking._replace(every_row=False))
     lead, (keyed, names) = _lead(question, tables), _keyed(tables)
     if not keyed:
-        return Map(lead, {}, "", [], "", [], None)
+        return Map(lead, {}, "", {}, "", [], None)
     choice = _named(keyed, looking.choice) or next(iter(keyed))
     plays = Surveyor(tables).plays(table := keyed[choice])
     axes = [name for name in dict.fromkeys(axes) if name in plays.telling]
     if not (axes or table.is_secret) and plays.telling:
         axes = frame_map(plays, ()).names
     drawn = picture(strategy_chart(tables_of(tables, table), axes, _FILTER))
-    return Map(lead, names, choice, plays.telling, _example([table]), axes, drawn)
+    variables = {name: plays.glossary[name].head for name in plays.telling}
+    return Map(lead, names, choice, variables, _example([table]), axes, drawn)
 
 
 def strategy_sheet(work: Work, topic: Topic, looking: Looking, wants_csv: bool) -> Sheet:
@@ -162,12 +170,11 @@ def strategy_sheet(work: Work, topic: Topic, looking: Looking, wants_csv: bool) 
         lead = lead._replace(notes=[*lead.notes, f"Not shown: {counted(rest, 'other choice')}. Pick one under Choice."])
     if tables.left_out:
         lead = lead._replace(notes=[*lead.notes, 'The rarest situations are in the CSV only with "Every row".'])
-    variables = list(dict.fromkeys(name for table in tables.choices for name in table.varying))
+    variables = {term.name: term.head for term in terms_of(tables)}
     shown = [_table(table, tables, looking.every_row) for table in tables.choices[:_MOST_TABLES]]
     csv = tables_csv(tables) if wants_csv else ""
-    return Sheet(
-        lead, names, choice, variables, _example(tables.choices), shown, legend(question, tables, _FILTER), csv
-    )
+    key, reading = tables_key(tables), legend(question, tables, _FILTER)
+    return Sheet(lead, names, choice, variables, _example(tables.choices), shown, key, reading, csv)
 
 
 def _table(table: ChoiceTable, tables: Tables, every_row: bool) -> tuple[str, str, list[Grid]]:
@@ -202,10 +209,10 @@ def printed_card(work: Work, topic: Topic, lines: int | None, side: int | None) 
     except PipwiseError:
         if question.good or (tables := tables_for(question, work.limits, work.progress)).sides:
             raise
-        return Printed(_lead(question, tables), [], [], "", 0, [], {})
+        return Printed(_lead(question, tables), [], [], [], "", 0, [], {})
     report = CardReport(card._source or question, card)
     has_others = bool(free[1:] and (card.is_exploited or card._has_opponent or card._others or card.side))
     nothing = "" if card.lines else report.answer[0] if has_others else _nothing_to_choose(question)
     lead = Lead([report.title, *report.settings], report.answer if card.lines else [], notes + card.notes, nothing)
     files = {"html": report.html(), "md": report.markdown()}
-    return Printed(lead, report.choices, report.beside, report.help, card.side, free * has_others, files)
+    return Printed(lead, report.choices, report.key, report.beside, report.help, card.side, free * has_others, files)

@@ -12,6 +12,7 @@ from pipwise.workbench.jobs.strategy import Looking, Map, Printed, Sheet, printe
 from pipwise.workbench.parts.basics import box, button, download, field, menu, note_lines, segments, text
 from pipwise.workbench.parts.figures import ChartBox
 from pipwise.workbench.parts.insights import show_card, show_lead, show_review, show_tables
+from pipwise.workbench.parts.key import show_key
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.visit import Visit
 
@@ -145,7 +146,9 @@ class Understand:
             show_lead(self._visit, found.lead)
         self._filter.visible = bool(found.variables or self._get("where"))
         if found.variables:
-            self._filter.props["title"] = f"Conditions on {', '.join(found.variables)}, with =, !=, <, <=, > or >="
+            self._filter.props["title"] = (
+                f"Conditions on {', '.join(found.variables.values())}, with =, !=, <, <=, > or >="
+            )
             self._filter.props["placeholder"] = f"such as {found.example}" * bool(found.example)
 
     def _show_map(self, found: Map) -> None:
@@ -153,7 +156,7 @@ class Understand:
         self._axes = found.axes
         self._menus["choice"].fill(found.choices, found.choice)
         for at, key in enumerate(_AXES):
-            names = {name: name for name in found.variables if at < len(found.variables) and at <= len(found.axes)}
+            names = found.variables if at < len(found.variables) and at <= len(found.axes) else {}
             self._menus[key].fill({"": "nothing" if at else "automatic", **names}, [*found.axes, "", "", ""][at])
         self._chart.show(found.picture)
         with self._rest.clear(), box("line"):
@@ -169,6 +172,7 @@ class Understand:
         with self._rest.clear():
             if found.tables:
                 show_tables(found)
+                show_key(*found.key)
                 with box("line"):
                     button("CSV", lambda: self._work(wants_csv=True), icon="download")
 
@@ -178,6 +182,7 @@ class Understand:
             if found.lead.nothing:
                 return show_lead(self._visit, found.lead)
             show_card(found)
+            show_key("Key", found.key)
             note_lines(found.lead.notes)
             with box("line under-card"):
                 button("Print", lambda: ui.run_javascript("print()"), primary=True, icon="print")

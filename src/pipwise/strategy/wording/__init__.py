@@ -1,0 +1,1 @@
+"""The names and expressions of a rule in words, with a key."""
