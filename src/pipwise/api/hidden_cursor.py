@@ -16,14 +16,14 @@ from pipwise.machine.answers import choices_in
 _MOST_REMEMBERED = 200_000
 
 
-class _Place:
+class Point:
     """A play in the step from `spread`. If that is a passing step, `lines` are the standing's for its inputs."""
 
     __slots__ = ("after", "lines", "play", "spread", "standing")
 
     def __init__(self, standing: Standing, spread: Spread, lines: Lines | None, play: Play) -> None:
         self.standing, self.spread, self.lines, self.play = standing, spread, lines, play
-        self.after: dict[Picks, _Place] = {}
+        self.after: dict[Picks, Point] = {}
 
 
 class HiddenCursor:
@@ -35,9 +35,9 @@ class HiddenCursor:
         self._cuts: dict[Spread, Standing] = {}
         self._advice: dict[tuple[Standing, int, int], list[Advice]] = {}
         self._places = 0
-        self._first = self._start()
+        self._first = self.start()
 
-    def _start(self) -> _Place:
+    def start(self) -> Point:
         assert self._explorer.start
         return self._at_cut(self._explorer.start, self._explorer.start.state)
 
@@ -45,10 +45,13 @@ class HiddenCursor:
         """After these answers from the start."""
         if self._places > _MOST_REMEMBERED:
             self._cuts, self._advice, self._places = {}, {}, 0
-            self._first = self._start()
+            self._first = self.start()
         place = self._first
         for picks in log:
-            place = place.after.get(picks) or place.after.setdefault(picks, self._after(place, picks))
+            place = place.after.get(picks) or place.after.setdefault(picks, self.after(place, picks))
+        return self.advice_at(place, side)
+
+    def advice_at(self, place: Point, side: int) -> list[Advice]:
         state, memory = place.play[0], place.play[1 + side]
         if self._explorer.states.is_over[state] or not self._explorer.spreads.moves(state).free[side]:
             return self._without_choice(state, side)
@@ -69,29 +72,29 @@ class HiddenCursor:
                 ]
         raise lost()
 
-    def _after(self, place: _Place, picks: Picks) -> _Place:
+    def after(self, place: Point, picks: Picks) -> Point:
         spreads, (state, *memories), self._places = self._explorer.spreads, place.play, self._places + 1
         if spreads.states.is_over[state]:
             raise lost()
         if not (edge := next((edge for edge in spreads.moves(state).edges if edge.picks == picks), None)):
             raise _off_policy() if choices_in(spreads.states.pause(state)) else lost()
         if spreads.states.is_over[edge.target]:
-            return _Place(place.standing, place.spread, None, (edge.target, 0, 0))
+            return Point(place.standing, place.spread, None, (edge.target, 0, 0))
         step = spreads.step(place.spread)
         for side in spreads.moves.choosers:
             for sight in edge.sights[side]:
                 memories[side] = step.memories[side].after[memories[side], sight]
         if not (arrival := step.arrivals.get(play := (edge.target, memories[0], memories[1]))):
-            return _Place(place.standing, place.spread, place.lines, play)
+            return Point(place.standing, place.spread, place.lines, play)
         if not arrival.branch:
             return self._at_cut(arrival.spread, edge.target)
         lines = through(place.lines, arrival.branch.lines) if place.lines else arrival.branch.lines
         play = edge.target, arrival.row, arrival.column
         if is_passing(spreads.step(arrival.spread)):
-            return _Place(place.standing, arrival.spread, lines, play)
-        return _Place(place.standing.after(arrival.spread, lines), arrival.spread, None, play)
+            return Point(place.standing, arrival.spread, lines, play)
+        return Point(place.standing.after(arrival.spread, lines), arrival.spread, None, play)
 
-    def _at_cut(self, cut: Spread, state: int) -> _Place:
+    def _at_cut(self, cut: Spread, state: int) -> Point:
         """Where play has gone far down an endless rule, it is solved on from there."""
         if cut not in self._cuts:
             standing = next(filter(None, (_standing(each, cut) for each in self._analyses)), None)
@@ -101,7 +104,7 @@ class HiddenCursor:
                 standing = _standing(analysis, cut)
             assert standing
             self._cuts[cut] = standing
-        return _Place(self._cuts[cut], cut, None, (state, 0, 0))
+        return Point(self._cuts[cut], cut, None, (state, 0, 0))
 
 
 def _standing(analysis: Analysis, cut: Spread) -> Standing | None:

@@ -65,6 +65,15 @@ def taught(
     limits, began = limits or current_limits(), time.monotonic()
     if solved := with_best_player(question, limits, progress):
         return solved
+    return with_learnt_player(question, seed, limits, progress, notes, began)
+
+
+def with_learnt_player(
+    question: Question, seed: int, limits: Limits, progress: Progress | None, notes: list[str] | None, began: float
+) -> Question:
+    """As `taught`, with no try at solving. The time to learn counts from `began`, by the monotonic clock."""
+    good = question.good
+    assert good
     schooling = good.schooling or Schooling(SECONDS)
     budget = Budget(schooling.seconds, schooling.plays, began)
     limits = replace(limits, seconds=limits.seconds + (schooling.seconds or 0))

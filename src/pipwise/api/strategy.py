@@ -194,7 +194,7 @@ class StrategyCursor:
                 return self._with_secrets().advice(self._log, side)
             spot = self._catch_up()
             if side not in spot.advice:
-                spot.advice[side] = self._advise(spot.position, side)
+                spot.advice[side] = self.advice_at(spot.position, side)
         except (Relearn, SecretMet) as news:
             self._solver.whole.explorer.machine.lessons.hides |= isinstance(news, SecretMet)
             del self._solver.whole
@@ -226,7 +226,8 @@ class StrategyCursor:
             reached = machine.after(position, picks) if position else machine.first()
         return self._spots.get(reached) or self._spots.setdefault(reached, _Spot(reached))
 
-    def _advise(self, position: Position, side: int) -> list[Advice]:
+    def advice_at(self, position: Position, side: int) -> list[Advice]:
+        """For a position of the solver's machine, in a rule with no secrets."""
         choices = self._solver.whole.explorer.machine.choices(position)
         if not (own := [choice for choice in choices if choice.side == side]):
             raise lost()
@@ -236,7 +237,7 @@ class StrategyCursor:
             return [Advice(own[0].options[0], worth, _plain(whole, 1), worth is not None)]
         if whole.explorer.is_in_menu(position.step):
             return self._by_looking_ahead(position, own[0])
-        return _advice(*self._node(position), own[0])
+        return _advice(*self.node_at(position), own[0])
 
     def _by_looking_ahead(self, position: Position, choice: Choice) -> list[Advice]:
         """For a choice that has no node."""
@@ -268,13 +269,21 @@ class StrategyCursor:
                 picks = answers[0]
         gain = machine.gain * self._solver.question.aim.counts_score_calls
         gain = by_side(gain, machine.sides)[side] if machine.sides else gain
-        analysis, node = self._node(position) if call is None else (whole, call)
+        analysis, node = self.node_at(position) if call is None else (whole, call)
         solution = analysis.solved.solution.detailed
         if (value := solution.value_to(node, side)) is None:
             return None, 0.0
         return _plain(analysis, analysis.explorer.sign * value) + gain, 0.0 if solution.exact else solution.errors[node]
 
-    def _node(self, position: Position) -> tuple[Analysis, int]:
+    def node_at(self, position: Position) -> tuple[Analysis, int]:
+        """The node of a position, for which it solves on from there if need be."""
+        if found := self.solved_at(position):
+            return found
+        self._analyses.append(analysis := self._solver.analyse(self._solver.whole.explorer.machine, position))
+        return analysis, analysis.explorer.graph.targets[0]
+
+    def solved_at(self, position: Position) -> tuple[Analysis, int] | None:
+        """None if the position was folded away, or lies too far down an endless rule."""
         whole = self._solver.whole
         if (inside := whole.explorer.find_shared(*position)) and whole.solved.is_settled_at(inside[0]):
             call, body, there = inside
@@ -288,5 +297,4 @@ class StrategyCursor:
             node = analysis.explorer.find(*position)
             if node is not None and all(map(analysis.solved.is_settled_at, {node, analysis.explorer.deciding(node)})):
                 return analysis, node
-        self._analyses.append(analysis := self._solver.analyse(self._solver.whole.explorer.machine, position))
-        return analysis, analysis.explorer.graph.targets[0]
+        return None

@@ -19,6 +19,7 @@ from pipwise.compiler.flow import Block, Wait, in_order
 from pipwise.compiler.guards import Guards
 from pipwise.compiler.inner_helpers import move_out
 from pipwise.compiler.liveness import Liveness
+from pipwise.compiler.marks import put_in_marks
 from pipwise.compiler.narration import silence
 from pipwise.compiler.orders import Orders
 from pipwise.compiler.pool_sums import group_by_sums
@@ -87,6 +88,8 @@ class Plan:
         replacements = respell(tree, callees, watched | closure, setting.doubts) if may_respell else []
         self.callees = callees = Callees(scope, tree, own, setting.learned, licence) if replacements else callees
         tidy(source, callees)
+        if licence.marks:
+            put_in_marks(source, callees)
         taken = {*own, *self.parameters, *closure, *self.helpers}
         may_write = licence.allows(Shortcut.SORTING)
         self.written_out = write_out_sums(tree, callees, rule.function, scope, taken) if may_write else []

@@ -14,6 +14,7 @@ from pipwise.compiler.cells import Loose, Unbound
 from pipwise.compiler.fed_generators import check_built_in, check_unchanged, feed, picture
 from pipwise.compiler.guards import alike, counted, plain, ranked, rounded, summed, totalled, whole
 from pipwise.compiler.itertools_state import Pairs, Sliced, TakenWhile
+from pipwise.compiler.marks import mark
 from pipwise.compiler.sorts import as_bag, in_order, is_face
 from pipwise.errors import PipwiseError
 from pipwise.language import pauses, verbs
@@ -159,7 +160,7 @@ _ALL: list[Any] = [
     *(advance, begin, begin_fresh, begin_wrapped, call, remember, Loose, Unbound, CellType, Pairs, Sliced, TakenWhile),
     *(add, add_if_whole, best_if_plain, total, with_new, check_built_in, check_unchanged, feed, picture),
     *(alike, counted, plain, ranked, rounded, summed, totalled, whole),
-    *(as_bag, in_order, band, bands, bands_of_result, Grouping),
+    *(as_bag, in_order, band, bands, bands_of_result, Grouping, mark),
     *(pauses.ask_choose, pauses.ask_draw, pauses.ask_pool, pauses.ask_reveal, pauses.ask_roll),
     *(dict, frozenset, list, locals, max, min, set, tuple, zip, NameError),
 ]

@@ -37,6 +37,8 @@ class Licence(NamedTuple):
     """The attributes that a named tuple, a dataclass or an enum in play can only have as a field of a record."""
     hides: bool = False
     """Whether the rule has secrets. What a side sees may then tell it something, even if the rule never reads it."""
+    marks: bool = False
+    """Whether calls and the passes of loops are to be told, as in `marks`."""
 
     def allows(self, shortcut: Shortcut) -> bool:
         return shortcut in self.shortcuts

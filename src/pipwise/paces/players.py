@@ -1,0 +1,47 @@
+"""Finds who plays: the solver if the rule can be solved in a part of the time, and otherwise a learnt player."""
+
+from dataclasses import replace
+from time import monotonic
+
+from pipwise.api.budget import Budget
+from pipwise.api.good_play import GoodPlay, Schooling
+from pipwise.api.question import Question
+from pipwise.api.schools import for_best_play, may_have_secrets, with_learnt_player
+from pipwise.api.solver import Solver
+from pipwise.errors import LimitError, UnsolvableError
+
+_SOLVING_SHARE, _LEARNING_SHARE = 0.45, 0.55
+
+
+def player_for(question: Question, seed: int, budget: Budget) -> tuple[Question, Solver | None]:
+    """The question as it is played, with its solver; or else with its learnt player, and none."""
+    good = question.good
+    if good and good.player and not good.player.is_best:
+        return question, None
+    if good and good.solver:
+        return good.solver.question, good.solver
+    good = good or GoodPlay(frozenset(), Schooling(), beside=question.policies)
+    asked = replace(question, good=good)
+    tries = [] if question.good else [question]
+    if question.good or (may_have_secrets(question) and not question.tolerance):
+        tries.append(for_best_play(asked, budget.limits))
+    for each in tries:
+        if solver := _solved(each, budget, 0.8 if good.player else _SOLVING_SHARE / len(tries)):
+            return each, solver
+    limits = budget.begin("Learning to play")
+    schooling = Schooling(_LEARNING_SHARE * limits.seconds, good.schooling.plays)
+    asked = replace(question, good=replace(good, schooling=schooling, player=None))
+    return with_learnt_player(asked, seed, budget.limits, budget.progress, None, monotonic()), None
+
+
+def _solved(question: Question, budget: Budget, share: float) -> Solver | None:
+    solver = Solver(question, False, budget.begin("Solving", share), budget.progress, abridging=True)
+    try:
+        solver.whole  # noqa: B018
+    except LimitError as error:
+        if error.limit not in ("seconds", "memory", "states", "options"):
+            raise
+        return None
+    except UnsolvableError:
+        return None
+    return solver
