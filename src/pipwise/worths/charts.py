@@ -6,7 +6,7 @@ from pipwise.render.charts.chart import Chart, Look, Spec
 from pipwise.render.charts.parts import Bar, named_bars
 from pipwise.worths.results import Figures
 from pipwise.worths.rows import Row, worth_rows
-from pipwise.worths.words import opening, signed
+from pipwise.worths.words import opening
 
 _MOST_ROWS = 24
 
@@ -22,12 +22,12 @@ def _drawn(worth: Figures, rows: list[Row], look: Look) -> Spec:
     """A step that helps side 0 has the first colour, and one that hurts it another. An unclear one is pale."""
     times, sides = 100 if worth.is_chance else 1, [(row, side) for row in rows for side in reversed(row.sides)]
     bars = []
-    for row, (value, _, step) in sides:
+    for row, (value, words, step) in sides:
         ends = step.interval
         if not ends and step.error and step.error > abs(step.change) / 100 and step.verdict != "nothing":
             ends = step.change - step.error, step.change + step.error
         name = f"{row.label}: {row.present} \u2192 {value}"
-        text = "nothing" if step.verdict == "nothing" else signed(worth, step.change)
+        text = words.partition(" (")[0]
         interval = ends and (times * ends[0], times * ends[1])
         bars.append(Bar(name, times * step.change, text, step.verdict != "unclear", step.parameter, interval))
     title = "Change, in percentage points" if worth.is_chance else "Change in the score"

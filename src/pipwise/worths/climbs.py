@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pipwise.errors import PipwiseError
 from pipwise.worths.ladders import OffTheLadderError
-from pipwise.worths.results import Curve, Rate, Shape
+from pipwise.worths.results import Curve, Rate, Shape, Step
 from pipwise.worths.scales import Scale, Weight, sign_of
 from pipwise.worths.stats import Stat
 from pipwise.worths.steps import Move, is_comparable, step_of, verdict_of
@@ -76,7 +76,7 @@ class Climb:
         run, sign = self.run(), self.scale.question.aim.sign
         steps = tuple(step_of(self.scale, self.stat, self.way * count) for count in range(1, len(run)))
         gains = tuple(verdict_of(self.scale.gap(new, old), sign) for old, new in pairwise(run))
-        return Curve(self.stat.name, steps, gains, self._shape(run), not self.allows(len(run)) and self._has_end(run))
+        return Curve(self.stat.name, steps, gains, self._shape(run), self._has_end(run))
 
     def _has_end(self, run: list[Weight]) -> bool:
         try:
@@ -107,47 +107,45 @@ class Climb:
 
         def standing(count: int) -> int | None:
             """1 past the goal, 0 at it, -1 short of it, and None if that is open."""
-            sign = scale.gap(scale.weigh(self.stat, self.way * count), goal).sign
+            sign = scale.gap(self._known(count), goal).sign
             return sign and sign * pull
 
-        tried = self._search(standing, pull)
-        enough = next((count for count in tried if standing(count) in (0, 1)), None)
-        short = max(
-            count for count in [0, *tried] if not count or (standing(count) == -1 and count < (enough or _FARTHEST + 1))
-        )
-        if self.pull != pull or (enough is None and (not short or short < tried[-1] or self._is_cut_short(tried))):
-            return None
-        is_equal = enough is not None and standing(enough) == 0
-        about = None
-        if enough:
-            count = float(enough) if is_equal else self._between(goal, [each for each in [0, *tried] if each <= enough])
-            about = count and self.way * count * float(self.stat.ladder.size or 1)
-        ends = (step_of(scale, self.stat, self.way * count) if count else None for count in (short, enough))
-        return Rate(step_of(scale, *move), next(ends), next(ends), about, is_equal)
+        def step(count: int) -> Step | None:
+            return step_of(scale, self.stat, self.way * count) if count else None
 
-    def _is_cut_short(self, tried: list[int]) -> bool:
-        """Whether the search ended too soon to say that nothing matches."""
-        return tried[-1] < _NEAR and self.allows(tried[-1] + 1)
+        tried, of = self._search(standing, pull), step_of(scale, *move)
+        if enough := next((count for count in tried if standing(count) in (0, 1)), 0):
+            short = max((count for count in tried if count < enough and standing(count) == -1), default=0)
+            is_equal = standing(enough) == 0
+            about = self._amount(enough) if is_equal else self._between(goal, [0, *tried[: tried.index(enough) + 1]])
+            return Rate(of, step(short), step(enough), about, is_equal)
+        is_cut_short = tried[-1] < _NEAR and self.allows(tried[-1] + 1)
+        if is_cut_short or any(standing(count) is None for count in tried):
+            return None
+        return Rate(of, step(max(tried, key=lambda count: pull * round(self._known(count).scores[0], 12))), None, None)
+
+    def _known(self, count: int) -> Weight:
+        return self.scale.weigh(self.stat, self.way * count)
+
+    def _amount(self, count: int) -> float | None:
+        """What so many steps add to a number."""
+        return float(self.stat.ladder.rung(self.way * count) - self._now) if self.stat.ladder.kind == "number" else None
 
     def _search(self, standing: Callable[[int], int | None], pull: int) -> list[int]:
         """Step by step at first, then by doubling while that helps, and then by halving. It gives the steps weighed."""
-        tried: list[int] = []
-        count = 1
-        while weight := self.at(count):
-            last = self.at(tried[-1] if tried else 0)
+        tried, count = [0], 1
+        while count > tried[-1] and (weight := self.at(count)):
+            is_spent = count > _PATIENCE and self.scale.gap(weight, self._known(tried[-1])).sign != pull
             tried.append(count)
-            assert last
-            if standing(count) in (0, 1) or (count > _PATIENCE and self.scale.gap(weight, last).sign != pull):
+            if is_spent or standing(count) in (0, 1):
                 break
             count = count + 1 if count < _PATIENCE else self._farthest(count)
-            if count == tried[-1]:
-                break
-        if len(tried) > 1 and standing(tried[-1]) in (0, 1):
+        if standing(tried[-1]) in (0, 1):
             low, high = tried[-2:]
             while high - low > 1 and self.at(middle := (low + high) // 2):
                 tried.append(middle)
                 low, high = (low, middle) if standing(middle) in (0, 1) else (middle, high)
-        return sorted(tried)
+        return sorted(tried[1:])
 
     def _farthest(self, count: int) -> int:
         """Twice as many steps, or as near to that as is allowed and in proportion to the present value."""
@@ -156,11 +154,11 @@ class Climb:
         return next((more for more in range(most, count, -1) if self.allows(more)), count)
 
     def _between(self, goal: Weight, counts: list[int]) -> float | None:
-        """Where the line through the steps crosses the goal. None if some step on the way buys nothing."""
-        weights = [self.scale.weigh(self.stat, self.way * count) for count in counts]
-        if any(self.scale.gap(new, old).sign == 0 for old, new in pairwise(weights)):
+        """Where the line through the steps crosses the goal. None for a die, or if a step on the way buys nothing."""
+        points = [(amount, self._known(count)) for count in counts if (amount := self._amount(count)) is not None]
+        if any(self.scale.gap(new, old).sign == 0 for (_, old), (_, new) in pairwise(points)):
             return None
-        for (low, old), (high, new) in pairwise(zip(counts, weights, strict=True)):
+        for (low, old), (high, new) in pairwise(points):
             before, after = old.scores[0] - goal.scores[0], new.scores[0] - goal.scores[0]
             if before * after <= 0 and before != after:
                 return low + (high - low) * before / (before - after)

@@ -4,8 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from pipwise.api.intervals import CONFIDENCE
+from pipwise.worths.rate_words import rate_words
 from pipwise.worths.results import Figures, Rate, Step
-from pipwise.worths.sentences import rate_words, worth_sentences
+from pipwise.worths.sentences import worth_sentences
 
 
 def worth_data(worth: Figures) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def worth_data(worth: Figures) -> dict[str, Any]:
 
 
 def step_data(step: Step) -> dict[str, Any]:
-    optional = ("error", "interval", "changes", "measure")
+    optional = ("error", "interval", "changes", "intervals", "measure")
     return {
         key: value for key, value in asdict(step).items() if key != "help" and not (key in optional and value is None)
     }

@@ -12,7 +12,8 @@ from pipwise.language.params import Param, Parameter, options_of
 from pipwise.language.values import Precise, unwrap
 from pipwise.reviews.values import DIE_SIZES, is_number, named_values
 
-Kind = Literal["number", "die", "setting", "member"]
+Kind = Literal["number", "die", "setting", "member", "record"]
+"""A member is a name that a list has or lacks, and a record is a whole entry of a list, such as a hero."""
 
 _DIE = re.compile(r"(?<![a-z])d(\d{1,4}|%)(?!\d)", re.IGNORECASE)
 _TENTH = Fraction(1, 10)
@@ -109,10 +110,10 @@ def _settings(named: list[Any], value: Any) -> Ladder:
     return Ladder(kind, partial(_among, named, at, ("", "")), others=tuple(others))
 
 
-def membership(before: Any, after: Any, step: int) -> Ladder:
+def membership(kind: Kind, before: Any, after: Any, step: int) -> Ladder:
     """A list as it is, and with one item more or less."""
     values = [before, after][::step]
-    return Ladder("member", partial(_among, values, int(step < 0), ("", "")), others=(step,))
+    return Ladder(kind, partial(_among, values, int(step < 0), ("", "")), others=(step,))
 
 
 def _among(values: list[Any], at: int, ends: tuple[str, str], steps: int) -> Any:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from time import monotonic
 from typing import NamedTuple
 
 from pipwise.api.budget import Budget
@@ -34,8 +35,7 @@ def scale_for(question: Question, budget: Budget, moves: int, sampling: Sampling
     if question.good and question.good.player and not question.good.player.is_best:
         return _sampled(question, budget, moves, sampling, False)
     best = replace(question, good=None)
-    solved = None if sampling.n else _solved(best, budget)
-    if solved:
+    if not sampling.n and (solved := _solved(best, budget) or _roughly_solved(question, budget)):
         return solved
     try:
         return _sampled(best, budget, moves, sampling, False)
@@ -58,20 +58,34 @@ def _solved(question: Question, budget: Budget) -> Scale | None:
     return scale
 
 
-def _taught(question: Question, budget: Budget, seed: int) -> Question:
-    from pipwise.api.schools import taught
+def _roughly_solved(question: Question, budget: Budget) -> Scale | None:
+    """With secrets, a bound that is small beside the spread of the score comes far sooner than a tight one."""
+    from pipwise.api.schools import for_best_play, may_have_secrets
 
-    limits = budget.begin("Learning to play")
-    good = question.good or GoodPlay(frozenset(), Schooling(), beside=question.policies)
-    seconds = _LEARNING * limits.seconds
-    schooling = good.schooling if good.schooling.plays else Schooling(seconds)
+    if question.tolerance or not may_have_secrets(question):
+        return None
+    rough = for_best_play(
+        replace(question, good=_good_play(question)), budget.begin("Looking at the secrets", _SOLVING)
+    )
+    return _solved(rough, budget) if rough.tolerance else None
+
+
+def _good_play(question: Question) -> GoodPlay:
+    return question.good or GoodPlay(frozenset(), Schooling(), beside=question.policies)
+
+
+def _taught(question: Question, budget: Budget, seed: int) -> Question:
+    """One player serves for every variant. One for each would be weak, and their differences would be the learners'."""
+    from pipwise.api.schools import with_learnt_player
+
+    limits, good = budget.begin("Learning to play"), _good_play(question)
+    schooling = good.schooling if good.schooling.plays else Schooling(_LEARNING * limits.seconds)
     pupil = replace(question, good=replace(good, schooling=schooling, player=None))
-    return taught(pupil, seed, replace(limits, seconds=limits.seconds - (schooling.seconds or 0)), budget.progress)
+    limits = replace(limits, seconds=limits.seconds - (schooling.seconds or 0))
+    return with_learnt_player(pupil, seed, limits, budget.progress, None, monotonic())
 
 
 def _sampled(question: Question, budget: Budget, moves: int, sampling: Sampling, may_solve: bool) -> Scale:
-    if question.good and question.good.player and question.good.player.is_best:
-        question, may_solve = replace(question, good=None), True
     scale = SamplingScale(question, budget, sampling.seed, sampling.n or PLAYS, may_solve)
     share = 1.0 if sampling.n else _FIRST_STEPS
     seconds = share * budget.left / (moves + 1) if sampling.is_timed else math.inf

@@ -5,10 +5,12 @@ from typing import Any, Literal
 
 from pipwise.worths.ladders import Kind
 
-Verdict = Literal["better", "worse", "nothing", "unclear"]
+Verdict = Literal["better", "worse", "nothing", "unseen", "unclear"]
 Method = Literal["exact", "bounded", "sampled"]
 Shape = Literal["flat", "late", "stairs", "peak", "falling", "steady"]
 Interval = tuple[float, float]
+
+IDLE = ("nothing", "unseen")
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Step:
     present: Any
     score: float
     verdict: Verdict
-    """For side 0. It is "unclear" if the bound or the interval leaves the direction open."""
+    """For side 0. "unseen" is for no change in any sampled play, and "unclear" for a direction that is left open."""
     label: str
     kind: Kind
     error: float | None = None
@@ -34,9 +36,18 @@ class Step:
     """If sampled: the 95% interval of the change."""
     changes: tuple[float, ...] | None = None
     """Where each side has a score of its own: the change for each."""
+    intervals: tuple[Interval, ...] | None = None
+    """If those are sampled: the interval of each."""
     measure: str | None = None
-    """What the new score measures, if that is something else. Such a step is not ranked."""
+    """The new score in words, if what it measures is told in other words than before."""
+    is_ranked: bool = True
+    """False if the new score is of another kind, as a chance is beside an average, so that the change means little."""
     help: str = ""
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it changes nothing for any side."""
+        return self.verdict in IDLE and not any(self.changes or ())
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,8 @@ class Skipped:
     step: float
     label: str
     value: Any
-    cause: Literal["range", "failed", "large", "time"]
+    """The new value, or the present one if there is no other."""
+    cause: Literal["kind", "range", "failed", "large", "time"]
     reason: str
 
 

@@ -46,7 +46,7 @@ def worth_rows(worth: Figures) -> list[Row]:
     by_name = defaultdict[str, list[Step]](list)
     aside = steps_aside(worth)
     for step in worth.steps:
-        if step.measure is None and step not in aside:
+        if step.is_ranked and step not in aside:
             by_name[step.parameter].append(step)
     rows = []
     for steps in by_name.values():
@@ -60,14 +60,14 @@ def _is_far(step: Step) -> bool:
 
 
 def steps_aside(worth: Figures) -> list[Step]:
-    """Those that are more than a step: a whole member of a list, and the far settings of a scale from easy to hard."""
-    aside = [step for step in worth.steps if step.kind == "member" and step.parameter[-2].isdigit()]
+    """Those that are more than a step: a whole record of a list, and the far settings of a scale from easy to hard."""
+    aside = [step for step in worth.steps if step.kind == "record"]
     for name in dict.fromkeys(step.parameter for step in worth.steps if _is_far(step)):
         steps = [step for step in worth.steps if step.parameter == name]
         changes = [change for _, change in sorted([(0, 0.0), *((step.step, step.change) for step in steps)])]
         if len(steps) > 3 and len({after > before for before, after in pairwise(changes) if after != before}) < 2:
             aside += sorted(filter(_is_far, steps), key=lambda step: step.step)
-    return [step for step in aside if step.measure is None]
+    return [step for step in aside if step.is_ranked]
 
 
 def _row(worth: Figures, steps: list[Step]) -> Row:

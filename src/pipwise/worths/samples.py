@@ -49,7 +49,7 @@ class SamplingScale(Scale):
             raise too_large()
         is_chance = aim.all_yes_or_no and not runner.scored
         words = measure(question, goal_words(question), is_chance)
-        return Weight(tuple(table.mean(axis=0).tolist()), is_chance, words, runner.solved, plays=table[:, 0])
+        return Weight(tuple(table.mean(axis=0).tolist()), is_chance, words, runner.solved, plays=table)
 
     def _played(self, question: Question, limits: Limits, seconds: float) -> tuple[CommonDice, list[Any]]:
         """Every variant has all `n` plays, or none."""
@@ -71,16 +71,17 @@ class SamplingScale(Scale):
                     raise
                 runner.solve(unsolved.side)
 
-    def gap(self, new: Weight, old: Weight) -> Gap:
+    def gap(self, new: Weight, old: Weight, side: int = 0) -> Gap:
         """Two made-up differences, one each way, keep the interval honest where few plays differ, or none."""
-        differences = new.plays - old.plays
-        widest = 1.0 if new.is_chance else float(np.abs(differences).max() or np.ptp(old.plays) or 1)
+        differences = new.plays[:, side] - old.plays[:, side]
+        widest = 1.0 if new.is_chance else float(np.abs(differences).max() or np.ptp(old.plays[:, side]) or 1)
         padded = np.append(differences, [widest, -widest])
         quantile = _QUANTILE + (_QUANTILE**3 + _QUANTILE) / (4 * len(differences))  # Student's, to first order
         middle, reach = float(padded.mean()), quantile * float(padded.std()) / math.sqrt(len(padded))
         change, low, high = float(differences.mean()), middle - reach, middle + reach
         low, high = min(low, change), max(high, change)
-        return Gap(change, None, (low, high), None if low <= 0 <= high else sign_of(change))
+        is_open = low <= 0 <= high and differences.any()
+        return Gap(change, None, (low, high), None if is_open else sign_of(change))
 
 
 def _is_round(plays: int) -> bool:

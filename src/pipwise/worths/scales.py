@@ -31,7 +31,7 @@ class Weight(NamedTuple):
     has_choices: bool
     error: float | None = None
     plays: Any = None
-    """If sampled: an array of side 0's score in each play."""
+    """If sampled: an array with a row of those scores for each play."""
 
 
 class Gap(NamedTuple):
@@ -41,7 +41,7 @@ class Gap(NamedTuple):
     error: float | None
     interval: Interval | None
     sign: int | None
-    """Which way it surely goes. 0 if there is surely none, and None if that is open."""
+    """Which way it surely goes. 0 if there is surely none, or none in any play, and None if that is open."""
 
     def sizes(self) -> Interval:
         """The least and the most that its size may be."""
@@ -76,7 +76,7 @@ class Scale(ABC):
     def _weigh(self, question: Question, limits: Limits) -> Weight: ...
 
     @abstractmethod
-    def gap(self, new: Weight, old: Weight) -> Gap: ...
+    def gap(self, new: Weight, old: Weight, side: int = 0) -> Gap: ...
 
 
 class SolvingScale(Scale):
@@ -98,14 +98,14 @@ class SolvingScale(Scale):
         error = None if result.error is None else float(result.error)
         return Weight(scores, result.is_chance, words, result.has_choices, error)
 
-    def gap(self, new: Weight, old: Weight) -> Gap:
-        change = new.scores[0] - old.scores[0]
+    def gap(self, new: Weight, old: Weight, side: int = 0) -> Gap:
+        change = new.scores[side] - old.scores[side]
         if new.error is None or old.error is None:
-            return Gap(change, None, None, None if is_tight(abs(change), old.scores[0]) else sign_of(change))
-        error = new.error + old.error + 4 * ROUNDING * abs(old.scores[0])
+            return Gap(change, None, None, None if is_tight(abs(change), old.scores[side]) else sign_of(change))
+        error = new.error + old.error + 4 * ROUNDING * abs(old.scores[side])
         if abs(change) > error:
             return Gap(change, error, None, sign_of(change))
-        if is_tight(new.error, new.scores[0]) and is_tight(old.error, old.scores[0]):
+        if is_tight(new.error, new.scores[side]) and is_tight(old.error, old.scores[side]):
             return Gap(0.0, error + abs(change), None, 0)
         return Gap(change, error, None, None)
 

@@ -43,6 +43,7 @@ class Stat:
     """Stats with the same owner are one fighter's, or one side's."""
     is_argument: bool
     """Whether it is a policy's, and no part of the rule."""
+    is_ruling: bool
 
 
 class _Spot(NamedTuple):
@@ -69,10 +70,8 @@ def stats_of(question: Question, vary: Sequence[str] = ()) -> list[Stat]:
         words = ("the policy's " if root in arguments else "") + wording.of(root, parameter.about.help)
         side = "foe" if root in owners and owners[root].side else ""
         for spot, ladder in _walk(_Spot(root, words, parameter, values[root], lambda new: new), wording, 0):
-            about = spot.parameter.about.help
-            stats.append(
-                Stat(spot.name, spot.label, about, ladder, root, spot.whole, spot.holder or side, root in arguments)
-            )
+            about, flags = spot.parameter.about.help, (root in arguments, parameter.about.ruling)
+            stats.append(Stat(spot.name, spot.label, about, ladder, root, spot.whole, spot.holder or side, *flags))
     counts = Counter(stat.label for stat in stats)
     stats = [replace(stat, label=f"{stat.label} ({stat.name})") if counts[stat.label] > 1 else stat for stat in stats]
     return _narrowed(stats, vary, list(parameters)) if vary else stats
@@ -198,11 +197,11 @@ def _members(spot: _Spot) -> Iterator[tuple[_Spot, Ladder]]:
             changed = [*items[:at], *[word] * (step > 0), *items[at + 1 :]]
             if len(changed) >= spot.parameter.about.least_items:
                 member = spot._replace(name=f"{spot.name}[{label(word)}]", label=key_label(spot.label, word))
-                yield member, membership(spot.value, make(changed), step)
+                yield member, membership("member", spot.value, make(changed), step)
     elif len(items) > max(1, spot.parameter.about.least_items) and make in (list, tuple) and all(map(own_name, items)):
         for at, words in enumerate(record_labels(items, spot.label)):
             member = spot._replace(name=f"{spot.name}[{at}]", label=words)
-            yield member, membership(spot.value, make(items[:at] + items[at + 1 :]), -1)
+            yield member, membership("record", spot.value, make(items[:at] + items[at + 1 :]), -1)
 
 
 def _inner(spot: _Spot, kind: Any) -> Parameter:

@@ -6,9 +6,13 @@ from itertools import groupby
 from typing import Any
 
 from pipwise.api.budget import OUT_OF_TIME, is_out_of_time, reason
+from pipwise.api.question import Question
 from pipwise.errors import LimitError, PipwiseError, UnsolvableError
 from pipwise.language.pauses import label
+from pipwise.language.values import show_value
+from pipwise.render.figures import fine_percent, number, score_words
 from pipwise.render.layout import one_line
+from pipwise.worths.labels import Wording
 from pipwise.worths.ladders import OffTheLadderError
 from pipwise.worths.results import Skipped, Step, Verdict
 from pipwise.worths.scales import Gap, Scale, Weight
@@ -16,25 +20,36 @@ from pipwise.worths.stats import Stat
 
 Move = tuple[Stat, int]
 
+_LONG_LIST, _LONGEST_VALUE = 16, 60
 _SECOND_CHANCE = 0.5
 """The share of the time left for the steps that were too slow at first."""
 
 
 def first_moves(stats: list[Stat]) -> tuple[list[Move], list[Skipped]]:
-    """Those in range, in the order in which to try them: if time is short, every parameter should get one step."""
+    """Those in range, in the order to try them in. If time is short, each stat gets one step, and numbers go first."""
     moves, skipped = [], []
     for _, within in groupby(stats, lambda stat: stat.root):
         for place, stat in enumerate(within):
-            turn = 2 * (stat.ladder.kind == "member")
+            turn = place // _LONG_LIST + 2 * (stat.ladder.kind == "record")
             for steps in stat.ladder.others:
                 try:
                     stat.ladder.rung(steps)
                 except OffTheLadderError as off:
-                    skipped.append(Skipped(stat.name, _amount(stat, steps), stat.label, None, "range", str(off)))
+                    skipped.append(Skipped(*_named(stat, steps), _plain(stat, 0), "range", str(off)))
                 else:
-                    moves.append(((min(turn, 2), place), (stat, steps)))
+                    moves.append(((turn, stat.is_ruling, stat.ladder.kind != "number", place), (stat, steps)))
                     turn += 1
     return [move for _, move in sorted(moves, key=lambda each: each[0])], skipped
+
+
+def stepless(question: Question, stats: list[Stat]) -> list[Skipped]:
+    """The parameters that hold no number, die or setting."""
+    wording, roots = Wording(question.rule), {stat.root for stat in stats}
+    return [
+        Skipped(name, 0, wording.of(name), one_line(show_value(value))[:_LONGEST_VALUE], "kind", "it has no steps")
+        for name, value in question.values.items()
+        if name not in roots
+    ]
 
 
 def take(scale: Scale, moves: list[Move]) -> list[Skipped]:
@@ -57,7 +72,7 @@ def take(scale: Scale, moves: list[Move]) -> list[Skipped]:
 
 def skip(move: Move, error: PipwiseError, has_time: bool = False) -> Skipped:
     stat, steps = move
-    named = stat.name, _amount(stat, steps), stat.label, _plain(stat, steps)
+    named = *_named(stat, steps), _plain(stat, steps)
     if is_out_of_time(error):
         if has_time:
             return Skipped(*named, "large", "it takes far longer than the present rule")
@@ -73,18 +88,19 @@ def is_comparable(new: Weight, old: Weight) -> bool:
 
 
 def verdict_of(gap: Gap, sign: int) -> Verdict:
-    if not gap.sign:
-        return "unclear" if gap.sign is None else "nothing"
+    if gap.sign is None:
+        return "unclear"
+    if gap.sign == 0:
+        return "unseen" if gap.interval else "nothing"
     return "better" if gap.sign == sign else "worse"
 
 
 def step_of(scale: Scale, stat: Stat, steps: int) -> Step:
     """For a move that has been weighed."""
     new, old = scale.weigh(stat, steps), scale.present
-    gap, changes = scale.gap(new, old), None
-    if scale.question.aim.sides:
-        others = [after - before for after, before in zip(new.scores[1:], old.scores[1:], strict=False)]
-        changes = (gap.change, *(0.0 if gap.error and abs(each) <= gap.error < 1e-8 else each for each in others))
+    gaps = [scale.gap(new, old, side) for side in range(min(len(new.scores), len(old.scores)))]
+    gap, has_seats = gaps[0], bool(scale.question.aim.sides)
+    is_alike = (new.measure, new.is_chance) == (old.measure, old.is_chance)
     return Step(
         parameter=stat.name,
         step=_amount(stat, steps),
@@ -97,10 +113,21 @@ def step_of(scale: Scale, stat: Stat, steps: int) -> Step:
         kind=stat.ladder.kind,
         error=gap.error,
         interval=gap.interval,
-        changes=changes,
-        measure=None if is_comparable(new, old) else new.measure + " (a chance)" * new.is_chance,
+        changes=tuple(each.change for each in gaps) if has_seats else None,
+        intervals=tuple(each.interval for each in gaps if each.interval) if has_seats and gap.interval else None,
+        measure=None if is_alike else _score_words(new),
+        is_ranked=is_comparable(new, old),
         help=one_line(stat.help),
     )
+
+
+def _score_words(weight: Weight) -> str:
+    score = weight.scores[0]
+    return score_words(weight.measure, fine_percent(score) if weight.is_chance else number(score), weight.is_chance)
+
+
+def _named(stat: Stat, steps: int) -> tuple[str, float, str]:
+    return stat.name, _amount(stat, steps), one_line(stat.label)
 
 
 def _amount(stat: Stat, steps: int) -> float:
@@ -110,7 +137,7 @@ def _amount(stat: Stat, steps: int) -> float:
 
 def _plain(stat: Stat, steps: int) -> Any:
     """A value as JSON can hold it. For a member of a list, it is whether it is there."""
-    if stat.ladder.kind == "member":
+    if stat.ladder.kind in ("member", "record"):
         return steps > 0 or (not steps and stat.ladder.others[0] < 0)
     value = stat.ladder.rung(steps)
     if isinstance(value, Fraction):

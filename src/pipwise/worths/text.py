@@ -3,15 +3,15 @@
 from fractions import Fraction
 
 from pipwise.render.layout import INDENT, Page, columns, paragraphs, width_of
-from pipwise.worths.results import Figures
+from pipwise.worths.results import Figures, Step
 from pipwise.worths.rows import Row, worth_rows
 from pipwise.worths.sentences import Topic, skipped_words, worth_sentences
-from pipwise.worths.words import opening, signed
+from pipwise.worths.words import interval_words, opening, signed
 
 HEADINGS: dict[Topic, str] = {
     "rate": "Exchange rates: how much of one parameter moves the score as far as a step of another",
     "nothing": "Where a step buys nothing",
-    "returns": "Where returns fall off",
+    "returns": "Where returns fall off: what each further step adds",
     "other": "Other changes",
 }
 _LONGEST_BAR, _SHORTEST_BAR = 40, 10
@@ -34,7 +34,7 @@ def sections(worth: Figures) -> list[tuple[str, list[str]]]:
     sentences = worth_sentences(worth)
     found = [(title, [each.text for each in sentences if each.topic == topic]) for topic, title in HEADINGS.items()]
     key = [f"{row.label}: {row.help}" for row in worth_rows(worth) if row.help and row.sides[0].step.kind == "setting"]
-    found += [("Steps with no figure", skipped_words(worth)), ("The settings", list(dict.fromkeys(key)))]
+    found += [("Left out", skipped_words(worth)), ("The settings", list(dict.fromkeys(key)))]
     return [(title, texts) for title, texts in found if texts]
 
 
@@ -44,10 +44,17 @@ def table(worth: Figures, rows: list[Row]) -> list[list[str]]:
     lines = [["", "step", "side 0" if others else "change", *(f"side {side}" for side in others)]]
     for row in rows:
         for at, side in enumerate(reversed(row.sides)):
-            changes = side.step.changes or ()
-            rest = [signed(worth, changes[other]) if other < len(changes) else "" for other in others]
+            rest = [_for_side(worth, side.step, other) for other in others]
             lines.append(["" if at else row.label, f"{row.present} to {side.value}", side.text, *rest])
     return lines
+
+
+def _for_side(worth: Figures, step: Step, side: int) -> str:
+    if not step.changes or side >= len(step.changes):
+        return ""
+    return signed(worth, step.changes[side]) + (
+        f" {interval_words(worth, step.intervals[side])}" if step.intervals else ""
+    )
 
 
 def _bars(worth: Figures, rows: list[Row], page: Page) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pipwise.language.pauses import label
 from pipwise.render.figures import fine_percent, is_wide, number, rough, rough_reach, score_words, within, within_reach
-from pipwise.worths.results import Figures, Step
+from pipwise.worths.results import Figures, Interval, Step
 
 _LONGEST_DECIMAL = 8
 
@@ -29,13 +29,17 @@ def change_words(worth: Figures, step: Step) -> str:
     """With how far it may be out, where that shows."""
     if step.verdict == "nothing":
         return "nothing"
-    text = signed(worth, step.change)
+    text = "none seen" if step.verdict == "unseen" else signed(worth, step.change)
     if step.interval:
-        return f"{text} ({signed(worth, step.interval[0])} to {signed(worth, step.interval[1])})"
+        return f"{text} {interval_words(worth, step.interval)}"
     if step.error and (is_wide(step.error) or step.verdict == "unclear"):
         text = signed(worth, step.change if abs(step.change) > step.error / 100 else 0)
         return f"{text} (within {signed(worth, step.error * 1.05)[1:]})"
     return text
+
+
+def interval_words(worth: Figures, interval: Interval) -> str:
+    return f"({signed(worth, interval[0])} to {signed(worth, interval[1])})"
 
 
 def amount(worth: Figures, change: float) -> str:
@@ -59,10 +63,10 @@ def opening(worth: Figures) -> list[str]:
     whose = " for side 0" * bool(worth.scores)
     answer = f"{score_words(worth.measure, figure, worth.is_chance)}{whose}{worth.manner} ({_kind(worth)})."
     unit = ", in percentage points" * worth.is_chance
-    meaning = f"A step's worth is the change in that figure{unit}, when one parameter moves and the rest stay."
+    meaning = f"A step is worth the change that it makes to that figure{unit}, with all else as it is."
     lines = [answer, meaning + " Side 0 wants it low, so a fall is a gain." * worth.minimize]
     if worth.n:
-        lines.append(f"Each variant had the same dice, from seed {worth.seed}. Its 95% interval is in brackets.")
+        lines.append(f"Every step was played with the same dice (seed {worth.seed}), and has its 95% interval.")
     return lines
 
 

@@ -23,14 +23,14 @@ from pipwise.render.layout import Page
 from pipwise.solvers.precision import is_tight
 from pipwise.worths.data import step_data, worth_data
 from pipwise.worths.methods import Sampling, scale_for
-from pipwise.worths.rates import curves_and_rates
+from pipwise.worths.rates import cautions, curves_and_rates
 from pipwise.worths.results import Figures, Method
 from pipwise.worths.rows import worth_rows
 from pipwise.worths.samples import SamplingScale
 from pipwise.worths.scales import Scale
 from pipwise.worths.sentences import worth_sentences
 from pipwise.worths.stats import stats_of
-from pipwise.worths.steps import first_moves, skip, step_of, take
+from pipwise.worths.steps import first_moves, skip, step_of, stepless, take
 from pipwise.worths.text import worth_html, worth_text
 
 if TYPE_CHECKING:
@@ -114,6 +114,7 @@ def worth_question(
     with limited(limits):
         stats = stats_of(question, [vary] if isinstance(vary, str) else vary)
     moves, skipped = first_moves(stats)
+    skipped += [] if vary else stepless(question, stats)
     words = measure(question, goal_words(question), False)
     empty = Worth(tuple(heading(question)), words, "", None, "exact", False, question.aim.minimize, ())
     if not moves:
@@ -132,10 +133,16 @@ def worth_question(
     if seconds is None:
         further = max(_FURTHER, scale.seconds * len(moves) / 2)
         budget.seconds = min(budget.spent + further, limits.seconds)
+    is_whole = not any(each.cause == "time" for each in skipped)
     curves, rates = curves_and_rates(scale, stats)
     steps = [step_of(scale, *move) for move in moves if move in scale.weights]
-    steps.sort(key=lambda step: (step.measure is not None, -abs(step.change)))
-    notes = [*mistyped(question.rule), *scale.notes, *[_CUT_SHORT] * (budget.left < scale.seconds)]
+    steps.sort(key=lambda step: (not step.is_ranked, -abs(step.change)))
+    notes = [
+        *mistyped(question.rule),
+        *scale.notes,
+        *cautions(scale),
+        *[_CUT_SHORT] * (is_whole and budget.left < scale.seconds),
+    ]
     found = replace(empty, steps=tuple(steps), rates=tuple(rates), curves=tuple(curves), skipped=tuple(skipped))
     return _with_present(replace(found, notes=tuple(dict.fromkeys(map(str, notes)))), scale)
 
@@ -145,7 +152,7 @@ def _with_present(found: Worth, scale: Scale) -> Worth:
     score, weights = present.scores[0], [present, *scale.weights.values()]
     method: Method = "sampled"
     if isinstance(scale, SamplingScale):
-        spread = float(present.plays.std(ddof=1)) if scale.n > 1 else 0.0
+        spread = float(present.plays[:, 0].std(ddof=1)) if scale.n > 1 else 0.0
         found = replace(
             found, interval=interval_for(score, spread, scale.n, present.is_chance), n=scale.n, seed=scale.seed
         )
