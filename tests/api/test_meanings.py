@@ -66,13 +66,17 @@ def asked(tmp_path, options, body, name="game", goal=None):
         ("score=lambda o: o in ('win', 'draw')", "pass", "Wins or draws"),
         ("score=lambda o: o.foe == 'dead'", "pass", 'Foe is "dead"'),
         ("score=lambda o: o == 'heads'", "pass", 'The outcome is "heads"'),
-        ("score=lambda o: o.won and o.turns <= 3", "pass", "Wins and turns is 3 or less"),
+        ("score=lambda o: o.won and o.turns <= 3", "pass", "Wins and turns are 3 or less"),
         ("score=lambda o: o[1]", "return won, fled", "Flees"),
         ("score=lambda o: o[0] == 'win'", "return ('win', 1) if x else ('lose', 2)", "Wins"),
         ("score=lambda o: o % 2 == 0", "pass", '"outcome % 2 == 0" holds'),
         ("score=is_rich", "pass", '"is rich" is yes'),
         ("sides=3", "return alive", "A player survives"),
         ("sides=3", "return [seat == x for seat in range(3)]", "A player wins"),
+        ("sides=3", "return is_out", 'A player ends with "is out"'),
+        ("sides=3", "return [each.dead for each in crew]", 'A player ends with "yes"'),
+        ("", PICK + "\n    " + FIGHT.format("hp <= 0", "x"), "The outcome is yes"),
+        ("", PICK + "return won == wins", "Wins"),
         ("measure='It rains'", "return won", "It rains"),
     ],
 )
@@ -116,7 +120,7 @@ def test_a_number_says_what_is_counted(tmp_path, options, body, words):
     [
         ("return won", "the chance that the player wins"),
         ("return poisoned", 'the chance of "poisoned"'),
-        ("return hits > 2", "the chance that hits is above 2"),
+        ("return hits > 2", "the chance that hits are above 2"),
     ],
 )
 def test_the_words_as_a_noun(tmp_path, body, words):

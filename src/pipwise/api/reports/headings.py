@@ -23,6 +23,8 @@ from pipwise.language.values import show_value, told_value
 from pipwise.render.layout import one_line
 from pipwise.render.seats import sides_words
 
+_AFTER_A_VERB = ("the", "a", "an", "and", "or", "not", "in", "at", "with", "by", "every", "all")
+
 
 class _Filler(Formatter):
     """Fills in `{name}` with a parameter as it would be typed."""
@@ -108,7 +110,7 @@ def measure(question: Question, goal: str | None, is_chance: bool) -> str:
         return _opening(quantity(question) or "score")
     told = event(question)
     if question.aim.sides:
-        if told and told not in VERBS.values() and " " not in told:
+        if told and told not in VERBS.values() and not (question.aim.function and told.endswith(("holds", "is yes"))):
             return f'A player ends with "{told}"'
         return f"A player {told if told in VERBS.values() else 'loses' if question.aim.minimize else 'wins'}"
     return _opening(told or ("the outcome counts as a yes" if question.aim.function else "the outcome is yes"))
@@ -135,9 +137,9 @@ def figures_words(question: Question, is_chance: bool) -> str:
     if not is_chance:
         return f"{told}, on average"
     first, *others = told.split() or [""]
-    if first in (*VERBS.values(), "does") and others[:1] not in (["is"], ["are"]):
+    if first in (*VERBS.values(), "does") and (not others or others[0] in _AFTER_A_VERB):
         return f"the chance that the player {told}"
-    is_clause = "measure" in question.rule.options or first in ("the", "a") or {"is", "holds"} & set(others)
+    is_clause = "measure" in question.rule.options or first in ("the", "a") or {"is", "are", "holds"} & set(others)
     return f"the chance that {told}" if is_clause else f'the chance of "{told}"'
 
 

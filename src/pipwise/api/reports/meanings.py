@@ -23,6 +23,7 @@ _LONGEST = 60
 _DEEPEST = 3
 
 _FRIENDS = {"hero", "heroes", "party", "player", "players", "my", "me", "mine", "our", "you", "pc", "pcs"}
+_FRIENDS |= {"team", "squad", "ally", "allies", "adventurer", "adventurers", "character", "characters"}
 _FOES = {"foe", "foes", "enemy", "enemies", "monster", "monsters", "opponent", "boss", "their", "theirs", "target"}
 _FOES |= {"dragon", "goblin", "goblins", "orc", "orcs", "troll", "ogre"}
 _MISHAPS = {word for word, verb in VERBS.items() if verb in ("loses", "fails", "dies", "misses", "fumbles", "busts")}
@@ -50,7 +51,9 @@ def event(question: Question) -> str | None:
         return None
     if told := _short(_returned_event(rule, _DEEPEST)):
         return told
-    return None if question.aim.minimize or question.aim.sides else _victory(question, rule)
+    if question.aim.sides:
+        return "yes" if any(_MISHAPS & set(words_in(ast.unparse(each.value))) for each in rule.givings) else None
+    return None if question.aim.minimize else _victory(question, rule)
 
 
 def quantity(question: Question) -> str | None:
@@ -171,6 +174,9 @@ def _victory(question: Question, rule: Written) -> str | None:
 
 def _sign(giving: Giving) -> int:
     """1 if this shows that a yes is good for the player, -1 if it suggests otherwise, and 0 if it tells nothing."""
+    is_yes = isinstance(giving.value, ast.Constant) and giving.value.value
+    if is_yes and giving.guard and re.fullmatch(r"(hp|health|lives|life) (<= 0|== 0|< 1)", ast.unparse(giving.guard)):
+        return -1  # It may well be the player's own.
     if not isinstance(giving.value, ast.Constant):
         return _fortune(giving.value)
     return (1 if giving.value.value else -1) * _fortune(giving.guard) if giving.guard else 0

@@ -123,7 +123,7 @@ class Phrases:
 
     def _comparison(self, left: ast.expr, sign: ast.cmpop, right: ast.expr) -> str | None:
         subject = self.amount(left)
-        if subject is None or (isinstance(left, ast.Name) and len(subject) == 1):
+        if subject is None or subject in ("won", "lost") or (isinstance(left, ast.Name) and len(subject) == 1):
             return None
         items = [right]
         if isinstance(sign, ast.In):
@@ -140,6 +140,8 @@ class Phrases:
             return None
         is_number = told[0].lstrip("-").replace(".", "").isdecimal()
         relation = (is_number and _BESIDE_A_NUMBER.get(type(sign))) or _RELATIONS[type(sign)]
+        if re.fullmatch(r"[a-z]{2,}[^\Wsui]s", subject):
+            relation = relation.replace("is", "are", 1)
         return f"{subject} {relation.format(in_a_row(told, 'or'))}"
 
 
