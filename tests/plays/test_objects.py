@@ -7,17 +7,23 @@ from typing import NamedTuple
 
 import pytest
 
-from pipwise import PipwiseError, choose, draw, play, reveal, roll, rule, say, show, simulate, solve
+from pipwise import Limits, PipwiseError, choose, draw, play, reveal, roll, rule, say, show, simulate, solve
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
 from pipwise.language.labels import Lineup, describe, label, option_words
+from pipwise.language.values import told_value
 from pipwise.plays.match import Match
 from pipwise.plays.narration import ending_text, play_data
 from pipwise.plays.players import people
 from pipwise.plays.typed_answers import search
 from pipwise.render.bars import outcome_cells
 from pipwise.render.table import Table
-from pipwise.workbench.jobs.scenes import Screen, ask_of, story_of
+from pipwise.workbench.folder import Folder
+from pipwise.workbench.jobs.play import Game
+from pipwise.workbench.jobs.play import play as play_job
+from pipwise.workbench.jobs.scenes import Screen, Seats, ask_of, story_of
+from pipwise.workbench.topic import Topic
+from pipwise.workbench.worker import Work
 
 
 @dataclass
@@ -129,6 +135,30 @@ def test_what_is_shown_can_be_given(kind):
     assert played.outcome == 2 and played.steps[2].text == "Target -> Goblin 3"
     with pytest.raises(PipwiseError, match="'Goblin 1' is not an option"):
         play(skirmish, {"kind": kind}, choices=["Goblin 1"] * 3)
+
+
+BRAWL = """
+from pipwise import choose, rule
+
+class Rat:
+    hp = 9
+
+@rule
+def brawl():
+    rats = [Rat(), Rat()]
+    for _ in range(3):
+        choose("Bite", rats).hp -= 1
+    return rats[0].hp
+"""
+
+
+def test_the_workbench_goes_on_after_objects_have_changed(tmp_path):
+    (tmp_path / "brawl.py").write_text(BRAWL)
+    work, game = Work(Folder(tmp_path), Limits(), lambda note: None), Game(Topic("brawl.py:brawl"), 1)
+    for _ in range(3):
+        game, scene = play_job(work, game, Seats())
+        game = game._replace(answers={**game.answers, scene.ask.spot: "0"})
+    assert play_job(work, game, Seats())[1].ending == ["Outcome: 6"]
 
 
 def test_the_words_that_python_writes_still_serve():
@@ -308,4 +338,5 @@ def test_words_give_no_secret_away():
 
 def test_one_object_has_all_its_fields():
     assert describe(Slotted()) == "Goblin (ac 15, hp 7)"
+    assert told_value([Creature("Ann")]) == "Ann (hp 7, ac 15)"
     assert Lineup([Slotted()]).lines == ["Goblin"]

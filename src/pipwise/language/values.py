@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, is_type
 from pipwise.dice.exact import exact_number
 from pipwise.errors import PipwiseError, Remedy, joined, nearest, suggest
 from pipwise.language.dice_ranges import as_notation, takes_dice
+from pipwise.language.labels import describe, is_record
 from pipwise.language.objects import copy_of
 from pipwise.language.params import REQUIRED, Dice, Param, Parameter, fields_of_record, options_of
 from pipwise.language.pauses import ask_roll, label
@@ -371,9 +372,11 @@ def brief_value(value: Any) -> str:
 
 
 def told_value(value: Any) -> str:
-    """As `show_value`, but a list of mappings that have names is in words: `Troll (health 12), 2 Rat (health 3)`."""
+    """As `show_value`, but objects, and mappings that have names, are in words: `Troll (hp 12), 2 Rat (hp 3)`."""
     if not _is_named_list(value):
-        return show_value(value)
+        items = value if type(value) in (list, tuple) else [value]
+        has_objects = any(is_record(item) and not isinstance(item, Mapping | tuple) for item in items)
+        return describe(value) if has_objects else show_value(value)
     told = []
     for item, same in groupby(value):
         rest = ", ".join(f"{key} {show_value(each)}" for key, each in item.items() if key != "name")

@@ -107,7 +107,8 @@ class Match(Runner):
                 self.finished, self.pause = True, None
                 return None
 
-    def _told(self, at: int) -> str:
+    def told(self, at: int) -> str:
+        """As it was told then, whatever has since become of its objects."""
         return self._answered[at].told
 
     def _status(self) -> str:

@@ -128,11 +128,12 @@ class Runner:
         """The rolls and choices of this play so far, in words."""
         places = range(len(self.history))
         if len(places) <= _LONGEST_TRAIL:
-            return list(map(self._told, places))
-        first, last = (map(self._told, end) for end in (places[:_TRAIL_ENDS], places[-_TRAIL_ENDS:]))
+            return list(map(self.told, places))
+        first, last = (map(self.told, end) for end in (places[:_TRAIL_ENDS], places[-_TRAIL_ENDS:]))
         return [*first, f"... {len(places) - 2 * _TRAIL_ENDS:,} more ...", *last]
 
-    def _told(self, at: int) -> str:
+    def told(self, at: int) -> str:
+        """The answer at a place in `history`, in words."""
         pause, picks = self.history[at]
         stale = self.sameness.reach.stored
         return pause.tell(picks, lambda values, pick: Lineup(values, stale=stale).lasting_name(pick))

@@ -11,7 +11,7 @@ from typing import Any
 from pipwise.dice.die import lowest_first
 from pipwise.dice.exact import exact_number
 from pipwise.errors import Words, without_addresses
-from pipwise.language.labels import option_words, title
+from pipwise.language.labels import describe, option_words, title
 from pipwise.language.outcomes import fields_of
 from pipwise.language.pauses import label
 from pipwise.render.conversions import is_converted
@@ -148,7 +148,7 @@ def cell_value(value: Any) -> bool | int | float | str:
     if isinstance(value, FractionText):
         return value
     simple = plain(value)
-    return simple if isinstance(simple, int | float) else label(value)
+    return simple if isinstance(simple, int | float) else describe(value)
 
 
 def needs_guard(text: str) -> bool:

@@ -100,7 +100,7 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
         return None
 
     def check(pauses: int) -> str:
-        return digest([text, *(pause.tell(picks) for pause, picks in match.history[:pauses])])
+        return digest([text, *map(match.told, range(min(pauses, len(match.history))))])
 
     sides = question.aim.sides
     people = seats.people & set(range(sides or 2))
