@@ -103,6 +103,8 @@ class _Amount(click.ParamType[float]):
 
 AMOUNT = _Amount()
 json_flag = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
+goal_flag = click.option("--goal", metavar="TEXT", help='Play for something else, such as "outcome >= 3".')
+policy_flag = click.option("--policy", multiple=True, metavar="NAME", help=_POLICY)
 seed_flag = click.option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
 tolerance_flag = click.option(
     "--tolerance", type=AMOUNT, help="Accept a score that may be out by this much, to solve large secrets sooner."
@@ -175,7 +177,7 @@ def question_arguments(command: Callback) -> Callback:
         from pipwise.api.question import pose
         from pipwise.render.commands import typed_command
 
-        dialect, limits, policies = rest.pop("dialect"), rest.pop("limits"), [_with_side(name) for name in policy]
+        dialect, limits, policies = rest.pop("dialect"), rest.pop("limits"), [with_side(name) for name in policy]
         good, tolerance = (rest.pop("schooling", None), rest.pop("is_good", False)), rest.pop("tolerance")
         if is_notation(target):
             from pipwise.api.expressions import expressions
@@ -184,7 +186,7 @@ def question_arguments(command: Callback) -> Callback:
             rules = [NotationRule(read(text, dialect)) for text in expressions([target, *settings], dialect)]
             question, *beside = (pose(rule, None, goal, policies, *good, tolerance=tolerance) for rule in rules)
         else:
-            question, beside = pose(target, _read_settings(settings), goal, policies, *good, tolerance=tolerance), []
+            question, beside = pose(target, read_settings(settings), goal, policies, *good, tolerance=tolerance), []
             if dialect:
                 hint = 'Inside a rule, start the notation with the dialect, as in roll("roll20: 5d10>8").'
                 raise PipwiseError("--dialect is for dice notation, and not for a rule", hint)
@@ -198,8 +200,8 @@ def question_arguments(command: Callback) -> Callback:
         [
             click.argument("target"),
             click.argument("settings", nargs=-1, metavar="[NAME=VALUE]..."),
-            click.option("--goal", metavar="TEXT", help='Play for something else, such as "outcome >= 3".'),
-            click.option("--policy", multiple=True, metavar="NAME", help=_POLICY),
+            goal_flag,
+            policy_flag,
             tolerance_flag,
             dialect_flag,
             all_limit_flags,
@@ -216,7 +218,7 @@ def _limit_help(name: str) -> str:
     return f"{_LIMITS[name]}  [default: {f'{default:,}' if default else '3/4 of the machine'}]"
 
 
-def _with_side(policy: str) -> str:
+def with_side(policy: str) -> str:
     return policy if re.match(r"\s*\d+\s*:", policy) else f"0:{policy}"
 
 
@@ -229,7 +231,7 @@ def read_setting(setting: str) -> tuple[str, str]:
     return name.strip().replace("-", "_"), value
 
 
-def _read_settings(settings: Sequence[str]) -> dict[str, str]:
+def read_settings(settings: Sequence[str]) -> dict[str, str]:
     from pipwise.cli.roster_text import typed_value
 
     values: dict[str, str] = {}

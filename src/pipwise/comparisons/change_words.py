@@ -1,0 +1,150 @@
+"""Where best play changes, in words."""
+
+from pipwise.comparisons.blocks import Block
+from pipwise.comparisons.changes import ChoiceChanges, Replay
+from pipwise.comparisons.groups import Group
+from pipwise.comparisons.lineups import Lineup
+from pipwise.comparisons.playbooks import MOST_SITUATIONS
+from pipwise.comparisons.score_words import score_text
+from pipwise.comparisons.scores import Scored
+from pipwise.errors import in_a_row
+from pipwise.render.figures import counted, number, percent
+from pipwise.strategy.words import RECALLED, gap, glossary, recalled_words, worth
+
+_MOST_ROWS, _MOST_NAMES = 8, 5
+_RARE = 0.00005
+"""A share of a choice's situations that is too small to speak of."""
+
+
+def change_blocks(lineup: Lineup, every_row: bool) -> list[Block]:
+    blocks = []
+    for scored, replay in zip(lineup.scored, lineup.replays, strict=False):
+        if replay is not None:
+            blocks += _Teller(lineup.scored[0], scored, replay).blocks(every_row)
+    return blocks
+
+
+def _times(visits: float) -> str:
+    return number(visits, 2 if visits >= 0.1 else 4)
+
+
+def _a_play(visits: float) -> str:
+    return "once a play" if _times(visits) == "1" else f"{_times(visits)} times a play"
+
+
+def _some(names: list[str]) -> str:
+    rest = [f"{len(names) - _MOST_NAMES:,} more"] if len(names) > _MOST_NAMES + 1 else names[_MOST_NAMES:]
+    return in_a_row(names[:_MOST_NAMES] + rest)
+
+
+class _Teller:
+    def __init__(self, first: Scored, later: Scored, replay: Replay) -> None:
+        self._first, self._later, self._replay, self._letter = first, later, replay, later.entry.letter
+        self._has_sides = any(choice.side for choice in replay.choices)
+
+    def blocks(self, every_row: bool) -> list[Block]:
+        title, replay = f"Where best play changes from A to {self._letter}", self._replay
+        if replay.trouble:
+            return [Block(title, [f"This is not known: {replay.trouble}."])]
+        blocks = [self._choice(each, every_row) for each in replay.choices if each.old_visits or each.new_visits]
+        return [Block(title, self._summary()), *blocks, Block(lines=self._key(blocks))]
+
+    def _summary(self) -> list[str]:
+        replay, letter = self._replay, self._letter
+        changes = [each for each in replay.changes if each.is_certain]
+        is_all_matched = all(each.matched >= (each.new_visits or 0) * (1 - 1e-9) for each in replay.choices)
+        if not any(each.matched for each in replay.choices):
+            return [f"No situation that best play meets in {letter} can be matched with one of A."]
+        if changes:
+            met = _a_play(sum(each.visits for each in changes))
+            lines = [f"It changes in {counted(len(changes), 'situation')}, met {met} in {letter}."]
+        elif replay.changes:
+            lines = ["Some mixes shift, but none of that is sure to be more than a tie."]
+        else:
+            which = f"situation that {letter} meets" + " and that can be matched" * (not is_all_matched)
+            lines = [f"It does not change: what is best in A is best in every {which}."]
+        for side, score in replay.habits.items():
+            who = f"If side {side} keeps" if self._has_sides else "With a player who keeps"
+            figure, best = worth(score, self._later.is_chance), score_text(self._later)
+            loss = gap(abs(score - self._later.scores[0]), self._later.is_chance) + " points" * self._later.is_chance
+            told = f"{who} to A's best play wherever it fits, {letter} scores {figure} and not {best}"
+            lines.append(f"{told}, so the old habits cost {loss}.")
+        if not replay.is_whole:
+            lines.append(f"Only the {MOST_SITUATIONS:,} likeliest situations of each side were read.")
+        return [" ".join(lines)]
+
+    def _choice(self, choice: ChoiceChanges, every_row: bool) -> Block:
+        name, letter = f'"{choice.prompt}"' + f" for side {choice.side}" * self._has_sides, self._letter
+        if choice.old_visits is None or choice.new_visits is None:
+            own, other = (self._first, self._later) if choice.new_visits is None else (self._later, self._first)
+            has_policy = choice.side in other.question.policies
+            what = "is left to best play" if has_policy else "is a choice"
+            met = _a_play(choice.old_visits or choice.new_visits or 0)
+            return Block(lines=[f"{name} {what} only in {own.entry.letter}, where it comes up {met}."])
+        told = f"{name} comes up {_a_play(choice.old_visits)} in A, and {_a_play(choice.new_visits)} in {letter}."
+        if _times(choice.old_visits) == _times(choice.new_visits):
+            told = f"{name} comes up {_a_play(choice.old_visits)} in both."
+        if choice.changes:
+            share = percent(min(1.0, sum(each.visits for each in choice.changes) / choice.new_visits))
+            told += f" Play differs {share} of the time."
+        lines = [" ".join([told, *self._options(choice), *self._gaps(choice), *self._variables(choice)])]
+        shown = choice.groups if every_row else choice.groups[:_MOST_ROWS]
+        heads = ["times a play", "in A", f"in {letter}", "habit costs", "when"]
+        return Block("", lines, heads, list(map(self._row, shown)), "><<><", self._rest(choice, shown))
+
+    def _row(self, group: Group) -> list[str]:
+        is_chance = self._later.is_chance
+        cost = "-" if group.cost is None else gap(group.cost, is_chance) + " points" * is_chance
+        return [_times(group.visits), group.before, group.after, cost if group.is_certain else "?", group.when]
+
+    def _rest(self, choice: ChoiceChanges, shown: list[Group]) -> list[str]:
+        if not (count := len(choice.changes) - sum(each.size for each in shown)):
+            return []
+        visits = max(0.0, sum(each.visits for each in choice.changes) - sum(each.visits for each in shown))
+        return [f"and {counted(count, 'more situation')}, met {_a_play(visits)} in all"]
+
+    def _options(self, choice: ChoiceChanges) -> list[str]:
+        lines = [f'In A it is "{choice.old_prompt}".'] * (choice.old_prompt != choice.prompt)
+        for letter, options in (("A", choice.dropped_options), (self._letter, choice.added_options)):
+            if options:
+                lines.append(f"Only {letter} offers " + _some([f'"{each}"' for each in options]) + ".")
+        return lines
+
+    def _gaps(self, choice: ChoiceChanges) -> list[str]:
+        """What cannot be matched."""
+        lines, letter = [], self._letter
+        for own, other, amount, whole, when in (
+            ("A", letter, choice.lost, choice.old_visits, choice.lost_when),
+            (letter, "A", choice.gained, choice.new_visits, choice.gained_when),
+        ):
+            if whole and amount > _RARE * whole:
+                share = percent(min(1.0, amount / whole))
+                lines.append(f"{share} of those in {own} have no match in {other}{f', as {when}' * bool(when)}.")
+        if choice.new_visits and choice.unclear > _RARE * choice.new_visits:
+            share = percent(min(1.0, choice.unclear / choice.new_visits))
+            lines.append(
+                f"{share} of those in {letter} cannot be judged, as each matches several that A plays unalike."
+            )
+        return lines
+
+    def _variables(self, choice: ChoiceChanges) -> list[str]:
+        lines = [f"A's {old} is taken to be {self._letter}'s {new}." for old, new in choice.renamed]
+        apart = [
+            *(f"A's {name}" for name in choice.only_old),
+            *(f"{self._letter}'s {name}" for name in choice.only_new),
+        ]
+        if names := [*choice.passed_over, *apart]:
+            lines.append(f"Situations are matched without {_some(names)}.")
+        return lines
+
+    def _key(self, blocks: list[Block]) -> list[str]:
+        rows = [row for block in blocks for row in block.rows]
+        costs, text = {row[3] for row in rows}, " ".join(row[-1] for row in rows)
+        lines = [
+            f"Times a play are those of {self._letter}. A habit costs what a side loses, on average, each time that it "
+            "plays there as in A. A tie is no change."
+        ] * bool(rows)
+        lines += ["A dash means that A's pick is not on offer, or would never end the play."] * ("-" in costs)
+        lines += ["A question mark means that the mixes differ, but one may do in both."] * ("?" in costs)
+        recalled = [name for name in RECALLED if f"{name} is " in text]
+        return [" ".join([*lines, *glossary(text), *recalled_words(recalled)])] if lines else []
