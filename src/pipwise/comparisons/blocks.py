@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs, width_of
 
-_LEAST_ROOM = 30
+_LEAST_ROOM = 24
 
 
 class Block(NamedTuple):

@@ -5,11 +5,11 @@ from pipwise.comparisons.changes import ChoiceChanges, Replay
 from pipwise.comparisons.groups import Group
 from pipwise.comparisons.lineups import Lineup
 from pipwise.comparisons.playbooks import MOST_SITUATIONS
-from pipwise.comparisons.score_words import score_text
 from pipwise.comparisons.scores import Scored
 from pipwise.errors import in_a_row
 from pipwise.render.figures import counted, number, percent
-from pipwise.strategy.words import RECALLED, gap, glossary, recalled_words, worth
+from pipwise.strategy.wording.terms import Term, entry_words, key_of
+from pipwise.strategy.words import gap, worth
 
 _MOST_ROWS, _MOST_NAMES = 8, 5
 _RARE = 0.00005
@@ -41,6 +41,8 @@ class _Teller:
     def __init__(self, first: Scored, later: Scored, replay: Replay) -> None:
         self._first, self._later, self._replay, self._letter = first, later, replay, later.entry.letter
         self._has_sides = any(choice.side for choice in replay.choices)
+        self._terms: list[Term] = []
+        """Those that the rows so far have used."""
 
     def blocks(self, every_row: bool) -> list[Block]:
         title, replay = f"Where best play changes from A to {self._letter}", self._replay
@@ -52,21 +54,27 @@ class _Teller:
     def _summary(self) -> list[str]:
         replay, letter = self._replay, self._letter
         changes = [each for each in replay.changes if each.is_certain]
-        is_all_matched = all(each.matched >= (each.new_visits or 0) * (1 - 1e-9) for each in replay.choices)
-        if not any(each.matched for each in replay.choices):
+        matched = sum(each.matched for each in replay.choices)
+        if not (whole := sum(each.new_visits or 0 for each in replay.choices)):
+            return [f"{letter} leaves no choice to best play."]
+        if matched <= 1e-12 * whole:
             return [f"No situation that best play meets in {letter} can be matched with one of A."]
+        is_partial = matched < whole * (1 - _RARE)
         if changes:
             met = _a_play(sum(each.visits for each in changes))
             lines = [f"It changes in {counted(len(changes), 'situation')}, met {met} in {letter}."]
         elif replay.changes:
             lines = ["Some mixes shift, but none of that is sure to be more than a tie."]
         else:
-            which = f"situation that {letter} meets" + " and that can be matched" * (not is_all_matched)
-            lines = [f"It does not change: what is best in A is best in every {which}."]
-        for side, score in replay.habits.items():
+            lines = [
+                f"It does not change in any situation that {letter} meets{', as far as can be told' * is_partial}."
+            ]
+        if is_partial:
+            lines.append(f"Of the choices made in {letter}, {percent(matched / whole)} can be matched and judged.")
+        for side, (score, top) in replay.habits.items():
             who = f"If side {side} keeps" if self._has_sides else "With a player who keeps"
-            figure, best = worth(score, self._later.is_chance), score_text(self._later)
-            loss = gap(abs(score - self._later.scores[0]), self._later.is_chance) + " points" * self._later.is_chance
+            figure, best = worth(score, self._later.is_chance), worth(top, self._later.is_chance)
+            loss = gap(abs(score - top), self._later.is_chance) + " points" * self._later.is_chance
             told = f"{who} to A's best play wherever it fits, {letter} scores {figure} and not {best}"
             lines.append(f"{told}, so the old habits cost {loss}.")
         if not replay.is_whole:
@@ -78,9 +86,9 @@ class _Teller:
         if choice.old_visits is None or choice.new_visits is None:
             own, other = (self._first, self._later) if choice.new_visits is None else (self._later, self._first)
             has_policy = choice.side in other.question.policies
-            what = "is left to best play" if has_policy else "is a choice"
+            what = "is left to best play" if has_policy else "comes up"
             met = _a_play(choice.old_visits or choice.new_visits or 0)
-            return Block(lines=[f"{name} {what} only in {own.entry.letter}, where it comes up {met}."])
+            return Block(lines=[f"{name} {what} only in {own.entry.letter}, {met}."])
         told = f"{name} comes up {_a_play(choice.old_visits)} in A, and {_a_play(choice.new_visits)} in {letter}."
         if _times(choice.old_visits) == _times(choice.new_visits):
             told = f"{name} comes up {_a_play(choice.old_visits)} in both."
@@ -89,6 +97,7 @@ class _Teller:
             told += f" Play differs {share} of the time."
         lines = [" ".join([told, *self._options(choice), *self._gaps(choice), *self._variables(choice)])]
         shown = choice.groups if every_row else choice.groups[:_MOST_ROWS]
+        self._terms += [term for group in shown for term in group.terms]
         heads = ["times a play", "in A", f"in {letter}", "habit costs", "when"]
         return Block("", lines, heads, list(map(self._row, shown)), "><<><", self._rest(choice, shown))
 
@@ -119,7 +128,9 @@ class _Teller:
         ):
             if whole and amount > _RARE * whole:
                 share = percent(min(1.0, amount / whole))
-                lines.append(f"{share} of those in {own} have no match in {other}{f', as {when}' * bool(when)}.")
+                lines.append(
+                    f"{share} of those in {own} have no match in {other}{f', those where {when}' * bool(when)}."
+                )
         if choice.new_visits and choice.unclear > _RARE * choice.new_visits:
             share = percent(min(1.0, choice.unclear / choice.new_visits))
             lines.append(
@@ -139,12 +150,11 @@ class _Teller:
 
     def _key(self, blocks: list[Block]) -> list[str]:
         rows = [row for block in blocks for row in block.rows]
-        costs, text = {row[3] for row in rows}, " ".join(row[-1] for row in rows)
+        costs = {row[3] for row in rows}
         lines = [
             f"Times a play are those of {self._letter}. A habit costs what a side loses, on average, each time that it "
             "plays there as in A. A tie is no change."
         ] * bool(rows)
         lines += ["A dash means that A's pick is not on offer, or would never end the play."] * ("-" in costs)
         lines += ["A question mark means that the mixes differ, but one may do in both."] * ("?" in costs)
-        recalled = [name for name in RECALLED if f"{name} is " in text]
-        return [" ".join([*lines, *glossary(text), *recalled_words(recalled)])] if lines else []
+        return [" ".join(lines), *(f"- {entry_words(*entry)}" for entry in key_of(self._terms))] if lines else []

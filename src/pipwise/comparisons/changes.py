@@ -10,14 +10,13 @@ import numpy as np
 
 from pipwise.api.budget import Budget, is_out_of_time
 from pipwise.comparisons.groups import Group, groups_of, peculiarity
-from pipwise.comparisons.habits import score_of_habits
+from pipwise.comparisons.habits import Habit, score_of_habits
 from pipwise.comparisons.matches import Match, paired_pages
 from pipwise.comparisons.playbooks import Page, Playbook
 from pipwise.comparisons.stances import Stance, Verdict, verdict_on
 from pipwise.errors import LimitError, in_a_row
 from pipwise.strategy.census import Ints, values_at
 from pipwise.strategy.variables import LINE, PROMPT
-from pipwise.strategy.words import odds_words
 
 _MOST_TIES = 3
 
@@ -29,7 +28,7 @@ class Change:
     prompt: str
     side: int
     variables: dict[str, Any]
-    """Each is a number or words."""
+    """Each is a number, a bool or words."""
     visits: float
     """How often it is met in a play of the later version, on average."""
     before: dict[str, float]
@@ -76,7 +75,7 @@ class Replay(NamedTuple):
     """How best play in a later version differs from the first."""
 
     choices: Sequence[ChoiceChanges] = ()
-    habits: Mapping[int, float] = {}
+    habits: Mapping[int, Habit] = {}
     """For some sides: the score of the later version if that side plays as in the first, wherever it can."""
     is_whole: bool = True
     """Whether every situation was read."""
@@ -103,9 +102,9 @@ def replay_of(old: Playbook, new: Playbook, budget: Budget, status: str) -> Repl
     try:
         for side in sorted({each.side for each in choices if each.changes}) if is_whole else ():
             with budget.step(status):
-                kept = (habit for each in surveys if each.new.side == side for habit in each.habits())
-                if (score := score_of_habits(new.study, side, kept)) is not None:
-                    habits[side] = score
+                kept = (pair for each in surveys if each.new.side == side for pair in each.habits())
+                if habit := score_of_habits(new.study, side, kept):
+                    habits[side] = habit
     except LimitError as error:
         if not is_out_of_time(error):
             raise
@@ -195,6 +194,11 @@ class _Survey:
 
 def _play_words(stance: Stance) -> str:
     if stance.is_guarded:
-        return odds_words(stance.mix)
+        shares = {option: round(100 * share) for option, share in stance.mix.items() if share >= 0.005}
+        return (
+            ", ".join(f"{option} ({share}%)" for option, share in shares.items())
+            if len(shares) > 1
+            else [*shares, *stance.mix][0]
+        )
     best = stance.best
     return in_a_row(best if len(best) <= _MOST_TIES else [*stance.mix, "an option as good"], "or")

@@ -10,14 +10,16 @@ from pipwise.comparisons.blocks import Block, blocks_text
 from pipwise.comparisons.change_words import change_blocks
 from pipwise.comparisons.changes import Change
 from pipwise.comparisons.entries import Entry, drafts_of, entries_of
-from pipwise.comparisons.lineups import Lineup, scored_lineup, with_replays
+from pipwise.comparisons.lineups import Lineup, scored_lineup, with_paces, with_replays
 from pipwise.comparisons.outcome_words import outcome_blocks
+from pipwise.comparisons.pace_words import pace_blocks
 from pipwise.comparisons.score_words import score_blocks
 from pipwise.comparisons.scores import Effort
 from pipwise.errors import PipwiseError
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
 from pipwise.limits import Limits, Progress, current_limits, limited
+from pipwise.paces.results import PaceFigures
 from pipwise.plays.chance import as_seed
 from pipwise.render.display import Framed
 from pipwise.render.layout import Page
@@ -46,6 +48,8 @@ class Version:
     scores: tuple[float, ...] | None = field(repr=False)
     params: dict[str, Any] = field(repr=False)
     outcomes: dict[Any, float] = field(repr=False)
+    pace: PaceFigures | None = field(repr=False)
+    """What `pace` gives. None for dice notation, or if it could not be measured."""
     changes: list[Change] | None = field(repr=False)
     """Where best play is not as in the first version, the most often met first. None if that is not known."""
 
@@ -115,12 +119,13 @@ def effort_of(
 
 
 def lineup_of(entries: Sequence[Entry], effort: Effort) -> Lineup:
-    return with_replays(scored_lineup(entries, effort), effort)
+    return with_replays(with_paces(scored_lineup(entries, effort), effort), effort)
 
 
 def lineup_blocks(lineup: Lineup, every_row: bool = False) -> list[Block]:
     """The title is that of the first block."""
-    blocks = [*score_blocks(lineup), *outcome_blocks(lineup, every_row), *change_blocks(lineup, every_row)]
+    blocks = [*score_blocks(lineup), *outcome_blocks(lineup, every_row), *pace_blocks(lineup)]
+    blocks += change_blocks(lineup, every_row)
     return [each for each in blocks if each.title or each.lines or each.rows]
 
 
@@ -144,5 +149,6 @@ def version_at(lineup: Lineup, at: int) -> Version:
         scores=tuple(scored.scores) if scored.question.aim.sides else None,
         params=dict(scored.question.values),
         outcomes=outcomes,
+        pace=pace if isinstance(pace := lineup.paces[at], PaceFigures) else None,
         changes=[] if replay is None else None if replay.trouble else replay.changes,
     )

@@ -8,6 +8,7 @@ from pipwise.comparisons.changes import ChoiceChanges, Replay
 from pipwise.comparisons.comparison import version_at
 from pipwise.comparisons.lineups import Lineup
 from pipwise.comparisons.score_words import caution_lines, measure_of
+from pipwise.paces.results import pace_data
 from pipwise.render.data import plain, table_data
 from pipwise.render.table import View
 
@@ -43,9 +44,14 @@ def _version(lineup: Lineup, at: int, every_row: bool) -> dict[str, Any]:
         **(seats if version.scores else {}),
         "unresolved": float(scored.table.unresolved),
         **table_data(scored.table, View(), False),
+        "pace": version.pace and _without_curves(pace_data(version.pace)),
         "changes": changes and [plain(asdict(each)) for each in changes],
         "choices": _choices(lineup.replays[at]),
     }
+
+
+def _without_curves(pace: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in pace.items() if key != "curves"}
 
 
 def _choices(replay: Replay | None) -> list[dict[str, Any]]:
@@ -58,7 +64,7 @@ def _choices(replay: Replay | None) -> list[dict[str, Any]]:
             "matched": choice.matched,
             "changed": sum(each.visits for each in choice.changes),
             "changes": len(choice.changes),
-            "habit_score": replay.habits.get(choice.side) if replay else None,
+            "habit_score": replay.habits[choice.side].score if replay and choice.side in replay.habits else None,
         }
 
     return list(map(told, replay.choices)) if replay else []

@@ -1,9 +1,10 @@
-"""A situation as plain facts, each a number or some words, which mean the same whichever file they come from."""
+"""A situation as plain facts: numbers, bools and words, which mean the same whichever file they come from."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pipwise.language.labels import is_record, naming
 from pipwise.language.outcomes import fields_of
 from pipwise.render.bars import words
 from pipwise.strategy.census import MISSING, Column, Menu, Situations, is_number
@@ -36,9 +37,11 @@ def _facts(name: str, value: Any, is_by_seat: bool, depth: int) -> Iterator[tupl
         for own, item in zip(names, value, strict=True):
             yield from (fact for fact in _facts(own, item, False, depth + 1) if fact[0] != f"{own}.name")
     elif isinstance(value, list | tuple) and (is_by_seat or any(map(fields_of, value))):
+        if not any(map(fields_of, value)):  # In the other version it may be just a list, of any length.
+            yield name, words(value)
         for at, item in enumerate(value):
             yield from _facts(f"{name}[{at}]", item, False, depth + 1)
-    elif is_number(value) and value == value:
+    elif isinstance(value, bool) or (is_number(value) and value == value):
         yield name, value
     elif not is_tangled(value):
         yield name, words(value)
@@ -53,8 +56,8 @@ def option_words(menu: Menu) -> Sequence[str]:
 
 
 def _name_of(value: Any) -> str:
-    name = (fields_of(value) or {}).get("name")
-    return name if isinstance(name, str) else ""
+    named = naming(value) if is_record(value) else None
+    return named[1] if named else ""
 
 
 def _numbered(names: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Sums up many situations in a few conditions that a designer can read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,9 +9,10 @@ import numpy as np
 from pipwise.comparisons.playbooks import Page
 from pipwise.errors import in_a_row
 from pipwise.render.bars import words
-from pipwise.strategy.census import MISSING, Column, Ints, Mask, combined
+from pipwise.strategy.census import MISSING, Column, Ints, Mask, combined, is_number
 from pipwise.strategy.rows import fold
 from pipwise.strategy.variables import LINE, PROMPT
+from pipwise.strategy.wording.terms import Term
 
 if TYPE_CHECKING:
     from pipwise.comparisons.changes import Change
@@ -32,6 +33,8 @@ class Group(NamedTuple):
     cost: float | None
     """The average over its situations."""
     size: int
+    terms: list[Term]
+    """Those that `when` uses."""
     is_certain: bool
 
 
@@ -55,7 +58,9 @@ def groups_of(page: Page, changes: Mapping[int, tuple["Change", str, str]]) -> l
         first, before, after = found[0]
         visits = sum(change.visits for change, *_ in found)
         cost = None if first.cost is None else sum(each.visits * (each.cost or 0) for each, *_ in found) / visits
-        groups.append(Group(_when(columns, members), before, after, visits, cost, len(found), first.is_certain))
+        conditions = {page.vocabulary.term(name): (columns[name].values, span) for name, span in _box(columns, members)}
+        when = _all_of([condition(term, *span) for term, span in conditions.items()])
+        groups.append(Group(when, before, after, visits, cost, len(found), list(conditions), first.is_certain))
         if not (left := left - len(found)):
             break
     return sorted(groups, key=lambda group: -round(group.visits, 12))
@@ -70,7 +75,7 @@ def _telling(columns: dict[str, Column], size: int) -> dict[str, Column]:
     """Without those that do not vary or that repeat another, and without the line and the prompt if that can be."""
     kept: dict[bytes, str] = {}
     for name in sorted(columns, key=lambda name: (name in (LINE, PROMPT), len(name))):
-        if len((column := columns[name]).values) > 1:
+        if len((column := columns[name]).values) > 1 and f"{name}[0]" not in columns:
             firsts = np.unique(column.codes, return_index=True)[1]
             kept.setdefault(firsts[column.codes].tobytes(), name)
     found = {name: column for name, column in columns.items() if name in kept.values()}
@@ -81,7 +86,7 @@ def _telling(columns: dict[str, Column], size: int) -> dict[str, Column]:
     return found
 
 
-def _when(columns: dict[str, Column], members: Ints) -> str:
+def _box(columns: dict[str, Column], members: Ints) -> list[tuple[str, Mask]]:
     """The conditions that the members meet, less each one that the others make needless."""
     allowed = {name: _span(column, column.codes[members]) for name, column in columns.items()}
     outside = {name: ~allowed[name][column.codes] for name, column in columns.items()}
@@ -90,7 +95,11 @@ def _when(columns: dict[str, Column], members: Ints) -> str:
         if not (outside[name] & (misses == 1)).any():
             misses = misses - outside[name]
             del allowed[name]
-    return in_a_row([condition(name, columns[name].values, allowed[name]) for name in allowed]) or "always"
+    return list(allowed.items())
+
+
+def _all_of(conditions: list[str]) -> str:
+    return ("; " if any("," in each for each in conditions) else ", ").join(conditions) or "always"
 
 
 def _span(column: Column, codes: Ints) -> Mask:
@@ -99,28 +108,34 @@ def _span(column: Column, codes: Ints) -> Mask:
     return allowed
 
 
-def condition(name: str, values: Sequence[Any], allowed: Mask) -> str:
-    """Says that a fact has one of the allowed values."""
+def condition(term: Term, values: list[Any], allowed: Mask) -> str:
+    """Says that a fact has one of the allowed values, which go from the lowest up."""
     places = np.flatnonzero(allowed).tolist()
-    told = ["unset" if values[at] is MISSING else words(values[at]) for at in places]
-    is_a_run = Column(list(values), np.zeros(0, int)).numeric and places[-1] - places[0] == len(places) - 1
-    if len(told) > 1 and is_a_run:
+    if len(places) == 1 and values[places[0]] is not MISSING:
+        return term.having(values[places[0]])
+    if places[1:] and all(map(is_number, values)) and places[-1] - places[0] == len(places) - 1:
+        low, high = words(values[places[0]]), words(values[places[-1]])
         if allowed[0] != allowed[-1]:
-            return f"{name} is {told[-1]} or less" if allowed[0] else f"{name} is {told[0]} or more"
-        return f"{name} is {told[0]} {'to' if told[2:] else 'or'} {told[-1]}"
-    if len(told) > _MOST_NAMED:
-        others = np.flatnonzero(~allowed).tolist()
-        if 0 < len(others) <= _MOST_NAMED:
-            return condition(name, values, ~allowed).replace(f"{name} is ", f"{name} is not ", 1)
-        told = [*told[:_MOST_NAMED], f"one of {len(told) - _MOST_NAMED:,} more"]
-    return f"{name} is {' or '.join(told)}"
+            return f"{term.words} is {high} or less" if allowed[0] else f"{term.words} is {low} or more"
+        return f"{term.words} is {low} {'to' if places[2:] else 'or'} {high}"
+    others = np.flatnonzero(~allowed).tolist()
+    if len(places) > _MOST_NAMED and 0 < len(others) <= _MOST_NAMED:
+        return f"{term.words} is not {_any_of([values[at] for at in others])}"
+    return f"{term.words} is {_any_of([values[at] for at in places])}"
 
 
-def peculiarity(page: Page, rows: Ints, elsewhere: Mapping[str, Sequence[Any]]) -> str:
+def _any_of(values: list[Any]) -> str:
+    told = ["unset" if value is MISSING else words(value) for value in values]
+    told = [f"({each})" for each in told] if any("," in each or " or " in each for each in told) else told
+    rest = [f"one of {len(told) - _MOST_NAMED:,} more"] if len(told) > _MOST_NAMED + 1 else told[_MOST_NAMED:]
+    return in_a_row(told[:_MOST_NAMED] + rest, "or")
+
+
+def peculiarity(page: Page, rows: Ints, elsewhere: Mapping[str, list[Any]]) -> str:
     """What sets these situations apart, if it is that one fact has values that it never has `elsewhere`."""
     for name, values in elsewhere.items() if len(rows) else ():
-        column, known = page.facts[name], set(values)
-        is_odd = np.array([value not in known for value in column.values])
-        if name not in (LINE, PROMPT) and is_odd[column.codes[rows]].all():
-            return condition(name, column.values, is_odd)
+        own, known = _among(page.facts[name], rows).values, set(values)
+        if name not in (LINE, PROMPT) and known.isdisjoint(own):
+            every = Column.of([*own, *values], np.zeros(0, int)).values
+            return condition(page.vocabulary.term(name), every, np.array([each not in known for each in every]))
     return ""

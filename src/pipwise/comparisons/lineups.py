@@ -5,13 +5,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pipwise.api.budget import Budget, is_out_of_time, reason
+from pipwise.api.good_play import GoodPlay, Schooling
+from pipwise.api.loader import NotationRule
 from pipwise.comparisons.changes import Replay, replay_of
 from pipwise.comparisons.differences import Difference, differences
 from pipwise.comparisons.entries import Entry, labels_of, twin_of
 from pipwise.comparisons.playbooks import Playbook, playbook_of
 from pipwise.comparisons.scores import Effort, Scored, score_all
 from pipwise.errors import LimitError, PipwiseError
+from pipwise.paces.pace import pace_question
+from pipwise.paces.results import PaceFigures
 
+_PACE_SHARE = 0.5
 _MOST_STATES = 3_000_000
 """Of a version whose situations are to be read."""
 
@@ -27,6 +32,8 @@ class Lineup(NamedTuple):
     seed: int
     replays: Sequence[Replay | None] = ()
     """None for the first, and where there is no best play to compare."""
+    paces: Sequence[PaceFigures | str | None] = ()
+    """Text says why one is not known. Dice notation has none."""
 
     @property
     def letters(self) -> list[str]:
@@ -54,6 +61,24 @@ def scored_lineup(entries: Sequence[Entry], effort: Effort) -> Lineup:
     return Lineup(scored, *labels_of(entries), [[], *(differences(first, each) for each in later)], effort.seed)
 
 
+def with_paces(lineup: Lineup, effort: Effort) -> Lineup:
+    return lineup._replace(paces=[_pace(each, effort) for each in lineup.scored])
+
+
+def _pace(scored: Scored, effort: Effort) -> PaceFigures | str | None:
+    """The solver or the player that gave the score plays here too."""
+    question, progress = scored.question, effort.saying(f"Measuring the pace of {scored.entry.letter}")
+    if isinstance(question.rule, NotationRule):
+        return None
+    if scored.solver:
+        question = replace(question, good=GoodPlay(frozenset(), Schooling(), solver=scored.solver))
+    n, seconds = effort.n and max(effort.n, 2), effort.seconds * _PACE_SHARE
+    try:
+        return pace_question(question, seconds=seconds, n=n, seed=effort.seed, limits=effort.limits, progress=progress)
+    except PipwiseError as error:
+        return reason(error)
+
+
 def with_replays(lineup: Lineup, effort: Effort) -> Lineup:
     first, *later = lineup.scored
     replays: list[Replay | None] = [None]
@@ -75,7 +100,7 @@ def _trouble(*pair: Scored) -> str:
             continue
         if each.question.good and not each.is_learnt:
             return f"{each.entry.letter} is left to good play"
-        if not each.is_solved:
+        if not each.solver:
             return f"{each.entry.letter} has only good play, which may err anywhere"
     return ""
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from pipwise.comparisons.playbooks import Page, Playbook
 from pipwise.language.policies import variable_names
-from pipwise.strategy.census import MISSING, Column, Floats, Ints, combined
+from pipwise.strategy.census import MISSING, Floats, Ints, combined
 from pipwise.strategy.variables import LINE, PROMPT
 
-_MOST_RENAMINGS = 200
+_MOST_RENAMINGS, _MOST_TRIES = 200, 3
 _LIKE_VALUES = 0.5
 """Two names may be one variable if they share this much of their values."""
 _CLEAR_LEAD = 1.01
@@ -65,8 +65,8 @@ class Match:
         columns = self.old.facts[old], self.new.facts[new]
         values = [column.values for column in columns]
         if old == LINE and not self._is_one_rule:  # Lines move as a file is edited, but keep their order.
-            values = [_ranks(each) for each in values] if len(values[0]) == len(values[1]) else [values[0], []]
-            values[1] = values[1] or [object() for _ in columns[1].values]
+            is_alike = len(values[0]) == len(values[1])
+            values = [_ranks(each) if is_alike else [object() for _ in each] for each in values]
         places = {value: at for at, value in enumerate(dict.fromkeys([*values[0], *values[1]]))}
         codes = [
             np.array([places[value] for value in own])[each.codes] for own, each in zip(values, columns, strict=True)
@@ -102,19 +102,21 @@ class Match:
         return [link for names, link in near[0].items() if all(names in way for way in near)]
 
     def _overlap(self, links: Sequence[Link]) -> float:
-        """How much of best play the versions share, if situations are matched by these."""
+        """How much the versions share if they are matched by these: of best play, and of all their situations."""
         old, new = self._keys(links)
         size = len(old) + len(new)
         shares = [np.bincount(keys, _shares(page.visits), size) for keys, page in ((old, self.old), (new, self.new))]
-        return float(np.minimum(*shares).sum())
+        return float(np.minimum(*shares).sum() + np.isin(new, old).mean())
 
     def _without_the_implied(self, links: list[Link]) -> tuple[list[Link], list[Link]]:
         """Leave out each fact that tells no situations apart, if it stands in the way of a match."""
-        whole, kept = self._counts(links), links
-        for link in sorted(links, key=_readiness_to_go):
-            rest = [each for each in kept if each is not link]
-            if self._counts(rest)[:2] == whole[:2]:
-                kept = rest
+        whole = self._counts(links)
+        if whole[2] == min(whole[:2]):
+            return links, []
+        order = sorted(links, key=_readiness_to_go)
+        spare = [link for link in order if self._counts(_without(links, link))[:2] == whole[:2]]
+        tries = [self._fewest(links, [first, *spare]) for first in spare[:_MOST_TRIES]]
+        kept = max(tries, key=self._overlap, default=links)
         most, implied = self._counts(kept), []
         if most == whole:
             return links, []
@@ -125,10 +127,22 @@ class Match:
                 implied.append(link)
         return kept, implied
 
+    def _fewest(self, links: list[Link], spare: list[Link]) -> list[Link]:
+        """Without each of the `spare` ones in turn, so long as as many situations are told apart."""
+        sizes = self._counts(links)[:2]
+        for link in spare:
+            if self._counts(rest := _without(links, link))[:2] == sizes:
+                links = rest
+        return links
+
     def _counts(self, links: Sequence[Link]) -> tuple[int, int, int]:
         """How many different keys the old version has, and the new, and both."""
         old, new = map(np.unique, self._keys(links))
         return len(old), len(new), len(np.intersect1d(old, new, assume_unique=True))
+
+
+def _without(links: list[Link], link: Link) -> list[Link]:
+    return [each for each in links if each is not link]
 
 
 def _readiness_to_go(link: Link) -> tuple[bool, float, int]:
@@ -150,11 +164,10 @@ def _pairings(likely: list[list[Link]], made: list[Link]) -> Iterator[list[Link]
 
 
 def _unlinked(page: Page, linked: set[str]) -> list[str]:
-    return [name for name, column in page.facts.items() if name not in {*linked, LINE, PROMPT} and _is_telling(column)]
-
-
-def _is_telling(column: Column) -> bool:
-    return len(column.values) > 1
+    """The facts that vary, and that are neither among the `linked` nor an item of one."""
+    known = {*linked, LINE, PROMPT}
+    varying = (name for name, column in page.facts.items() if len(column.values) > 1)
+    return [name for name in varying if name not in known and name.rpartition("[")[0] not in known]
 
 
 def _ranks(lines: list[Any]) -> list[Any]:

@@ -58,7 +58,9 @@ def _names(tables: list[Table], every_row: bool) -> list[Row]:
     chances: dict[str, list[list[Figure]]] = {}
     for at, table in enumerate(tables):
         for outcome, chance in zip(table.outcomes, table.chances, strict=True):
-            cells = outcome_cells(table, outcome)
+            cells = (
+                outcome_cells(table, outcome) if table.is_of_flags else list(map(outcome_text, table.cells(outcome)))
+            )
             if table.fields and not table.is_of_flags:
                 cells = [f"{head} {cell}" for head, cell in zip(outcome_heads(table), cells, strict=True)]
             chances.setdefault(", ".join(cells), [[] for _ in tables])[at].append(chance)

@@ -1,6 +1,6 @@
 """Best play in one version: each choice, with all its situations."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from pipwise.strategy.census import Floats, Situations
 from pipwise.strategy.listings import Listing
 from pipwise.strategy.study import Study, studied
 from pipwise.strategy.tables import listing_of
+from pipwise.strategy.wording.vocabulary import Vocabulary
 
 MOST_SITUATIONS = 50_000
 """Of one side. Past this, only the likeliest are read."""
@@ -31,6 +32,10 @@ class Page:
         self.options = {option for menu in self._menus for option in menu}
         self._listing, self._found = listing, found
         self.stance = cache(self._stance)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.at(self._listing.study.solver.question.rule, self._found)
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -13,7 +13,7 @@ import numpy as np
 from pipwise.api.good_play import SECONDS, GoodPlay, Schooling
 from pipwise.api.intervals import interval_for, too_large
 from pipwise.api.loader import NotationRule
-from pipwise.api.plays import terms_of, with_player
+from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
 from pipwise.api.reports.seats import named_sides
 from pipwise.api.result import Result, equilibrium_notes_of
@@ -76,8 +76,8 @@ class Scored:
     """None if it was sampled."""
     plays: Floats | None = None
     """If it was: a row of scores for each play."""
-    is_solved: bool = True
-    """Whether its best play is known."""
+    solver: Solver | None = None
+    """If its best play is known."""
 
     @property
     def error(self) -> float | None:
@@ -118,6 +118,7 @@ def _solved_or_ready(entry: Entry, effort: Effort) -> "Scored | _Sampler":
     question = entry.question
     if effort.n or question.good:
         return _Sampler(entry, effort, may_solve=True)
+    solver = None
     if isinstance(question.rule, NotationRule):
         result = solve_question(question, limits=effort.limits, progress=effort.progress)
     elif solver := _solver(entry, effort):
@@ -127,7 +128,8 @@ def _solved_or_ready(entry: Entry, effort: Effort) -> "Scored | _Sampler":
     scores = [float(each) for each in result.scores or [result.score]]
     table = Table(result.table, result.unresolved, sides=named_sides(question))
     has_score = any(scores) or not question.aim.all_worthless
-    return Scored(entry, question, scores, table, result.is_chance, has_score, result.has_choices, result.notes, result)
+    kinds = result.is_chance, has_score, result.has_choices
+    return Scored(entry, question, scores, table, *kinds, result.notes, result, solver=solver)
 
 
 def _solver(entry: Entry, effort: Effort) -> Solver | None:
@@ -163,13 +165,15 @@ class _Sampler:
         return CommonDice(terms, self._effort.seed)
 
     def _with_good_play(self, good: GoodPlay) -> CommonDice:
-        from pipwise.api.schools import may_have_secrets  # It brings in the learner.
+        from pipwise.api.schools import may_have_secrets, taught, with_learnt_player  # It brings in the learner.
 
         effort, self._is_ready = self._effort, True
         question = replace(self._question, good=replace(good, schooling=effort.schooling))
-        is_hopeless = not self._may_solve and not may_have_secrets(question)  # With secrets, a wider bound may do.
-        limits = replace(effort.limits, states=1) if is_hopeless else effort.limits
-        self._question = with_player(question, effort.seed, limits, effort.saying(f"Teaching {self._entry.letter}"))
+        terms = effort.seed, effort.limits, effort.saying(f"Teaching {self._entry.letter}")
+        if self._may_solve or may_have_secrets(question):  # With secrets, a wider bound may do.
+            self._question = taught(question, *terms)
+        else:
+            self._question = with_learnt_player(question, *terms, None, time.monotonic())
         return self._new_runner()
 
     def _get_ready(self) -> None:
@@ -230,5 +234,5 @@ class _Sampler:
             has_choices=runner.solved,
             notes=notes,
             plays=plays,
-            is_solved=self._solver is not None,
+            solver=self._solver,
         )

@@ -9,7 +9,8 @@ from pipwise.solvers.matrices import against_rows, solve_matrix
 NOISE = 1e-9
 """A loss below this share of the stakes may come from rounding."""
 
-_SAME_MIX = 0.005
+_SAME_MIX = 0.01
+"""Mixes count as the same unless some option's share differs by this much."""
 
 
 class Verdict(Enum):
