@@ -7,6 +7,7 @@ from pipwise.errors import PipwiseError
 
 CONFIDENCE = 0.95
 _NORMAL_QUANTILE = 1.959963984540054
+_MANY = 29
 
 
 def interval_for(
@@ -32,7 +33,21 @@ def _wilson(share: float, n: int, confidence: float) -> tuple[float, float]:
 def _student(mean: float, spread: float, n: int, confidence: float) -> tuple[float, float] | None:
     if n == 1:
         return None
-    from scipy.special import stdtrit
-
-    reach = float(stdtrit(n - 1, (1 + confidence) / 2)) * spread / math.sqrt(n)
+    reach = _student_quantile(n - 1, (1 + confidence) / 2) * spread / math.sqrt(n)
     return mean - reach, mean + reach
+
+
+def _student_quantile(freedom: int, share: float) -> float:
+    """From `_MANY` degrees of freedom on it is Fisher's series, so that a study which samples needs no scipy."""
+    if freedom < _MANY:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(freedom, share))
+    z = NormalDist().inv_cdf(share)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
