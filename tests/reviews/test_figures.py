@@ -125,7 +125,7 @@ def test_objects_without_names_are_told_apart():
     def armed():
         return choose("Sword", [Sword(1), Sword(2)]).bonus + roll("d6")
 
-    assert numbers(armed, "choice-value")[0]["fixed"]["option"] == "Sword #2"
+    assert numbers(armed, "choice-value")[0]["fixed"]["option"] == "Sword (bonus 2)"
 
 
 @rule

@@ -181,3 +181,13 @@ def test_with_no_choice_it_is_all_luck():
     assert finding.message.startswith("It is all luck") and (ladder(finding), costs(finding)) == ([approx(7)], {})
     assert finding.numbers["luck"] == approx(sqrt(35 / 6))
     assert skills("3")[None].numbers["verdict"] == "neither"
+
+
+def test_luck_is_sampled_where_secrets_are_scored_on_the_way():
+    @rule
+    def shell():
+        score(roll("d6"))
+        score(choose("Lift", [0, 1]) == roll([0, 0, 0, 1], seen_by=[]))
+
+    finding = skills(shell)[0]
+    assert finding.numbers["luck"] == approx(sqrt(35 / 12 + 3 / 16), rel=0.1) and "sampled plays" in finding.message

@@ -21,6 +21,8 @@ def review_command(
     The kinds are skill, choice-value, trade-off, never-best, not-monotone, mind-game, secret, bluff, foregone, ruling
     and length; and where each side has a score of its own, seat-advantage, kingmaker and out-of-the-running.
 
+    A rule that is too large to solve is sampled under good play instead. --policy good goes straight to that.
+
     \b
       pipwise review slay.fight
       pipwise review iron.check --only not-monotone --vary level

@@ -6,11 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipwise.api.budget import Budget, is_out_of_time
 from pipwise.api.question import Question
-from pipwise.api.solver import Solver
-from pipwise.errors import LimitError, PipwiseError, Remedy, suggest
-from pipwise.limits import Limits, Progress
+from pipwise.errors import PipwiseError, suggest
 from pipwise.reviews.choices import Record, choice_value
 from pipwise.reviews.foregone_results import foregone
 from pipwise.reviews.length import length
@@ -20,7 +17,7 @@ from pipwise.reviews.mindgames import mind_game, secret_picks
 from pipwise.reviews.options import Standings
 from pipwise.reviews.reversals import not_monotone
 from pipwise.reviews.rulings import ruling
-from pipwise.reviews.skills import skills
+from pipwise.reviews.skills import Skills
 from pipwise.reviews.subject import NOT_WITH_SEATS, Subject
 from pipwise.reviews.tradeoffs import trade_off, wanted_worths
 from pipwise.reviews.values import items_of
@@ -41,20 +38,10 @@ class Scope(NamedTuple):
     seconds: float | None = None
 
 
-def examine(
-    question: Question, scope: Scope, limits: Limits, progress: Progress | None
-) -> tuple[Subject, list[Measure]]:
-    """The solved rule and its measures, the weightiest first."""
-    only, vary, seconds = scope
-    _check_request(question, only, vary, seconds)
-    budget = Budget(min(seconds or limits.seconds, limits.seconds), limits, progress)
-    try:
-        subject = Subject(Solver(question, False, replace(limits, seconds=budget.seconds), progress), budget)
-    except LimitError as error:
-        if seconds and seconds < limits.seconds and is_out_of_time(error):
-            hint = Remedy.MORE_TIME() + ", or try smaller parameters."
-            raise LimitError(f"solving the rule takes more than the budget of {seconds:g} seconds", hint) from None
-        raise
+def examine(subject: Subject, scope: Scope) -> list[Measure]:
+    """The measures of a solved rule, the weightiest first."""
+    (only, vary, seconds), question, budget = scope, subject.question, subject.budget
+    limits = budget.limits
     budget.least = 2 * subject.seconds
     if not seconds:
         budget.seconds = min(limits.seconds, max(SECONDS, _SOLVES * budget.spent))
@@ -62,10 +49,11 @@ def examine(
         subject.skip([kind for kind in OF_SEATS if kind in only], "the sides", _NEEDS_SEATS)
     with np.errstate(invalid="ignore", over="ignore"):
         found = _Checks(subject, only or KINDS, vary or question.values).run()
-    return subject, sorted(_in_proportion(found), key=lambda measure: -measure.weight)
+    return sorted(_in_proportion(found), key=lambda measure: -measure.weight)
 
 
-def _check_request(question: Question, only: Collection[str], vary: Collection[str], seconds: float | None) -> None:
+def check_scope(question: Question, scope: Scope) -> None:
+    only, vary, seconds = scope
     for kind in only:
         if kind not in KINDS:
             raise PipwiseError(f"there is no kind of finding called {kind}", suggest(str(kind), KINDS, "kinds"))
@@ -114,10 +102,10 @@ class _Checks:
                 found.append(length(subject))
         if "choice-value" in self.kinds:
             found += [choice_value(subject, *each) for each in self.standings.items()]
-        if "skill" in self.kinds:
-            found += skills(subject, self.decisions)
+        skills = Skills(subject, self.decisions) if "skill" in self.kinds else None
         if "ruling" in self.kinds and (rulings := [each for each in self.parameters if each.about.ruling]):
             found += [ruling(subject, each) for each in rulings] if self._has_score("ruling") else []
+        found += skills.finished() if skills else []
         if "not-monotone" in self.kinds and self.parameters and self._has_score("not-monotone"):
             found += not_monotone(subject, self.parameters)
         return [measure for measure in found if measure]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
+from pipwise.api.good_play import GOOD, names_good_play
 from pipwise.api.loader import NotationRule, game_modules
 from pipwise.api.question import Question
 from pipwise.errors import PipwiseError
@@ -32,7 +33,10 @@ class Command(str):
 class Commands:
     """`target` is the rule as it was typed, if it was. `budget` is the time that was asked for, if any."""
 
-    def __init__(self, question: Question, target: str | None, limits: Limits, budget: float | None) -> None:
+    def __init__(
+        self, question: Question, target: str | None, limits: Limits, budget: float | None, is_sampled: bool
+    ) -> None:
+        self._is_sampled = is_sampled
         self._question, rule, goal = question, question.rule, question.aim.goal
         self._target = rule.reading.spelt_out if isinstance(rule, NotationRule) else target or _name_of(rule)
         self._budget = ["--budget", f"{budget:g}"] if budget else []
@@ -40,6 +44,9 @@ class Commands:
         self._flags += ["--goal", goal] if isinstance(goal, str) else []
         for side, policy in question.policies.items():
             self._flags += ["--policy", f"{side}:" * bool(side or question.aim.sides) + policy.name]
+        free = [side for side in range(question.aim.sides or 2) if side not in question.policies]
+        if is_sampled and free and names_good_play(rule, GOOD):  # It spares another try at solving.
+            self._flags += ["--policy", f"{free[0]}:" * bool(free[0]) + GOOD]
         self._flags += ["--tolerance", repr(question.tolerance)] if question.tolerance else []
         for name in (field.name for field in fields(limits)):
             if (amount := getattr(limits, name)) != getattr(Limits(), name):
@@ -47,6 +54,8 @@ class Commands:
 
     def showing(self, found: Measure) -> Command | None:
         """None if the question cannot be typed, as with a goal that is a function."""
+        if self._is_sampled:
+            return self._command("review", {}, ["--only", found.kind, *self._budget])
         if isinstance(found, Ruling):
             values = [found.value, *(each.value for each in found.alternatives)]
             odds = self._command("odds", {found.parameter: found.alternatives[0].value}, [])

@@ -148,6 +148,8 @@ class Skill(Measure):
     choices: list[SkillAt]
     """The dearest first."""
     gain_interval: tuple[float, float] | None = None
+    luck_n: int | None = None
+    """The number of plays, if luck alone is sampled."""
     figures: str = "bounded"
     """Or else "sampled", which then gives `n`, the plays of each kind, and `seed`."""
     n: int | None = None
@@ -270,6 +272,10 @@ class Foregone(OfScore):
     against: float
     """The chance of the opposite, which keeps its digits when `chance` is nearly 1."""
     whatever_is_chosen: bool
+    interval: tuple[float, float] | None = None
+    """If it is sampled, from `n` plays: a 95% interval for the score."""
+    n: int | None = None
+    seed: int | None = None
 
 
 class Alternative(NamedTuple):
@@ -317,6 +323,10 @@ class SeatAdvantage(Measure):
     """Between the best seat and the worst; 0 if they cannot be told apart."""
     best: list[int]
     worst: list[int]
+    intervals: list[tuple[float, float]] | None = None
+    """If the scores are sampled, from `n` plays: a 95% interval for each."""
+    n: int | None = None
+    seed: int | None = None
 
 
 class Share(NamedTuple):

@@ -1,7 +1,7 @@
 """Reviews a rule: the measures of its checks, as findings that a designer can read."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from itertools import groupby
@@ -23,11 +23,14 @@ from pipwise.render.data import plain
 from pipwise.render.display import Displayed
 from pipwise.render.figures import fine_percent, score_words, within
 from pipwise.render.layout import INDENT, Page, one_line, paragraphs
-from pipwise.reviews.checks import Scope, examine
+from pipwise.reviews.approaches import Unsolved, approached
+from pipwise.reviews.checks import Scope, check_scope, examine
 from pipwise.reviews.commands import Command, Commands
+from pipwise.reviews.courses import SEED
 from pipwise.reviews.measures import FAULT, Measure, Skill, Skipped
 from pipwise.reviews.sentences import Wording
 from pipwise.reviews.skill_tables import skill_lines, skill_tables
+from pipwise.reviews.subject import Subject
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,9 @@ class Review(Displayed):
     """The notes that are faults of the rule, and so are part of the text."""
     scores: list[float] | None = None
     """Where each side has a score of its own: that of each. `score` is then side 0's."""
+    interval: tuple[float, float] | None = None
+    """For a rule that was too large to solve: a 95% interval for the score, which is sampled from `n` plays."""
+    n: int | None = None
 
     def __str__(self) -> str:
         return review_text(self, Page())
@@ -88,7 +94,8 @@ def review(
     """What is wrong with a rule, and how its choices, rulings and length measure up.
 
     `only` names the kinds of finding to look for, and `vary` the parameters to try other values of; both default to
-    all. `budget` is in seconds. The rest is as for `solve`.
+    all. `budget` is in seconds. The rest is as for `solve`. A rule that is too large to solve is sampled instead,
+    under good play.
     """
     with limited(limits):
         question, limits = pose(rule, params, goal, policy, tolerance=tolerance), current_limits()
@@ -101,14 +108,20 @@ def review_question(
     question: Question, target: str | None, scope: Scope, limits: Limits, progress: Progress | None
 ) -> Review:
     """`review`, for a question that has been posed. `target` is the rule as it was typed, if it was."""
-    title, names = heading(question), [name_meant(str(name), question.values) or str(name) for name in scope.vary]
-    subject, measures = examine(question, scope._replace(vary=names), limits, progress)
-    result = subject.result
-    wording, commands = Wording(subject), Commands(question, target, limits, scope.seconds)
-    findings = [
+    scope = scope._replace(vary=[name_meant(str(name), question.values) or str(name) for name in scope.vary])
+    check_scope(question, scope)
+    title, approach = heading(question), approached(question, scope.seconds, limits, progress)
+    commands = Commands(question, target, limits, scope.seconds, isinstance(approach, Unsolved))
+    if isinstance(approach, Unsolved):
+        return _sampled(approach, title, scope, commands)
+    return _solved(approach, title, scope, commands)
+
+
+def _findings(measures: list[Measure], message: Callable[[Measure], str], commands: Commands) -> list[Finding]:
+    return [
         Finding(
             each.kind,
-            wording.message(each),
+            message(each),
             each.weight >= FAULT,
             round(each.weight, 3),
             commands.showing(each),
@@ -116,6 +129,36 @@ def review_question(
         )
         for each in measures
     ]
+
+
+def _sampled(unsolved: Unsolved, title: list[str], scope: Scope, commands: Commands) -> Review:
+    from pipwise.reviews.sampled_checks import SampledChecks
+    from pipwise.reviews.sampled_words import SampledWording
+    from pipwise.reviews.samples import Sample
+
+    sample = Sample(unsolved.question, unsolved.budget)
+    checks = SampledChecks(sample, scope.only, scope.vary)
+    measures, wording, question = checks.run(), SampledWording(sample), sample.question
+    means, slips = list(map(sample.score, range(question.aim.sides or 1))), mistyped(question.rule)
+    return Review(
+        findings=_findings(measures, wording.message, commands),
+        skipped=checks.skipped,
+        score=means[0].value,
+        error=None,
+        notes=slips,
+        opening=(title, wording.answer(unsolved.why)),
+        is_chance=sample.is_chance,
+        slips=slips,
+        scores=[each.value for each in means] if question.aim.sides else None,
+        interval=means[0].interval,
+        n=sample.n,
+    )
+
+
+def _solved(subject: Subject, title: list[str], scope: Scope, commands: Commands) -> Review:
+    measures, question, result = examine(subject, scope), subject.question, subject.result
+    wording = Wording(subject)
+    findings = _findings(measures, wording.message, commands)
     figure = wording.score(subject.score)
     if result.is_chance and not subject.seats:
         chances = [each.numbers for each in findings if each.numbers.get("about") == "success"]
@@ -156,13 +199,16 @@ def review_data(reviewed: Review) -> dict[str, Any]:
         "score": reviewed.score,
         **({"scores": reviewed.scores} if reviewed.scores else {}),
         "error": reviewed.error,
+        **({"figures": "sampled", "interval": reviewed.interval, "n": reviewed.n, "seed": SEED} if reviewed.n else {}),
         "notes": reviewed.notes,
     }
 
 
 def review_text(reviewed: Review, page: Page) -> str:
     """The problems, then the other findings, then what was skipped."""
-    blocks = [*reviewed.opening, *map(page.wrap, reviewed.slips)]
+    title, answer = reviewed.opening
+    answer = [line for each in answer for line in page.wrap(each)] if reviewed.n else answer
+    blocks = [title, answer, *map(page.wrap, reviewed.slips)]
     if not reviewed.slips and not any(each.problem for each in reviewed.findings):
         blocks.append([f"No problem was found{' in what was checked' * bool(reviewed.skipped)}."])
     for problem, group in groupby(enumerate(reviewed.findings, 1), key=lambda pair: pair[1].problem):

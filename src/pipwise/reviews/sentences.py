@@ -12,7 +12,8 @@ from pipwise.reviews import measures as m
 from pipwise.reviews.length import LONGEST
 from pipwise.reviews.skill_words import skill_sentences
 from pipwise.reviews.subject import Subject
-from pipwise.reviews.voices import Voice, times_a_play
+from pipwise.reviews.verdicts import wants_low
+from pipwise.reviews.voices import Voice, name_words, times_a_play
 
 _MOST_NAMED = 4
 _MOST_POINTS = 10
@@ -45,12 +46,37 @@ def _sampled(found: m.Kingmaking | m.OutOfTheRunning, share: m.Share, whose: str
 
 
 def secret_words(name: str, place: str, seen_by: int | None) -> str:
+    name = name_words(name)
     return f'the face-down "{name}" ({place})' if seen_by is None else f'side {seen_by}\'s secret "{name}" ({place})'
 
 
 def situation_words(holding: list[str], after: list[str]) -> str:
     parts = [f"{word} {in_a_row(seen)}" for word, seen in (("holding", holding), ("after", after)) if seen]
     return ", ".join(parts) or "at one point"
+
+
+def length_sentences(found: m.Length) -> list[str]:
+    counts = {"roll": found.rolls, "choice": found.choices}
+    means = [_counted(count.mean, thing) if count.mean else f"no {thing}s" for thing, count in counts.items()]
+    lead = "Play is long: an" if found.weight >= m.FAULT else "An"
+    told = [f"{lead} average play takes {in_a_row(means)}."]
+    met = {thing: count for thing, count in counts.items() if count.mean}
+    longs = {thing: each.long for thing, each in met.items() if each.long is not None}
+    if longs and longs != {thing: round(each.mean, 9) for thing, each in met.items()}:
+        told.append(f"A long one takes {in_a_row([_counted(long, thing) for thing, long in longs.items()])}:")
+        told.append(f"{'each' if len(longs) > 1 else 'that'} is enough for 99 plays in 100.")
+    elif longs:
+        told.append("So does a long one.")
+    told += [f"Over 1 play in 100 takes more than {LONGEST:,} {thing}s." for thing in met if met[thing].long is None]
+    if found.n:
+        spans = [
+            f"{number(each.interval[0], 2)} to {number(each.interval[1], 2)} {thing}s" for thing, each in met.items()
+        ]
+        interval = f"; the 95% interval is {in_a_row(spans)}" * bool(spans)
+        if all(each.interval[0] == each.interval[1] for each in met.values()):
+            interval = ", all of the same length"
+        told.append(f"Sampled: {found.n:,} plays from seed {found.seed}{interval}.")
+    return told
 
 
 class Wording:
@@ -96,34 +122,33 @@ class Wording:
         blur = self._blur(0 in (found.gain_over_fixed, found.gain_over_random))
         if blur and self._subject.is_rough:
             level = habit if found.gain_over_fixed == 0 else "picking at random"
-            lead = f"At the choice {name}, {level} cannot be told from best play ({best})."
+            lead = f"At the choice {name}, {level} cannot be told from best play."
         elif min(found.gain_over_fixed or 0, found.gain_over_random or 0) < 0:
-            lead = f"At the choice {name}, a habit pays if the others know of it: best play gives {best}."
+            lead = f"At the choice {name}, a habit pays if the others know of it."
         elif found.gain_over_random == 0 and found.indifferent == 1:
             lead = f"The choice {name} makes no difference{to_it}{as_scored}: any option gives {best}."
             return [lead, *blur, self._arises(found)]
         elif found.gain_over_fixed == 0:
-            lead = f"The choice {name} needs no thought{as_scored}: {habit} is as good as best play ({best})."
+            lead = f"The choice {name} needs no thought{as_scored}: {habit} is as good as best play."
         elif found.gain_over_random == 0 and found.secret:
-            lead = f"The choice {name} is a pure guess: picking at random is as good as best play ({best})."
+            lead = f"The choice {name} is a pure guess: picking at random is as good as best play."
         elif found.gain_over_random == 0:
-            lead = f"The choice {name} needs no thought{as_scored}: picking at random is as good as best play ({best})."
+            lead = f"The choice {name} needs no thought{as_scored}: picking at random is as good as best play."
         elif found.weight >= m.FAULT:
-            lead = f"The choice {name} hardly rewards thought: best play gives {best}."
+            lead = f"The choice {name} hardly rewards thought."
         elif found.gain_over_fixed and found.every_fixed_tried:
-            lead = f"The choice {name} rewards thought: best play gives {best}."
+            lead = f"The choice {name} rewards thought."
         else:
-            lead = f"At the choice {name}, best play gives {best}."
+            lead = f"Here is what the choice {name} is worth."
         gains = []
         if found.gain_over_fixed and found.fixed_score is not None:
             which = "the best fixed option" + " of those tried" * (not found.every_fixed_tried)
             gains.append((found.gain_over_fixed, f"{habit} ({self.score(found.fixed_score)}, {which})"))
         if found.gain_over_random and found.random_score is not None:
             gains.append((found.gain_over_random, f"picking at random ({self.score(found.random_score)})"))
-        better = ", and ".join(
-            f"{self._gap(gain)} {'better' if gain > 0 else 'worse'} than {way}" for gain, way in gains
-        )
-        told = [lead, *[f"That is {better}."] * bool(gains), *blur]
+        better = ", and ".join(f"{self.voice.better(gain, found.side)} {way}" for gain, way in gains)
+        standing = self.voice.standing(found.side, self._subject.scores[self._subject.own(found.side)])
+        told = [lead, standing, *[f"That is {better}."] * bool(gains), *blur]
         if not found.fixed and found.every_fixed_tried:
             told.append("With any one option taken every time, play might never end.")
         return [*told, self._arises(found), *self._shares(found, to_it)]
@@ -152,7 +177,7 @@ class Wording:
         return told + [level] * bool(found.indifferent)
 
     def _trade_off(self, found: m.TradeOff) -> list[str]:
-        name, wants = self._choice(found), in_a_row(found.wants)
+        name, wants = self._choice(found), in_a_row(list(map(name_words, found.wants)))
         each = "both" if len(found.wants) == 2 else "all of them"
         if not found.share:
             return [f"The choice {name} is a choice in name only: one option is always best for {wants} at once."]
@@ -185,7 +210,7 @@ class Wording:
         told.append(f"{rival} is {'at least as good as' if first.ties else 'better than'} {names[0]}")
         told.append(f"in {where} where it is offered.")
         if first.loss:
-            told.append(f"Taking it once costs {self._gap(first.loss)} on average.")
+            told.append(self.voice.loss("it", first.loss, found.side))
         if self._subject.why_others:
             told.append("That may not hold in another equilibrium.")
         if self._subject.question.aim.function and not found.side and count <= _MOST_NAMED:
@@ -198,24 +223,29 @@ class Wording:
             what = f"{count:,} of the {found.among:,} options that it is offered, such as {in_a_row(names)}"
         told = [f"At {self._choice(found)}, the best play found never takes {what}."]
         if first.loss:
-            told.append(f"Taking {names[0]} once costs {self._gap(first.loss)} on average.")
+            told.append(self.voice.loss(names[0], first.loss, found.side))
         if first.ties:
             told.append("At times it does as well as any, so other play that is just as good may take it.")
         return [*told, "Situations that this play avoids are not counted."]
 
     def _secret(self, found: m.SecretWorth) -> list[str]:
         now, then, gap = self.score(self._subject.score), self.score(found.score), self._gap(found.gain)
-        gainer = f"side {int(found.gain < 0)}" if self._two_sides else "the player"
+        gainer = self.voice.who(int(found.gain < 0))
         moves = self._noun() + (f" would go from {now} to {then}" if found.gain else f" would still be {now}")
         blur = self._blur(not found.gain)
         if len(found.secrets) > 1:
+            blur += self.voice.aim(int(found.gain < 0)) if found.gain else []
             every = "both secrets" if len(found.secrets) == 2 else f"all {len(found.secrets)} secrets"
             return [f"If {every} were shown, {moves}" + f": {gainer} would gain {gap}" * bool(found.gain) + ".", *blur]
         name, keeper = secret_words(*found.secrets[0]), found.secrets[0].seen_by
         title = name[0].upper() + name[1:]
         if found.gain:
             lead = f"Seeing {name} would be worth {gap} to {gainer}"
-            return [f"{lead if keeper is None else f'{title} is worth {gap} to it'}: if it were shown, {moves}."]
+            lead = lead if keeper is None else f"{title} is worth {gap} to it"
+            return [
+                f"{lead}: if it were shown, {moves}.",
+                *self.voice.aim(int(found.gain < 0) if keeper is None else keeper),
+            ]
         if found.why_no_gain == "idle":
             here = " with these parameters" * bool(self._subject.question.values)
             return [f"{title} never matters to the score{here}: if it were shown, {moves}.", *blur]
@@ -258,103 +288,93 @@ class Wording:
             told.append(f"Mixing is needed only in {_counted(found.mixed_situations, 'situation')} that play avoids.")
         if found.seeing and all(each and not each.gain for each in found.seeing):
             return [*told, "Seeing the other side's pick would be worth nothing to either side."]
-        worths = [
-            f"{self._gap(each.gain)} to side {side} ({self._noun()} would be {self.score(each.score)})"
-            if each.gain
-            else f"nothing to side {side}"
-            for side, each in enumerate(found.seeing)
-            if each
-        ]
-        return told + [f"Seeing the other side's pick would be worth {', and '.join(worths)}."] * bool(worths)
+        for side, each in enumerate(found.seeing):
+            if each and each.gain:
+                moves = "rise" if each.score > self._subject.score else "fall"
+                told.append(f"Seeing the other's pick would be worth {self._gap(each.gain)} to side {side}:")
+                low = ", and that side wants it low" * wants_low(self._subject.question, side)
+                told.append(f"{self._noun()} would {moves} to {self.score(each.score)}{low}.")
+            elif each:
+                told.append(f"Seeing the other's pick would be worth nothing to side {side}.")
+        return told
 
     def _not_monotone(self, found: m.NotMonotone) -> list[str]:
-        name = found.parameter if found.item is None else f"item {found.item} of {found.parameter}"
+        words = name_words(found.parameter)
+        name = words if found.item is None else f"item {found.item} of {words}"
         (a, first), (b, second), (c, third) = ((show_value(each.value), self.score(each.score)) for each in found.turn)
         whom = f" side {found.side or 0}" * self._two_sides
         ways = ("helps", "hurts") if found.helps_first else ("hurts", "helps")
         moves = ("rises", "falls") if found.turn[1].score > found.turn[0].score else ("falls", "rises")
+        aim = self.voice.aim(found.side)
+        noun = "it" if aim else self._noun(found.side)
         told = [
             f"Raising {name} {ways[0]}{whom}, and then {ways[1]}.",
-            f"From {a} to {b} {self._noun(found.side)} {moves[0]} from {first} to {second},",
+            *aim,
+            f"From {a} to {b} {noun} {moves[0]} from {first} to {second},",
             f"but from {b} to {c} it {moves[1]} to {third}.",
         ]
         if 3 < len(found.points) <= _MOST_POINTS:
             values, scores = ([each[at] for each in found.points] for at in (0, 1))
             told.append(f"At {', '.join(map(show_value, values))} it is {', '.join(map(self.score, scores))}.")
-        return told
+        meaning = self._subject.question.rule.parameters[found.parameter].about.help
+        return told + [f'Here {words} means "{meaning}".'] * bool(meaning)
 
     def _foregone(self, found: m.Foregone) -> list[str]:
         has_choices = self._subject.result.has_choices
         played = (", whatever is chosen" if found.whatever_is_chosen else f" with {self._best_play}") * has_choices
         sure, whose = fine_percent(found.chance, found.against), f" for side {found.side}" * (found.side is not None)
         if found.about == "success":
-            clause = f'"{self.voice.measure}"' if '"' not in self.voice.measure else self.voice.measure
-            clause += whose
+            manner, when = ("certain", "always") if found.value else ("impossible", "never")
             if not found.against:
-                return [
-                    f"{clause} is {'certain: it always' if found.value else 'impossible: it never'} happens{played}."
-                ]
+                return [f"{self.voice.event(found.side, manner)}: it {when} happens{played}."]
             chance = sure if found.value else fine_percent(found.against, found.chance)
             played = f" with {self._best_play}" * has_choices
-            return [f"{clause} is nearly {'certain' if found.value else 'impossible'}: its chance is {chance}{played}."]
+            return [f"{self.voice.event(found.side, 'nearly ' + manner)}: the chance is {chance}{played}."]
         value = number(found.value) if found.about == "score" else label(found.value)
         if not found.chance:
             return [f'The outcome "{value}" is impossible: it never happens{played}.']
-        what = f'"{found.field}"' if found.field else f"The {found.about}{whose}"
+        what = f'"{name_words(found.field)}"' if found.field else f"The {found.about}{whose}"
         if not found.against:
             return [f"{what} is certain: it is always {value}{played}."]
         played = f" with {self._best_play}" * has_choices
         return [f"{what} is nearly certain: it is {value} in {sure} of plays{played}."]
 
     def _ruling(self, found: m.Ruling) -> list[str]:
+        """A ruling that has words of its own goes by them, and its name is given once, for whoever wants to set it."""
+        is_switch = isinstance(found.value, bool) and bool(found.help)
+
         def setting(value: Any) -> str:
-            return f"{found.parameter}={show_value(value)}"
+            if is_switch and isinstance(value, bool):
+                return "with it" if value else "without it"
+            return "with " + f"{found.parameter}=" * (not found.help) + show_value(value)
 
         now, noun = self._now(found.side), self._noun(found.side)
-        name = f"The ruling {setting(found.value)}" + f' ("{found.help}")' * bool(found.help)
+        name = f"The ruling {found.parameter}={show_value(found.value)}"
+        if found.help:
+            state = ("on" if found.value else "off") if is_switch else show_value(found.value)
+            name = f'The ruling "{found.help}" ({found.parameter}, now {state})'
         if all(each.shift == 0 for each in found.alternatives):
             others = " or ".join(setting(each.value) for each in found.alternatives)
             level = "makes no difference that can be told" if self._subject.is_rough else "makes no difference here"
             still = "every side scores the same as now" if self._subject.seats > 1 else f"{noun} is still {now}"
-            return [f"{name} {level}: with {others}, {still}.", *self._blur(True)]
+            return [f"{name} {level}: {others}, {still}.", *self._blur(True)]
         told = []
         for value, score, shift in found.alternatives[:_MOST_NAMED]:
+            other = capitalised(setting(value))
             if shift is None:
-                other = f"an average of {number(score)}" if self._is_chance else f"a chance of {percent(score)}"
-                told.append(f"With {setting(value)} the score measures something else, and is {other}.")
+                figure = f"an average of {number(score)}" if self._is_chance else f"a chance of {percent(score)}"
+                told.append(f"{other} the score measures something else, and is {figure}.")
             elif told:
-                told.append(f"With {setting(value)} it is {self.score(score)}.")
+                told.append(f"{other} it is {self.score(score)}.")
             else:
-                told.append(f"With {setting(value)}, {noun} goes from {now} to {self.score(score)}.")
+                told.append(f"{other}, {noun} goes from {now} to {self.score(score)}.")
         shift = found.alternatives[0].shift
         told += ["No other side's moves further."] * bool(shift and self._subject.seats > 1)
+        told += self.voice.aim(found.side) if shift else []
         return [f"{name} moves the result by {self._gap(shift)}." if shift else f"{name} sets the aim.", *told]
 
     def _length(self, found: m.Length) -> list[str]:
-        counts = {"roll": found.rolls, "choice": found.choices}
-        means = [_counted(count.mean, thing) if count.mean else f"no {thing}s" for thing, count in counts.items()]
-        lead = "Play is long: an" if found.weight >= m.FAULT else "An"
-        told = [f"{lead} average play takes {in_a_row(means)}."]
-        met = {thing: count for thing, count in counts.items() if count.mean}
-        longs = {thing: each.long for thing, each in met.items() if each.long is not None}
-        if longs and longs != {thing: round(each.mean, 9) for thing, each in met.items()}:
-            told.append(f"A long one takes {in_a_row([_counted(long, thing) for thing, long in longs.items()])}:")
-            told.append(f"{'each' if len(longs) > 1 else 'that'} is enough for 99 plays in 100.")
-        elif longs:
-            told.append("So does a long one.")
-        told += [
-            f"Over 1 play in 100 takes more than {LONGEST:,} {thing}s." for thing in met if met[thing].long is None
-        ]
-        if found.n:
-            spans = [
-                f"{number(each.interval[0], 2)} to {number(each.interval[1], 2)} {thing}s"
-                for thing, each in met.items()
-            ]
-            interval = f"; the 95% interval is {in_a_row(spans)}" * bool(spans)
-            if all(each.interval[0] == each.interval[1] for each in met.values()):
-                interval = ", all of the same length"
-            told.append(f"Sampled: {found.n:,} plays from seed {found.seed}{interval}.")
-        return told
+        return length_sentences(found)
 
     def _seat_advantage(self, found: m.SeatAdvantage) -> list[str]:
         fair = self.score(found.fair_share)
@@ -393,6 +413,7 @@ class Wording:
             lots.append(_counted(more, "other"))
         told.append(f'In one play, side {example.side} picks at "{example.prompt}" between {in_a_row(lots)},')
         told.append(f"where the figures are each side's {'chance' if self._is_chance else 'score to come'}.")
+        told += ["Lower is better."] * self._subject.question.aim.minimize
         return [*told, f"It gets there by: {show_trail(example.after)}." if example.after else "That is at the start."]
 
     def _out_of_the_running(self, found: m.OutOfTheRunning) -> list[str]:

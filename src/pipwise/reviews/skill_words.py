@@ -27,6 +27,8 @@ def skill_sentences(found: Skill, voice: Voice) -> list[str]:
     lead = _LEADS.get(found.verdict or "", "")
     if lead and voice.has_rivals:
         lead = f"for side {found.side}, {lead}"
+    if lead and found.n:
+        lead = f"going by the sample, {lead}"
     told = [f"{capitalised(lead)}."] * bool(lead) + voice.aim(found.side)
     told += [*_ends(found, voice), *_against_luck(found, voice), *_choices(found, voice)]
     if found.side in voice.question.policies:
@@ -69,9 +71,14 @@ def _against_luck(found: Skill, voice: Voice) -> list[str]:
     skill = f"Skill, or what {top} gains over random play, is worth {_gap(found, voice, gain)}."
     if luck is None:
         return [skill]
+    if not luck and (n := found.n or found.luck_n):
+        return [skill, f"With {top}, all {n:,} sampled plays scored the same."]
     if not luck:
         return [skill, f"Luck has no part: with {top} the score is always the same."]
-    told = [skill, f"Luck, or how far one play typically strays from the average, is {_gap(found, voice, luck)}."]
+    size = _gap(found, voice, luck)
+    if found.luck_n:
+        size = f"about {voice.gap(float(f'{luck:.2g}'))}, going by {found.luck_n:,} sampled plays"
+    told = [skill, f"Luck, or how far one play typically strays from the average, is {size}."]
     if (plays := float(f"{(luck / gain) ** 2:.2g}")) >= 1.5:
         told.append(f"Skill catches up with luck over about {number(round(plays), 0)} plays.")
     return told

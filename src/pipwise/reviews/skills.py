@@ -3,9 +3,11 @@
 A choice is weighed as Jaffe and others (2012) weigh a feature: by taking it away from one side alone.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import Any, cast
 
 from pipwise.api.budget import reason
@@ -15,7 +17,7 @@ from pipwise.language.slips import Sloppy
 from pipwise.reviews import what_ifs
 from pipwise.reviews.choices import played_at_random
 from pipwise.reviews.habits import Slips
-from pipwise.reviews.luck import spread_of
+from pipwise.reviews.luck import Luck, luck_of
 from pipwise.reviews.measures import Rung, Skill, SkillAt, WhatIf
 from pipwise.reviews.menus import Decision, Menu
 from pipwise.reviews.subject import ENDLESS, TOO_LARGE, Subject
@@ -25,25 +27,45 @@ from pipwise.solvers.loops import EndlessError
 _STATUS, _SHARE = "Weighing skill against luck", 0.2
 
 
-def skills(subject: Subject, decisions: Sequence[Decision[Any]] | None) -> Iterator[Skill]:
-    """One for each side that chooses. `decisions` is None if they could not be read."""
-    sides, policies = sorted(subject.graph.sides), subject.question.policies
-    for side in sorted(set(policies).difference(sides)):
-        subject.skip(Skill.kind, f"side {side}", BY_POLICY)
-    if subject.has_score and not (sides or policies):
-        best = Rung(rung_name(None), 0.0, subject.score)
-        yield skill_of(None, wants_low(subject.question, 0), [best], [], 0.0, _luck(subject, 0))
-    ladders = [_Ladder(subject, side, decisions) for side in sides]
-    for slips in SLIPS:  # If the time runs out, each side has the rungs that matter most.
-        for ladder in ladders:
+class Skills:
+    """A ladder for each side that chooses. `decisions` is None if they could not be read.
+
+    Random play is solved at once. The rungs between can wait for checks that may find a fault.
+    """
+
+    def __init__(self, subject: Subject, decisions: Sequence[Decision[Any]] | None) -> None:
+        self._subject, sides = subject, subject.graph.sides
+        for side in sorted(set(subject.question.policies).difference(sides)):
+            subject.skip(Skill.kind, f"side {side}", BY_POLICY)
+        self._ladders = [_Ladder(subject, side, decisions) for side in sorted(sides)]
+        for ladder in self._ladders:
+            ladder.climb(SLIPS[0])
+
+    def finished(self) -> list[Skill]:
+        subject = self._subject
+        if subject.has_score and not (self._ladders or subject.question.policies):
+            return [_with_luck(subject, None, [], [], 0.0, _luck(subject, 0))]
+        for slips, ladder in product(SLIPS[1:], self._ladders):
             ladder.climb(slips)
-    yield from (ladder.finished() for ladder in ladders)
+        return [ladder.finished() for ladder in self._ladders]
 
 
-def _luck(subject: Subject, side: int) -> float | None:
-    with subject.trying(Skill.kind, "the size of the luck"), subject.budget.step(_STATUS, _SHARE):
-        spread = spread_of(subject, side)
-        return spread and (spread if spread > subject.doubt else 0.0)
+def _with_luck(
+    subject: Subject,
+    side: int | None,
+    ladder: list[Rung],
+    choices: list[SkillAt],
+    gain: float | None,
+    luck: Luck | None,
+) -> Skill:
+    best = Rung(rung_name(None if side is None else 0), 0.0, subject.scores[subject.own(side)])
+    found = skill_of(side, wants_low(subject.question, side), [*ladder, best], choices, gain, luck and luck.spread)
+    return replace(found, luck_n=luck and luck.n)
+
+
+def _luck(subject: Subject, side: int) -> Luck | None:
+    with subject.trying(Skill.kind, "the size of the luck"):
+        return luck_of(subject, side)
     return None
 
 
@@ -65,10 +87,7 @@ class _Ladder:
             self._choices = list(map(self._weighed, self._decisions))
 
     def finished(self) -> Skill:
-        subject, side = self._subject, self._side
-        best = Rung(rung_name(0), 0.0, subject.scores[subject.own(side)])
-        ladder, is_low = [*self._rungs, best], wants_low(subject.question, side)
-        return skill_of(side, is_low, ladder, self._choices, self._gain, self._luck)
+        return _with_luck(self._subject, self._side, self._rungs, self._choices, self._gain, self._luck)
 
     def _weighed(self, decision: Decision[Any]) -> SkillAt:
         played, why = self._tried(f"random play at {decision.name}", partial(played_at_random, self._subject, decision))

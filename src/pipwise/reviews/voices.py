@@ -6,6 +6,13 @@ from pipwise.errors import capitalised
 from pipwise.render.figures import number, percent
 from pipwise.reviews.verdicts import wants_low
 
+_CHANCE_THAT = "the chance that "
+
+
+def name_words(name: str) -> str:
+    """A name from the code as it would be said. Other text is left as it is."""
+    return " ".join(name.replace("_", " ").split()) or name if name.isidentifier() else name
+
 
 def times_a_play(arises: float) -> str:
     return "once a play" if number(arises, 2) == "1" else f"{number(arises, 2)} times a play"
@@ -49,14 +56,40 @@ class Voice:
 
     def aim(self, side: int | None) -> list[str]:
         """Which way a side pulls, if that is not what a reader would take for granted."""
-        if wants_low(self.question, side):
-            return [f"{capitalised(self.who(side))} wants to keep down {self.noun(side)}."]
-        is_opposed = side == 1 and not self.question.aim.sides
-        return [f"Side 1 wants to raise {self.noun(side)}, which side 0 wants to keep down."] * is_opposed
+        return [f"{wish}."] if (wish := self._wish(side)) else []
 
-    def better(self, gain: float, side: int | None) -> str:
-        """How a score that is better for the side by this much stands to the other."""
-        word = "better" if gain > 0 else "worse"
+    def _wish(self, side: int | None) -> str:
+        who, noun = capitalised(self.who(side)), self.noun(side)
+        if self.question.aim.sides:
+            noun = "its own" + noun.removeprefix(f"side {side or 0}'s")
         if wants_low(self.question, side):
-            word = f"{'lower' if gain > 0 else 'higher'}, and so {word},"
-        return f"{self.gap(gain)} {word}"
+            return f"{who} wants to keep down {noun}"
+        return f"{who} wants to raise {noun}" * (side == 1 and not self.question.aim.sides)
+
+    def standing(self, side: int, score: float) -> str:
+        """What best play gets for a side, and what that side is after."""
+        if wish := self._wish(side):
+            gets = "holds it to" if wants_low(self.question, side) else "gets it to"
+            return f"{wish}, and best play {gets} {self.score(score)}."
+        return f"With best play, {self.noun(side)} is {self.score(score)}."
+
+    def better(self, gain: float, side: int) -> str:
+        """How a score that is better for the side by this much stands to another. It is to follow `standing`."""
+        if not self._wish(side):
+            return f"{self.gap(gain)} {'better' if gain > 0 else 'worse'} than"
+        return f"{self.gap(gain)} {'lower' if (gain > 0) == wants_low(self.question, side) else 'higher'} than"
+
+    def loss(self, option: str, loss: float, side: int) -> str:
+        """What one poor pick does."""
+        if not self._wish(side):
+            return f"Taking {option} once costs {self.gap(loss)} on average."
+        moves = "raises" if wants_low(self.question, side) else "lowers"
+        return f"{self._wish(side)}, and taking {option} once {moves} that by {self.gap(loss)} on average."
+
+    def event(self, side: int | None, manner: str) -> str:
+        """A clause that says how likely the thing that scores is, such as "nearly certain"."""
+        noun = self.noun(side)
+        if noun.startswith(_CHANCE_THAT):
+            return f"It is {manner} that {noun.removeprefix(_CHANCE_THAT)}"
+        told = self.measure if '"' in self.measure else f'"{self.measure}"'
+        return told + f" for side {side}" * (side is not None) + f" is {manner}"

@@ -197,6 +197,12 @@ class _Evidence:
 
     def _seat_advantage(self, found: dict[str, Any]) -> list[list[str]]:
         rows = [[f"side {side}", self._worth(score)] for side, score in enumerate(found["scores"])]
+        if found["intervals"]:
+            spans = [" to ".join(map(self._worth, each)) for each in found["intervals"]]
+            return [
+                ["seat", self._noun, "95% interval"],
+                *([*row, span] for row, span in zip(rows, spans, strict=True)),
+            ]
         return [["seat", self._noun], *rows, ["a fair share", self._worth(found["fair_share"])]]
 
     def _kingmaker(self, found: dict[str, Any]) -> list[list[str]]:
