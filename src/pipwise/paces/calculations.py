@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -16,6 +17,7 @@ from pipwise.paces.ledgers import Entry, Ledger
 from pipwise.paces.measures import BEHIND, SLACK, SURE, Curve, Figure, Spread, Tension, Winners, curve_of, spread_of
 from pipwise.paces.rounds import Coverage
 from pipwise.paces.verdicts import Verdict
+from pipwise.solvers.precision import solve_within_bounds
 
 _DIGITS = 12
 
@@ -26,11 +28,23 @@ def spread_on(course: Course, counts: Ints, at_first: int = 0) -> Spread:
     return spread_of(_figure(at_first + course.chain.mean(counts)), chances)
 
 
+def bounded_spread_on(course: Course, nodes: Flags) -> Spread:
+    """Of the visits to these nodes, on a course that leaves out no play. Its interval is a true bound on the mean."""
+    graph, counts = course.graph, course.leaving(nodes)
+    if not counts.any():
+        return spread_on(course, counts)
+    labels = (np.asarray(graph.labels) + len(graph.meanings) * counts).tolist()
+    meanings = [*graph.meanings, *((chance, 1) for chance, _ in graph.meanings)]
+    solution = solve_within_bounds(replace(graph, labels=labels, meanings=meanings))
+    mean, error = solution.values[0], solution.errors[0]
+    return spread_of(Figure(mean, (mean - error, mean + error)), course.chain.distribution(counts))
+
+
 class Accounts:
     """What a ledger finds along each edge of a course. Use the ledger's `kept` to make it."""
 
     def __init__(self, course: Course, ledger: Ledger) -> None:
-        self.course, self.first = course, ledger.first()
+        self.course, self.ties, self.first = course, course.guide.ties, ledger.first()
         self.gains: list[Exact] = []
         self.coverage = Coverage()
         self._edges: dict[Mark, list[int]] = defaultdict(list, {mark: [] for mark in self.first.marks})
@@ -45,7 +59,8 @@ class Accounts:
             self.gains.append(entry.gain)
         for node in np.flatnonzero(course.rolls | course.choices).tolist():
             self.coverage.add(ledger.around(positions[node]), chain.visits.item(node))
-        self.worths = {end: ledger.worth(positions[end]) for end in course.ends}
+        self.outcomes = {end: ledger.outcome(positions[end]) for end in course.ends}
+        self.worths = {end: course.guide.explorer.aim.worth(outcome) for end, outcome in self.outcomes.items()}
         self.uses_score = bool(self.first.gain) or any(self.gains)
 
     def _counts(self, mark: Mark) -> Ints:
@@ -61,35 +76,18 @@ class Accounts:
 
 
 class Contest:
-    """The course, with each side's chance of winning at each node.
+    """The course, as far as it bears on who wins.
 
-    Who wins may hang on what has been scored so far, so a node is one of the course's together with that total.
+    That may hang on what has been scored so far. If so, a node is one of the course's together with that total.
     """
 
-    def __init__(self, accounts: Accounts, most: int) -> None:
-        self._accounts, course = accounts, accounts.course
-        self.walk = Walk[tuple[int, Exact]]((0, accounts.first.gain), course.watch)
-        self._ratios = [chance.as_integer_ratio() for chance, _ in course.graph.meanings]
-        self._ends = accounts.worths
-        self.is_found = self.walk.grow(self._moves, most, accounts.uses_score)
-        """False if the totals make it too large."""
-
-    def _moves(self, key: tuple[int, Exact]) -> Iterator[tuple[tuple[int, Exact], int, int]] | None:
-        (node, total), graph, gains = key, self._accounts.course.graph, self._accounts.gains
-        if not (edges := graph.edges(node)) and node not in self._ends:
-            return None
-        return (((graph.targets[at], total + gains[at]), *self._ratios[graph.labels[at]]) for at in edges)
-
-    @cached_property
-    def scores(self) -> dict[int, Any]:
-        """That of each end."""
-        keys = self.walk.keys
-        return {end: keys[end][1] + self._ends[keys[end][0]] for end in self.walk.ends}
-
-    @cached_property
-    def counted(self) -> Flags:
-        course = self._accounts.course
-        return (course.rolls | course.choices)[[node for node, _ in self.walk.keys]]
+    def __init__(self, accounts: Accounts, totals: Walk[tuple[int, Exact]] | None) -> None:
+        course = accounts.course
+        self.walk: Walk[Any] = totals or course
+        keys = totals.keys if totals else [(node, 0) for node in range(course.graph.size)]
+        self.nodes = {key: node for node, key in enumerate(keys)}
+        self.scores: dict[int, Any] = {end: keys[end][1] + accounts.worths[keys[end][0]] for end in self.walk.ends}
+        self.counted: Flags = (course.rolls | course.choices)[[node for node, _ in keys]]
 
     def prospects(self, winners: Callable[[Any], Winners]) -> dict[Winners, Floats]:
         """The chance of each result, at each node."""
@@ -97,6 +95,28 @@ class Contest:
         for end, score in self.scores.items():
             ends[winners(score)].append(end)
         return {result: chain.to_come(np.bincount(own, minlength=chain.size) > 0) for result, own in ends.items()}
+
+
+def contest_on(accounts: Accounts, most: int) -> Contest | None:
+    """None if the totals would take more than so many steps."""
+    if not accounts.uses_score:
+        return Contest(accounts, None)
+    graph, gains = accounts.course.graph, accounts.gains
+    ratios = [chance.as_integer_ratio() for chance, _ in graph.meanings]
+
+    def moves(key: tuple[int, Exact]) -> Iterator[tuple[tuple[int, Exact], int, int]] | None:
+        node, total = key
+        if not (edges := graph.edges(node)) and node not in accounts.worths:
+            return None
+        return (((graph.targets[at], total + gains[at]), *ratios[graph.labels[at]]) for at in edges)
+
+    totals = Walk((0, accounts.first.gain), accounts.course.watch)
+    return Contest(accounts, totals) if totals.grow(moves, most, True) else None
+
+
+def are_decided(chances: Floats) -> Flags:
+    """For each row of the sides' chances, whether play is all but decided."""
+    return np.asarray((np.maximum(chances, 1 - chances) >= SURE - SLACK).all(axis=1))
 
 
 def chances_by_side(prospects: dict[Winners, Floats], sides: int) -> Floats:
@@ -120,9 +140,8 @@ def tension_on(contest: Contest, verdict: Verdict, is_seated: bool, seed: int, p
     comeback = 0.0
     for winners, own in prospects.items():
         comeback += float(chain.arrivals(np.asarray(behind[:, list(winners)].any(axis=1))) @ own)
-    decided = np.max(list(prospects.values()), axis=0) >= SURE - SLACK
     remaining = chain.to_come(contest.counted)
-    left = chain.arrivals(decided) @ remaining
+    left = chain.arrivals(are_decided(chances)) @ remaining
     random = Random(seed)
     curves = [_sample_curve(contest, chances, verdict, is_seated, random) for _ in range(plays)]
     figures = comeback, *_changes_of_lead(chain, leaders_of(chances)), left, left / (remaining[0] or 1)

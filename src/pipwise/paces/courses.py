@@ -86,25 +86,25 @@ class Course(Walk[Situation]):
         self.picks: list[Picks] = []
         self.has_cut_dice = False
         """Whether the tail was cut off an exploding die. As in play, such a die is rolled again."""
-        self._counted: list[tuple[bool, bool]] = []
+        self.counted: list[tuple[bool, bool]] = []
 
     def moves(self, situation: Situation) -> Iterable[tuple[Situation, int, int]] | None:
         guide = self.guide
         if (position := guide.position(situation)).is_over:
-            self._counted.append((False, False))
+            self.counted.append((False, False))
             return ()
         pause = guide.machine.pause(position)
-        self._counted.append(counted_as(pause))
+        self.counted.append(counted_as(pause))
         if (answers := guide.answers(situation, pause)) is None:
             return None
-        if self._counted[-1][0] and (kept := sum(ways for _, ways, _ in answers)) < answers[0][2]:
+        if self.counted[-1][0] and (kept := sum(ways for _, ways, _ in answers)) < answers[0][2]:
             self.has_cut_dice, answers = True, [(picks, ways, kept) for picks, ways, _ in answers]
         self.picks += [picks for picks, _, _ in answers]
         return ((guide.after(situation, picks), ways, total) for picks, ways, total in answers)
 
     def _flags(self, at: int) -> Flags:
         flags = np.zeros(self.graph.size, bool)
-        flags[: len(self._counted)] = [each[at] for each in self._counted]
+        flags[: len(self.counted)] = [each[at] for each in self.counted]
         return flags
 
     @property

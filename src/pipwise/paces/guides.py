@@ -30,6 +30,11 @@ def counted_as(pause: Pause) -> tuple[bool, bool]:
     return not isinstance(pause, Handful) or pause.size > 0, False
 
 
+def has_tie(advice: list[Advice]) -> bool:
+    """Whether best play passes over an option that is just as good."""
+    return any(each.best and not each.chance for each in advice)
+
+
 class Guide:
     """For a rule with no secrets, whose situations are its positions. Use it while its `machine` is running."""
 
@@ -38,7 +43,7 @@ class Guide:
         self.machine = self.explorer.machine
         self.cursor = StrategyCursor(solver)
         self.ties: dict[str, None] = {}
-        """The prompts at which best play has passed over an option that is just as good."""
+        """The prompts at which best play has met a tie."""
 
     def first(self) -> Situation:
         return self.machine.first()
@@ -61,7 +66,7 @@ class Guide:
             advice = self._advice(situation, choice.side) if None in shares else []
             if advice is None:
                 return None
-            if any(each.best and not each.chance for each in advice):
+            if has_tie(advice):
                 self.ties[choice.prompt] = None
             mix = _whole(filled(shares, {at: each.chance for at, each in enumerate(advice) if each.chance > 0}))
             answers = [((*picks, at), chance * share) for picks, chance in answers for at, share in mix.items()]

@@ -14,15 +14,11 @@ from pipwise.paces.chains import Floats
 from pipwise.paces.courses import Course
 from pipwise.paces.guides import Guide, Situation
 from pipwise.paces.ledgers import Entry
-from pipwise.paces.measures import SURE
 from pipwise.paces.samples import Played
 from pipwise.paces.verdicts import Verdict
 
-Hope = tuple[Sequence[float], float]
-"""Each side's chance of winning, and the chance of the likeliest result."""
-
-Hopes = Callable[[Played, list[Entry]], dict[int, Hope]]
-"""Gives those at a play's pauses, by their place. The entries are those that lead to each pause, and to the end."""
+Hopes = Callable[[Played, list[Entry]], dict[int, Sequence[float]]]
+"""Gives each side's chance at a play's pauses, by their place. The entries lead to each pause, and to the end."""
 
 
 def _situations(guide: Guide) -> Callable[[Played], list[Situation]]:
@@ -38,16 +34,16 @@ def _situations(guide: Guide) -> Callable[[Played], list[Situation]]:
 
 
 def from_contest(course: Course, contest: Contest, verdict: Verdict) -> Hopes:
-    prospects, along = contest.prospects(verdict.winners), _situations(course.guide)
-    chances, likeliest = chances_by_side(prospects, verdict.sides).tolist(), np.max(list(prospects.values()), axis=0)
+    chances = chances_by_side(contest.prospects(verdict.winners), verdict.sides).tolist()
+    along = _situations(course.guide)
 
-    def hopes(played: Played, entries: list[Entry]) -> dict[int, Hope]:
+    def hopes(played: Played, entries: list[Entry]) -> dict[int, Sequence[float]]:
         with blaming("the rule"), course.guide.machine.running():
             situations, total, found = along(played), cast(Any, 0), {}
         for at, situation in enumerate(situations):
             total += entries[at].gain
-            if (node := contest.walk.nodes.get((course.nodes.get(situation, -1), total))) is not None:
-                found[at] = chances[node], likeliest.item(node)
+            if (node := contest.nodes.get((course.nodes.get(situation, -1), total))) is not None:
+                found[at] = chances[node]
         return found
 
     return hopes
@@ -73,10 +69,10 @@ def from_solver(guide: Guide) -> Hopes:
         return np.array([solution.value_to(node, side) for side in range(aim.sides or 1)], float)
 
     @cache
-    def hope(position: Position) -> Hope:
-        return _hope((value(position) + aim.minimize).tolist())
+    def hope(position: Position) -> list[float]:
+        return _for_all((value(position) + aim.minimize).tolist())
 
-    def hopes(played: Played, entries: list[Entry]) -> dict[int, Hope]:
+    def hopes(played: Played, entries: list[Entry]) -> dict[int, Sequence[float]]:
         with blaming("the rule"), guide.machine.running():
             return {at: hope(guide.position(situation)) for at, situation in enumerate(along(played))}
 
@@ -86,22 +82,13 @@ def from_solver(guide: Guide) -> Hopes:
 def from_guesses(minimize: bool) -> Hopes:
     """A learnt player judges a play only where it has a choice."""
 
-    def hopes(played: Played, entries: list[Entry]) -> dict[int, Hope]:
+    def hopes(played: Played, entries: list[Entry]) -> dict[int, Sequence[float]]:
         chances = {at: min(1.0, max(0.0, guess)) for at, guess in played.guesses.items()}
-        return {at: _hope([1 - chance if minimize else chance]) for at, chance in chances.items()}
+        return {at: _for_all([1 - chance if minimize else chance]) for at, chance in chances.items()}
 
     return hopes
 
 
-def _hope(chances: list[float]) -> Hope:
-    """From side 0's chance alone, or from each side's.
-
-    The likeliest result is known only if it is near to sure, and then as far as the sides' chances bound it from below.
-    """
-    if len(chances) == 1:
-        return [chances[0], 1 - chances[0]], max(chances[0], 1 - chances[0])
-    losses = [chance for chance in chances if chance < SURE]
-    doubts = [1 - chance for chance in chances if chance >= SURE]
-    if len(doubts) == 1 and abs(sum(chances) - 1) < 1e-9:
-        return chances, 1 - doubts[0]
-    return chances, 1 - sum(doubts) - sum(losses)
+def _for_all(chances: list[float]) -> list[float]:
+    """From side 0's chance alone, or from each side's."""
+    return chances if chances[1:] else [chances[0], 1 - chances[0]]

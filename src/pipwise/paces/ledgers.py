@@ -125,8 +125,8 @@ class Ledger:
             marks = (*(mark for mark in marks if not mark.line), *(loop for loop in loops if loop in around))
         return Entry(position, marks, self._machine.gain if self._question.aim.counts_score_calls else 0)
 
-    def worth(self, end: Position) -> Exact:
-        return self._question.aim.worth(self._machine.outcome(end))
+    def outcome(self, end: Position) -> Any:
+        return self._machine.outcome(end)
 
     def around(self, position: Position) -> tuple[Mark, ...]:
         """The rules and loops that a pause lies in, the outermost first."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 BEHIND = 0.25
 """A winner whose chance was below this has made a comeback."""
 SURE = 0.95
-"""A play is all but decided once one result is this likely."""
+"""A play is all but decided once each side is this sure of winning, or of not winning."""
 SLACK = 1e-9
 """Chances that are no further apart than this are equal, so that rounding decides nothing."""
 
@@ -59,7 +59,7 @@ class Tension(NamedTuple):
     lead_changed: Figure
     """The chance that this happens at all."""
     left: Figure
-    """The rolls and choices of a play that come after one result first becomes `SURE`."""
+    """The rolls and choices of a play that come after it is first all but decided."""
     share_left: Figure
     """Those, as a share of all rolls and choices."""
     start: list[float]

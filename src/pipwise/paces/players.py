@@ -29,9 +29,12 @@ def player_for(question: Question, seed: int, budget: Budget) -> tuple[Question,
         if solver := _solved(each, budget, 0.8 if good.player else _SOLVING_SHARE / len(tries)):
             return each, solver
     limits = budget.begin("Learning to play")
-    schooling = Schooling(_LEARNING_SHARE * limits.seconds, good.schooling.plays)
+    seconds = _LEARNING_SHARE * limits.seconds
+    schooling = Schooling(seconds, good.schooling.plays)
     asked = replace(question, good=replace(good, schooling=schooling, player=None))
-    return with_learnt_player(asked, seed, budget.limits, budget.progress, None, monotonic()), None
+    return with_learnt_player(
+        asked, seed, replace(limits, seconds=limits.seconds - seconds), budget.progress, None, monotonic()
+    ), None
 
 
 def _solved(question: Question, budget: Budget, share: float) -> Solver | None:

@@ -3,79 +3,109 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
-from math import pi, sqrt, tan
+from math import inf, pi, sqrt, tan
 from statistics import NormalDist
+from time import monotonic
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipwise.api.budget import OUT_OF_TIME, Budget, is_out_of_time
+from pipwise.api.budget import is_out_of_time
 from pipwise.api.intervals import CONFIDENCE, interval_for
 from pipwise.api.question import Question
 from pipwise.errors import LimitError
 from pipwise.language.advice import Advice, Cursor
-from pipwise.language.pauses import Pause, Picks
-from pipwise.limits import past_limit
-from pipwise.paces.guides import counted_as
+from pipwise.language.pauses import Choice, Pause, Picks
+from pipwise.limits import Limits, Progress
+from pipwise.paces.guides import counted_as, has_tie
 from pipwise.paces.measures import Figure, Spread, spread_of
 from pipwise.plays.runner import Runner, Terms
+
+_ROUND_NUMBERS = (200, 500, 1000, 2000, 5000)
+_PLAYING_SHARE = 0.85
+"""The rest of the time is for adding up."""
 
 
 class Played(NamedTuple):
     history: list[tuple[Pause, Picks]]
     counted: list[tuple[bool, bool]]
     """For each pause, whether it is a roll and whether it is a choice."""
+    outcome: Any
     score: Any
     guesses: dict[int, float]
     """For the pauses at which the strategy was asked, by their place: what it took the score to come to be."""
+    ties: dict[str, None]
+    """As for a `Guide`."""
+
+    @property
+    def length(self) -> tuple[int, int]:
+        """Its rolls, and its choices."""
+        return sum(is_roll for is_roll, _ in self.counted), sum(is_choice for _, is_choice in self.counted)
 
 
 class Enough(NamedTuple):
-    """Sampling stops at so many `plays`, or once there are the `fewest` at so many `pauses`, or in time."""
+    """Sampling stops at so many `plays`. Once there are the `fewest`, `pauses` or `seconds` stop it too."""
 
     fewest: int
     plays: int
-    pauses: float
+    pauses: float = inf
+    seconds: float = inf
+
+    def are_made(self, plays: int, pauses: int, seconds: float) -> bool:
+        """The clock has a say only at round numbers, so that a seed mostly gives the same plays again."""
+        is_late = plays in _ROUND_NUMBERS and 2 * seconds > self.seconds
+        return plays >= self.plays or (plays >= self.fewest and (pauses >= self.pauses or is_late))
 
 
 class _Recorder(Runner):
     def __init__(self, terms: Terms) -> None:
         super().__init__(terms)
-        self.guesses: dict[int, float] = {}
         self.solved = True
+        self._guesses: dict[int, float] = {}
+        self._ties: dict[str, None] = {}
+
+    def played(self) -> Played:
+        self._guesses, self._ties = {}, {}
+        outcome = self.run()
+        counted = [counted_as(pause) for pause, _ in self.history]
+        return Played(self.history, counted, outcome, self.total, self._guesses, self._ties)
+
+    def pick(self, choice: Choice) -> int:
+        self._prompt = choice.prompt
+        return super().pick(choice)
 
     def advice(self, side: int) -> list[Advice]:
         advice = super().advice(side)
-        self.guesses[len(self.history)] = sum(float(each.chance * (each.worth or 0)) for each in advice)
+        self._guesses[len(self.history)] = sum(float(each.chance * (each.worth or 0)) for each in advice)
+        if has_tie(advice):
+            self._ties[self._prompt] = None
         return advice
 
 
 def sample_plays(
-    question: Question, cursor: Cursor, seed: int, enough: Enough, budget: Budget, note: Callable[[Played], None]
-) -> int:
-    """Give each play to `note`, until there are enough or the budget is nearly spent. It gives their number."""
-    limits = budget.begin("Playing the rule")
-    runner = _Recorder(
-        Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, budget.progress)
-    )
+    question: Question,
+    cursor: Cursor,
+    seed: int,
+    enough: Enough,
+    limits: Limits,
+    progress: Progress,
+    note: Callable[[Played], None],
+) -> None:
+    """Give each play to `note`, until there are enough or the limit on time is near."""
+    runner = _Recorder(Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, progress))
     runner.random.seed(seed)
-    outside, until, plays, pauses = copy_context(), budget.spent + 0.9 * limits.seconds, 0, 0
+    outside, began, plays, pauses = copy_context(), monotonic(), 0, 0
     try:
         with runner.running():
-            while plays < enough.plays and (plays < enough.fewest or pauses < enough.pauses) and budget.spent < until:
-                runner.guesses = {}
-                runner.run()
-                counted = [counted_as(pause) for pause, _ in runner.history]
-                outside.run(note, Played(runner.history, counted, runner.total, runner.guesses))
-                plays, pauses = plays + 1, pauses + len(counted)
+            while (spent := monotonic() - began) < _PLAYING_SHARE * limits.seconds:
+                if enough.are_made(plays, pauses, spent):
+                    break
+                played = runner.played()
+                outside.run(note, played)
+                plays, pauses = plays + 1, pauses + len(played.history)
     except LimitError as error:
         if not is_out_of_time(error):
             raise
-    return plays
-
-
-def too_few_plays(advice: str = "") -> LimitError:
-    return past_limit(OUT_OF_TIME, "seconds", advice)
 
 
 def sampled_spread(counts: Sequence[int]) -> Spread:

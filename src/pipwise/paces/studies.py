@@ -1,28 +1,27 @@
 """Works out the pace of one question: by calculation where that fits the time, and otherwise from plays."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cached_property
-from math import inf
 from typing import Any, NamedTuple
 
-from pipwise.api.budget import Budget, is_out_of_time
+from pipwise.api.budget import Budget
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, manner
 from pipwise.api.result import Result, equilibrium_notes_of
 from pipwise.api.schools import good_cursor, may_have_secrets
+from pipwise.api.solver import Solver
 from pipwise.api.typos import mistyped
 from pipwise.errors import LimitError, Remedy, in_a_row
 from pipwise.language.seats import by_side
 from pipwise.limits import Watch, watched
 from pipwise.machine.lessons import Relearn
-from pipwise.paces.calculations import Accounts, Contest, spread_on, tension_on
+from pipwise.paces.calculations import Accounts, Contest, contest_on, spread_on, tension_on
 from pipwise.paces.courses import followed
 from pipwise.paces.guides import guide_for
 from pipwise.paces.hopes import Hopes, from_contest, from_guesses, from_solver
 from pipwise.paces.ledgers import Ledger
-from pipwise.paces.measures import BEHIND, SLACK, SURE, Spread, Tension
+from pipwise.paces.measures import BEHIND, SLACK, Spread, Tension
 from pipwise.paces.players import player_for
 from pipwise.paces.results import PaceFigures
 from pipwise.paces.rounds import name_of, named, round_words
@@ -35,8 +34,9 @@ from pipwise.render.layout import one_line
 
 MOST_STEPS = 200_000
 """The most edges of a course that is calculated on."""
-_USUAL = Enough(fewest=400, plays=10_000, pauses=80_000)
-_FEWEST_PLAYS, _CURVES, _MOST_TIES = 20, 5, 3
+_FEWEST_PLAYS, _FEW_PLAYS, _USUAL_PLAYS = 20, 200, 10_000
+_FOLLOWING, _FOLLOWING_SHARE, _SAMPLING_SHARE = "Following best play", 0.6, 0.15
+_CURVES, _MOST_TIES = 5, 3
 
 _ONLOOKER = "The chances are those of an onlooker who sees every secret, so the players may feel otherwise."
 _GUESSED = (
@@ -63,54 +63,55 @@ class Study:
         self._guide = self._solver and guide_for(self._solver)
         self._ledger = Ledger(self._question)
         self._is_seated = question.aim.sides > 1
-        self._notes = mistyped(question.rule)
-        self._accounts: Accounts | None = None
-        self._contest: Contest | None = None
+        self._notes = [*mistyped(question.rule)]
+        self._scores: set[Any] = set()
+        """Those that best play can come to, if its course was followed."""
+        self._course_hopes: Hopes | None = None
 
     def pace(self) -> PaceFigures:
-        if self._solver:
-            self._solver.limits = self._budget.begin("Following best play")
-            self._notes = [*self._notes, *equilibrium_notes_of(self._solver)]
-        if self._solver and not (self._n and self._solvers_verdict):
-            with self._trying("Following best play", 0.6) as watch:
-                self._follow(watch)
-                if self._accounts and not self._n and (self._contest or not self._may_have_winner(self._accounts)):
-                    return self._calculated(self._accounts)
-        if self._accounts and not self._n and not self._contest:
-            with self._trying("Following best play", 0.6) as self._accounts.course.chain.watch:
-                return self._calculated(self._accounts)
-        return self._sampled()
-
-    @contextmanager
-    def _trying(self, status: str, share: float) -> Iterator[Watch]:
-        """The body is given up if it runs out of time or room."""
+        if not (solver := self._solver):
+            return self._sampled(self._hopes())
+        own = solver.limits, solver.progress  # It may be the caller's.
         try:
-            with watched(self._budget.begin(status, share), self._budget.progress) as watch:
-                yield watch
+            solver.limits, solver.progress = self._budget.begin(_FOLLOWING), self._budget.progress
+            return self._tried(solver) or self._sampled(self._hopes())
+        finally:
+            solver.limits, solver.progress = own
+
+    def _tried(self, solver: Solver) -> PaceFigures | None:
+        """None if plays must be sampled after all. What was found by then is kept for them."""
+        try:
+            self._notes += equilibrium_notes_of(solver)
+            if self._n and self._solvers_verdict:
+                return None
+            with watched(self._budget.begin(_FOLLOWING, _FOLLOWING_SHARE), self._budget.progress) as watch:
+                return self._followed(solver, watch)
         except LimitError as error:
-            if not (is_out_of_time(error) or error.limit in ("memory", "options")):
+            if error.limit not in ("seconds", "memory", "options"):
                 raise
         except Relearn:
             pass
+        return None
 
-    def _follow(self, watch: Watch) -> None:
-        assert self._solver
+    def _followed(self, solver: Solver, watch: Watch) -> PaceFigures | None:
         assert self._guide
-        if course := followed(self._solver, self._guide, MOST_STEPS, watch):
-            self._accounts = accounts = self._ledger.kept(lambda: Accounts(course, self._ledger))
-            if self._may_have_winner(accounts) and (contest := Contest(accounts, 2 * MOST_STEPS)).is_found:
-                self._contest = contest
+        if not (course := followed(solver, self._guide, MOST_STEPS, watch)):
+            return None
+        accounts = self._ledger.kept(lambda: Accounts(course, self._ledger))
+        contest = contest_on(accounts, 2 * MOST_STEPS) if self._may_have_winner(accounts) else None
+        self._scores = set(contest.scores.values() if contest else ())
+        verdict = self._verdict(set(), accounts.uses_score) if contest else None
+        if contest and verdict:
+            self._course_hopes = from_contest(course, contest, verdict)
+        return None if self._n else self._calculated(accounts, contest, verdict)
 
     def _may_have_winner(self, accounts: Accounts) -> bool:
         """A running total that only ever rises, or only falls, names no winner."""
         if not accounts.uses_score or self._is_seated:
             return True
-        amounts = {by_side(each, 1)[0] if self._question.aim.sides else each for each in self._amounts(accounts)}
-        return bool(min(amounts) < 0 < max(amounts))
-
-    @staticmethod
-    def _amounts(accounts: Accounts) -> set[Any]:
-        return {accounts.first.gain, *accounts.gains, *accounts.worths.values()}
+        amounts = {accounts.first.gain, *accounts.gains, *accounts.worths.values()}
+        amounts = {by_side(each, 1)[0] for each in amounts} if self._question.aim.sides else amounts
+        return min(amounts) < 0 < max(amounts)
 
     @cached_property
     def _solvers_scores(self) -> set[Any]:
@@ -124,32 +125,44 @@ class Study:
         """If the solver's values are the chances of winning."""
         if not (self._guide and self._result and self._solvers_scores) or self._guide.machine.hides:
             return None
-        verdict = verdict_for(self._question, self._solvers_scores, self._result.is_chance)
+        verdict = verdict_for(self._question, self._solvers_scores, self._result.is_chance, True)
         return verdict if verdict and verdict.is_score else None
 
     def _verdict(self, scores: set[Any], uses_score: bool) -> Verdict | None:
         is_chance = self._question.aim.all_yes_or_no and not uses_score
-        return verdict_for(self._question, scores | self._solvers_scores, is_chance)
+        return verdict_for(self._question, scores | self._scores | self._solvers_scores, is_chance, self._has_opponent)
 
-    def _calculated(self, accounts: Accounts) -> PaceFigures:
-        course, contest = accounts.course, self._contest
-        scores = set(contest.scores.values()) if contest else set()
-        if contest and (verdict := self._verdict(scores, accounts.uses_score)):
+    @property
+    def _has_opponent(self) -> bool:
+        question = self._question
+        if question.good and question.good.player:
+            return question.good.player.has_two_sides
+        return 1 in question.policies or bool(self._solver and 1 in self._solver.whole.explorer.graph.sides)
+
+    def _calculated(self, accounts: Accounts, contest: Contest | None, verdict: Verdict | None) -> PaceFigures:
+        course = accounts.course
+        if contest and verdict:
             drama = self._drama(tension_on(contest, verdict, self._is_seated, self._curve_seed, _CURVES), verdict)
         elif self._may_have_winner(accounts) and not contest:
-            drama = _Drama(None, f"the totals that the rule scores are too many to follow. {_SMALLER}")
+            drama = _Drama(None, "the totals that the rule can score are too many to follow. Try smaller parameters.")
         else:
-            drama = _Drama(None, why_no_winner(self._question, scores, accounts.uses_score))
+            ends = [(accounts.outcomes[end], accounts.worths[end], course.chain.visits[end]) for end in course.ends]
+            drama = _Drama(None, why_no_winner(self._question, ends, accounts.uses_score))
         rolls, choices = (spread_on(course, course.leaving(nodes)) for nodes in (course.rolls, course.choices))
         is_cut = course.has_cut_dice or not course.is_explored or (contest and not contest.walk.is_explored)
         cut = ", leaving out plays so long that they all but never happen" * bool(is_cut)
         return self._pace(accounts, rolls, choices, drama, f"Calculated{self._manner(choices)}{cut}.", None)
 
-    def _sampled(self) -> PaceFigures:
-        question, budget, hopes = self._question, self._budget, self._hopes()
+    def _sampled(self, hopes: Hopes | None) -> PaceFigures:
+        question, budget = self._question, self._budget
         cursor = self._guide.cursor if self._guide else good_cursor(question, budget.limits, None, for_show=False)
-        tally, enough = Tally(self._ledger, hopes), Enough(self._n, self._n, inf) if self._n else _USUAL
-        sample_plays(question, cursor, self._seed, enough, budget, tally.note)
+        usual = Enough(_FEW_PLAYS, _USUAL_PLAYS, seconds=budget.seconds * (_SAMPLING_SHARE if self._solver else 1))
+        tally, enough = Tally(self._ledger, hopes), Enough(self._n, self._n) if self._n else usual
+        try:
+            limits = budget.begin("Playing the rule")
+            sample_plays(question, cursor, self._seed, enough, limits, budget.progress, tally.note)
+        except Relearn:  # A play went where the solver's machine cannot follow. The cursor gets over that by itself.
+            return self._sampled(None)
         records = tally.records
         if len(records) < min(_FEWEST_PLAYS, enough.plays):
             error = LimitError(f"{budget.seconds:g} seconds are too few to measure the pace of this rule", _SMALLER)
@@ -157,10 +170,11 @@ class Study:
             raise error
         if len(records) < enough.fewest:
             self._notes.append(f"There was time for only {len(records):,} plays. More seconds would allow more.")
-        scores = {record.score for record in records} | set(self._contest.scores.values() if self._contest else ())
-        if not (verdict := self._verdict(scores, tally.uses_score)):
-            drama = _Drama(None, why_no_winner(question, scores, tally.uses_score))
-        elif hopes and (self._solver or (verdict.is_score and any(record.steps for record in records))):
+        are_told = self._solver or (not tally.uses_score and any(record.steps for record in records))
+        if not (verdict := self._verdict({record.score for record in records}, tally.uses_score)):
+            ends = [(record.outcome, record.score, 1.0) for record in records]
+            drama = _Drama(None, why_no_winner(question, ends, tally.uses_score))
+        elif hopes and are_told and (self._solver or verdict.is_score):
             drama = self._drama(tally.tension(verdict, self._is_seated, _CURVES), verdict)
         else:
             drama = _Drama(None, self._why_unknown(verdict))
@@ -171,15 +185,12 @@ class Study:
         return self._pace(tally, rolls, choices, drama, label, len(records))
 
     def _hopes(self) -> Hopes | None:
-        question, accounts, contest = self._question, self._accounts, self._contest
+        question = self._question
         if self._guide and self._solvers_verdict:
             return from_solver(self._guide)
-        if accounts and contest and (verdict := self._verdict(set(contest.scores.values()), accounts.uses_score)):
-            with self._trying("Following best play", 0.5) as contest.walk.chain.watch:
-                return from_contest(accounts.course, contest, verdict)
         if not (self._solver or self._is_seated or question.policies or may_have_secrets(question)):
             return from_guesses(question.aim.minimize)
-        return None
+        return self._course_hopes
 
     def _why_unknown(self, verdict: Verdict) -> str:
         cause = "the rule is too large to tell the chance of winning in mid-play."
@@ -189,11 +200,10 @@ class Study:
 
     def _drama(self, tension: Tension, verdict: Verdict) -> _Drama:
         words = [verdict.words]
-        if not self._guide or self._guide.machine.hides:
-            words.append(_ONLOOKER if self._guide else _GUESSED)
-        if max(tension.start) >= SURE - SLACK:
-            words.append("One side is all but sure to win from the start.")
-        elif low := [side for side, chance in enumerate(tension.start) if 0 < chance < BEHIND - SLACK]:
+        if not self._guide:
+            return _Drama(tension, f"{verdict.words} {_GUESSED}", verdict.followed + " (as the learnt player sees it)")
+        words += [_ONLOOKER] * self._guide.machine.hides
+        if low := [side for side, chance in enumerate(tension.start) if 0 < chance < BEHIND - SLACK]:
             told = in_a_row([f"side {side} at {percent(tension.start[side])}" for side in low])
             words.append(f"Any win by a side that starts below {BEHIND:.0%} is a comeback: here {told}.")
         return _Drama(tension, " ".join(words), verdict.followed)
@@ -229,13 +239,13 @@ class Study:
             tension=drama.tension,
             winning=drama.winning,
             followed=drama.followed,
-            notes=[*self._notes, *self._notes_on_ties()],
+            notes=[*self._notes, *self._notes_on_ties(counts.ties)],
         )
 
-    def _notes_on_ties(self) -> list[str]:
+    def _notes_on_ties(self, ties: Iterable[str]) -> list[str]:
         if self._solver and self._solver.whole.solved.solution.rounds and self._result and self._result.has_choices:
             return ["With secrets, other play may score just as well and have another pace."]
-        if not (self._guide and self._guide.ties):
+        if not (self._solver and ties):
             return []
-        prompts = in_a_row([f'"{one_line(prompt)}"' for prompt in self._guide.ties][:_MOST_TIES])
+        prompts = in_a_row([f'"{one_line(prompt)}"' for prompt in ties][:_MOST_TIES])
         return [f"Options sometimes tie at {prompts}. Other play scores just as well, and may have another pace."]

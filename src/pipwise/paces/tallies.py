@@ -1,17 +1,17 @@
 """Keeps what is needed of each sampled play, and makes the measures of pace from that."""
 
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pipwise.compiler.marks import Mark
-from pipwise.paces.calculations import leaders_of
+from pipwise.paces.calculations import are_decided, leaders_of
 from pipwise.paces.chains import Floats
 from pipwise.paces.hopes import Hopes
 from pipwise.paces.ledgers import Entry, Ledger
-from pipwise.paces.measures import BEHIND, SLACK, SURE, Curve, Figure, Spread, Tension, curve_of
+from pipwise.paces.measures import BEHIND, SLACK, Curve, Figure, Spread, Tension, curve_of
 from pipwise.paces.rounds import Coverage
 from pipwise.paces.samples import Played, sampled_chance, sampled_mean, sampled_ratio, sampled_spread
 from pipwise.paces.verdicts import Verdict
@@ -24,6 +24,7 @@ class _Record(NamedTuple):
     rolls: int
     choices: int
     marks: Counter[Mark]
+    outcome: Any
     score: Any
     chances: Floats
     """A row for each pause at which they are known."""
@@ -38,20 +39,21 @@ class Tally:
         self.records: list[_Record] = []
         self.coverage = Coverage()
         self.uses_score = False
+        self.ties: dict[str, None] = {}
 
     def note(self, played: Played) -> None:
         entries, arounds = self._ledger.kept(lambda: self._entries(played))
         made = [0, *accumulate(map(any, played.counted))]
         hopes = self._hopes(played, entries) if self._hopes else {}
         hopes = {at: hope for at, hope in hopes.items() if any(played.counted[at])}
-        decided = next((at for at, (_, likeliest) in hopes.items() if likeliest >= SURE - SLACK), -1)
-        rolls, choices = (sum(each[at] for each in played.counted) for at in (0, 1))
         marks = Counter(mark for entry in entries for mark in entry.marks)
-        chances, steps = np.array([each for each, _ in hopes.values()]), [made[at] for at in hopes]
+        chances, steps = np.array(list(hopes.values())), [made[at] for at in hopes]
+        left = made[-1] - min(compress(steps, are_decided(chances)), default=made[-1]) if steps else 0
         self.uses_score |= any(entry.gain for entry in entries)
+        self.ties |= played.ties
         for around in arounds:
             self.coverage.add(around)
-        self.records.append(_Record(rolls, choices, marks, played.score, chances, steps, made[-1] - made[decided]))
+        self.records.append(_Record(*played.length, marks, played.outcome, played.score, chances, steps, left))
 
     def _entries(self, played: Played) -> tuple[list[Entry], list[tuple[Mark, ...]]]:
         entries = [self._ledger.first()]

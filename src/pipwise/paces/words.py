@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from math import ceil, floor, log10
+from operator import itemgetter
 from typing import NamedTuple
 
-from pipwise.errors import capitalised
-from pipwise.paces.measures import BEHIND, LONGEST, SURE, Curve, Figure, Spread
+from pipwise.errors import capitalised, in_a_row
+from pipwise.paces.measures import BEHIND, LONGEST, SLACK, SURE, Curve, Figure, Spread
 from pipwise.paces.results import PaceFigures, spreads_of
 from pipwise.render.figures import number, percent
 from pipwise.render.layout import INDENT, Page, columns, paragraphs
@@ -13,6 +14,8 @@ from pipwise.render.seats import sides_words
 
 _LEVELS, _PLAIN_LEVELS = "▁▂▃▄▅▆▇█", "_.:-=+*#"
 _MOST_ROWS, _BAR, _LONGEST_LINE, _WIDEST_STEP = 12, 30, 60, 3
+_DRAGGING = 0.2
+"""If so much is left of a play that is all but decided, the answer says so."""
 _DEFINITIONS = {
     "rolls": "A roll is one throw or draw, however many dice or cards it has.",
     "choices": "A choice is one pick among two or more options, by any side; a reveal counts once.",
@@ -52,7 +55,7 @@ def tension_measures(pace: PaceFigures) -> list[Measure]:
         Measure(
             "Left once decided",
             f"{_chance_words(tension.share_left)} of the rolls and choices, or {mean_words(tension.left)} in a play",
-            f"These come after the play is all but decided, which is when one result first has a {SURE:.0%} chance.",
+            f"These come after a play is first all but decided, with each side {SURE:.0%} sure to win, or not to.",
         ),
     ]
 
@@ -65,10 +68,13 @@ def pace_answer(pace: PaceFigures) -> str:
     mean = number(spread.mean, _decimals(Figure(spread.mean, spread.interval)))
     told = f"A play takes {mean} {name.removesuffix('s') if mean == '1' else name}"
     told += "." if _is_fixed(spread) else f" on average, and usually {_typical_words(spread)}."
-    if pace.tension:
-        told += (
-            f" The winner comes from behind in {_percent(pace.tension.comeback.value, pace.tension.comeback)} of plays."
-        )
+    if not (tension := pace.tension):
+        return told
+    if tension.share_left.value > 1 - SLACK:
+        return f"{told} It is all but decided from the start."
+    told += f" The winner comes from behind in {_percent(tension.comeback.value, tension.comeback)} of plays."
+    if tension.share_left.value >= _DRAGGING:
+        told += f" Once the result is all but decided, {tension.share_left.value:.0%} of the play is still to go."
     return told
 
 
@@ -76,14 +82,23 @@ def winning_words(pace: PaceFigures) -> str:
     return pace.winning if pace.tension else "Leads and comebacks are not measured, since " + pace.winning
 
 
+def length_words(pace: PaceFigures) -> str:
+    """What goes under the measures of length."""
+    is_varied = not all(map(_is_fixed, spreads_of(pace).values()))
+    usually = '"Usually" leaves out the shortest tenth of plays, and the longest tenth. ' * is_varied
+    return (usually + repeat_words(pace)).strip()
+
+
 def repeat_words(pace: PaceFigures) -> str:
     """The calls and the passes of loops, but for the top rule's one call."""
-    repeats = list(pace.repeats.items())
-    told = [
-        f"{mean_words(figure)} {'calls of' if name in pace.calls else 'passes of the loop at'} {name}"
-        for name, figure in repeats[bool(repeats) and repeats[0][1].value == 1 :]
-    ]
-    return f"An average play has {'; '.join(told)}." * bool(told)
+    told = []
+    for at, (name, figure) in enumerate(pace.repeats.items()):
+        mean, is_call = mean_words(figure), name in pace.calls
+        nouns = ("call of", "calls of") if is_call else ("pass of the loop at", "passes of the loop at")
+        if (at or figure.value != 1) and (is_call or f" {name} " not in (pace.round or "")):
+            told.append((not is_call, f"{mean} {nouns[mean != '1']} {name}"))
+    listed = in_a_row([words for _, words in sorted(told, key=itemgetter(0))]) if told else ""
+    return f"An average play has {listed}." * bool(told)
 
 
 def curve_words(curve: Curve) -> str:
@@ -150,14 +165,12 @@ def grouped(spread: Spread, most: int) -> list[tuple[str, float]]:
 
 
 def pace_text(pace: PaceFigures, page: Page) -> str:
-    usually = '"Usually" leaves out the shortest tenth of plays, and the longest.'
-    is_varied = not all(map(_is_fixed, spreads_of(pace).values()))
     return paragraphs(
         [
             pace.heading,
             [*page.wrap(pace_answer(pace)), *page.wrap(pace.label)],
             _measure_lines(length_measures(pace), page),
-            page.wrap(told) if (told := " ".join(filter(None, [usually * is_varied, repeat_words(pace)]))) else [],
+            page.wrap(told) if (told := length_words(pace)) else [],
             _distribution_lines(pace, page),
             _measure_lines(tension_measures(pace), page),
             _curve_lines(pace, page),

@@ -1,19 +1,20 @@
-"""Best play, pause by pause. The solved graph folds some rolls away, so this follows the rule's own machine."""
+"""Best play, pause by pause, as the checks of a review need it. It is followed just as for the pace of a rule."""
 
 from fractions import Fraction
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pipwise.api.intervals import interval_for
 from pipwise.dice.exact import Exact
-from pipwise.graph import CHANCE, END, Graph
-from pipwise.language.blame import blaming
-from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal
-from pipwise.language.policies import Shares, filled
-from pipwise.machine.answers import choices_in
+from pipwise.graph import Graph
+from pipwise.language.pauses import Pause, Picks
+from pipwise.limits import Watch
 from pipwise.machine.states import Position
+from pipwise.paces import courses
+from pipwise.paces.guides import Guide, counted_as
+from pipwise.paces.samples import sampled_chance
 from pipwise.reviews.measures import Share
 from pipwise.reviews.subject import Subject
+
+__all__ = ["SEED", "Course", "answers_at", "counted_as", "course_of", "sampled_share"]
 
 SEED = 1
 """For whatever is sampled instead."""
@@ -27,71 +28,24 @@ class Course(NamedTuple):
     graph: Graph
     counted: list[tuple[bool, bool]]
     positions: list[Position]
-
-
-def counted_as(pause: Pause) -> tuple[bool, bool]:
-    """Whether a pause is a roll, and whether it is a choice. A pool of no dice and a single option are neither."""
-    if isinstance(pause, Choice | Reveal):
-        return False, any(len(choice.options) > 1 for choice in choices_in(pause))
-    return not isinstance(pause, Handful) or pause.size > 0, False
+    followed: courses.Course
 
 
 def course_of(subject: Subject) -> Course | None:
-    """None if it would take too many steps, or best play goes by what a side remembers of its secrets."""
-    subject.course = subject.course or _followed(subject)
+    """None if it would take too many steps or leave out any play, or the rule has secrets."""
+    if not (subject.course or subject.hidden):
+        found = courses.followed(subject.solver, guide := Guide(subject.solver), _MOST_STEPS, Watch())
+        if found and found.is_explored and not found.has_cut_dice:
+            subject.course = Course(found.graph, found.counted, list(map(guide.position, found.keys)), found)
     return subject.course
-
-
-def _followed(subject: Subject) -> Course | None:
-    if subject.hidden or next(islice(subject.solution.visits, _MOST_STEPS // 3, None), None) is not None:
-        return None
-    machine, graph, counted = subject.explorer.machine, Graph(), []
-    labels: dict[Exact, int] = {1: 0}
-    with blaming("the rule"), machine.running():
-        positions = [machine.first()]
-        nodes = {positions[0]: 0}
-        for node, position in enumerate(positions):
-            pause = None if position.is_over else machine.pause(position)
-            answers = [] if pause is None else answers_at(subject, pause, position)
-            if answers is None or len(graph.targets) + len(answers) > _MOST_STEPS:
-                return None
-            for picks, chance in answers:
-                after = machine.after(position, picks)
-                if nodes.setdefault(after, len(positions)) == len(positions):
-                    positions.append(after)
-                graph.targets.append(nodes[after])
-                graph.labels.append(labels.setdefault(chance, len(labels)))
-            if pause is None:
-                graph.worths[node] = 0
-            graph.kinds.append(END if pause is None else CHANCE)
-            graph.starts.append(len(graph.targets))
-            counted.append((False, False) if pause is None else counted_as(pause))
-    graph.size, graph.meanings = len(positions), [(chance, 0) for chance in labels]
-    return Course(graph, counted, positions)
 
 
 def answers_at(subject: Subject, pause: Pause, position: Position) -> list[tuple[Picks, Exact]] | None:
     """Each answer that best play gives, with its chance. None where chance is cut off, or play is unexplored."""
-    if not isinstance(pause, Choice | Reveal):
-        handfuls, total = pause.chances()
-        whole = sum(ways for _, ways in handfuls) == total
-        return [(picks, Fraction(ways, total)) for picks, ways in handfuls] if whole else None
-    by_policy = subject.explorer.mixes(position) if subject.question.policies else {}
-    answers: list[tuple[Picks, Exact]] = [((), 1)]
-    for choice in pause if isinstance(pause, Reveal) else (pause,):
-        shares: Shares = by_policy.get(choice.side, {None: 1}) if len(choice.options) > 1 else {0: 1}
-        best: dict[int, Any] = {}
-        if None in shares:
-            node = subject.explorer.find(*position)
-            node = None if node is None else subject.explorer.deciding(node)
-            if node is None or not subject.graph.has_pick(node, choice.side) or not subject.solved.is_settled_at(node):
-                return None
-            best = subject.solution.mixes_at(node)[choice.side]
-        mix = filled(shares, best)
-        whole_mix = sum(map(Fraction, mix.values()))
-        answers = [((*picks, at), p * Fraction(q) / whole_mix) for picks, p in answers for at, q in mix.items()]
-    return answers
+    answers = Guide(subject.solver).answers(position, pause) or []
+    found: list[tuple[Picks, Exact]] = [(picks, Fraction(ways, total)) for picks, ways, total in answers]
+    return found if sum(chance for _, chance in found) == 1 else None
 
 
 def sampled_share(count: int, plays: int) -> Share:
-    return Share(count / plays, interval_for(count / plays, 0.0, plays, is_chance=True))
+    return Share(*sampled_chance(count, plays))

@@ -1,4 +1,4 @@
-"""Understand: best play as a map, as tables and as a card, and the review."""
+"""Understand: best play as a map, as tables and as a card, the review, and the pace."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -7,21 +7,24 @@ from nicegui import ui
 
 from pipwise.language.seats import MOST_SIDES
 from pipwise.strategy.cards import MOST_LINES
+from pipwise.workbench.jobs.pace import Paced, paced
 from pipwise.workbench.jobs.review import KINDS, Reviewed, reviewed
 from pipwise.workbench.jobs.strategy import Looking, Map, Printed, Sheet, printed_card, strategy_map, strategy_sheet
 from pipwise.workbench.parts.basics import box, button, download, field, menu, note_lines, segments, text
 from pipwise.workbench.parts.figures import ChartBox
 from pipwise.workbench.parts.insights import show_card, show_lead, show_review, show_tables
 from pipwise.workbench.parts.key import show_key
+from pipwise.workbench.parts.pace import show_pace
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.visit import Visit
 
-_PARTS = {"map": "Map", "table": "Table", "card": "Card", "review": "Review"}
+_PARTS = {"map": "Map", "table": "Table", "card": "Card", "review": "Review", "pace": "Pace"}
 _ABOUT = {
     "map": "Which option is best, and where.",
     "table": "What each option is worth, in each situation.",
     "card": "Best play, or good play, in a few lines that a person can remember.",
     "review": "What may be wrong with the rule, and how its choices measure up.",
+    "pace": "How long a play takes, and how tense it is.",
 }
 _AXES = {"across": "Across", "down": "Up and down", "panels": "A map for each"}
 _LISTS = {
@@ -38,6 +41,7 @@ _KEYS = {
     "table": ("choice", "where", "rows"),
     "card": ("lines", "side"),
     "review": ("only", "budget"),
+    "pace": ("round", "budget"),
 }
 
 
@@ -110,6 +114,9 @@ class Understand:
             self._menus[key] = _Menu(_AXES[key], partial(self._turn, key))
         elif key in ("choice", "side"):
             self._menus[key] = _Menu("Choice" if key == "choice" else "Card for", partial(self._pick, key))
+        elif key == "round":
+            self._menus[key] = _Menu("A round is", partial(self._set, key))
+            self._offer_rounds({})
         elif key == "where":
             self._filter = field("Filter", self._get(key)).props("debounce=600")
             self._filter.classes("filter").on_value_change(lambda event: self._set(key, event.value.strip()))
@@ -138,6 +145,8 @@ class Understand:
             ask(self._show_sheet, strategy_sheet, topic, looking, wants_csv)
         elif self._part == "card":
             ask(self._show_card, printed_card, topic, lines, side)
+        elif self._part == "pace":
+            ask(self._show_pace, paced, topic, get("round"), budget)
         else:
             ask(self._show_review, reviewed, topic, get("only"), budget)
 
@@ -196,3 +205,14 @@ class Understand:
             show_review(self._visit, found)
             if found.ran_out_of_time:
                 text("To finish these, give the review more time, or look for one thing alone.", "soft")
+
+    def _offer_rounds(self, rounds: Mapping[str, str]) -> None:
+        """The one that is picked stays on offer, so that a wrong one can be put right."""
+        picked = self._get("round")
+        self._menus["round"].fill({"": "automatic"} | ({picked: picked} if picked else {}) | dict(rounds), picked)
+
+    def _show_pace(self, found: Paced) -> None:
+        self._offer_rounds(found.rounds)
+        with self._top.clear():
+            show_lead(self._visit, found.lead)
+            show_pace(found)
