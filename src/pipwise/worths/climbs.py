@@ -103,7 +103,7 @@ class Climb:
     def match(self, move: Move) -> Rate | None:
         """How far it must go to do as much as `move`. None if it is not known to do anything of the kind."""
         scale, goal = self.scale, self.scale.weigh(*move)
-        pull = sign_of(goal.scores[0] - scale.present.scores[0])
+        pull = sign_of(self._change(goal))
 
         def standing(count: int) -> int | None:
             """1 past the goal, 0 at it, -1 short of it, and None if that is open."""
@@ -122,10 +122,15 @@ class Climb:
         is_cut_short = tried[-1] < _NEAR and self.allows(tried[-1] + 1)
         if is_cut_short or any(standing(count) is None for count in tried):
             return None
-        return Rate(of, step(max(tried, key=lambda count: pull * round(self._known(count).scores[0], 12))), None, None)
+        return Rate(
+            of, step(max(tried, key=lambda count: pull * round(self._change(self._known(count)), 12))), None, None
+        )
 
     def _known(self, count: int) -> Weight:
         return self.scale.weigh(self.stat, self.way * count)
+
+    def _change(self, weight: Weight) -> float:
+        return self.scale.gap(weight, self.scale.present).change
 
     def _amount(self, count: int) -> float | None:
         """What so many steps add to a number."""
@@ -159,7 +164,7 @@ class Climb:
         if any(self.scale.gap(new, old).sign == 0 for (_, old), (_, new) in pairwise(points)):
             return None
         for (low, old), (high, new) in pairwise(points):
-            before, after = old.scores[0] - goal.scores[0], new.scores[0] - goal.scores[0]
+            before, after = self._change(old) - self._change(goal), self._change(new) - self._change(goal)
             if before * after <= 0 and before != after:
                 return low + (high - low) * before / (before - after)
         return None

@@ -33,7 +33,7 @@ def worth_data(worth: Figures) -> dict[str, Any]:
 
 
 def step_data(step: Step) -> dict[str, Any]:
-    optional = ("error", "interval", "changes", "intervals", "measure")
+    optional = ("error", "interval", "n", "changes", "intervals", "measure")
     return {
         key: value for key, value in asdict(step).items() if key != "help" and not (key in optional and value is None)
     }

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from time import monotonic
 from typing import NamedTuple
 
 from pipwise.api.budget import Budget
@@ -14,11 +13,17 @@ from pipwise.plays.runner import Unsolved
 from pipwise.worths.samples import SamplingScale
 from pipwise.worths.scales import Scale, SolvingScale
 
-_SOLVING, _LEARNING, _FIRST_STEPS = 0.25, 0.35, 0.6
+_SOLVING, _LEARNING = 0.25, 0.25
 """Each may take this share of the time that is left when its turn comes."""
-_ONE_PLAYER = (
-    "One player, taught the present rule, plays every variant. The intervals allow for the dice, and not for its "
-    "mistakes, so a step that calls for new tactics may be worth more than is shown."
+_PLAYING, _PLAYING_WITH_LESSONS = 0.6, 0.35
+"""The share of the time left that the plays of all the first steps should take."""
+_GOOD_PLAY = (
+    "Good play is a player taught the present rule. One taught a step's rule takes its place where it does better. "
+    "The intervals allow for the dice, and not for the players' mistakes."
+)
+_SAVED_PLAYER = (
+    "The saved player plays every step, though it learnt only the present rule. "
+    "A step that calls for new tactics may be worth more than is shown."
 )
 
 
@@ -32,17 +37,36 @@ class Sampling(NamedTuple):
 
 def scale_for(question: Question, budget: Budget, moves: int, sampling: Sampling) -> Scale:
     """One that has weighed the present rule."""
+
+    def sampled(asked: Question, kind: type[SamplingScale], share: float, may_solve: bool = False) -> Scale:
+        scale = kind(asked, budget, sampling.seed, sampling.n or PLAYS, may_solve)
+        seconds = share * budget.left / (moves + 1) if sampling.is_timed else math.inf
+        scale.start(budget.begin("Playing the present rule"), seconds)
+        return scale
+
     if question.good and question.good.player and not question.good.player.is_best:
-        return _sampled(question, budget, moves, sampling, False)
+        scale = sampled(question, SamplingScale, _PLAYING)
+        scale.notes.append(_SAVED_PLAYER)
+        return scale
     best = replace(question, good=None)
-    if not sampling.n and (solved := _solved(best, budget) or _roughly_solved(question, budget)):
+    if not sampling.n and (solved := _solved(best, budget) or _roughly_solved(best, budget)):
         return solved
     try:
-        return _sampled(best, budget, moves, sampling, False)
+        return sampled(best, SamplingScale, _PLAYING)
     except Unsolved:
         if sampling.n and _solved(best, budget):
-            return _sampled(best, budget, moves, sampling, True)
-    return _sampled(_taught(question, budget, sampling.seed), budget, moves, sampling, False)
+            return sampled(best, SamplingScale, _PLAYING, may_solve=True)
+    from pipwise.worths.players import UNTIMED_LESSON, ChallengingScale, taught
+
+    limits, began = budget.begin("Learning to play"), budget.spent
+    plays = question.good.schooling.plays if question.good else None
+    schooling = Schooling(None if plays else _LEARNING * limits.seconds, plays)
+    question = taught(question, schooling, sampling.seed, limits, budget.progress)
+    lesson = budget.spent - began if plays else UNTIMED_LESSON * (not sampling.is_timed)
+    scale = sampled(question, ChallengingScale, _PLAYING_WITH_LESSONS)
+    scale.seconds = 2 * scale.seconds + lesson
+    scale.notes.append(_GOOD_PLAY)
+    return scale
 
 
 def _solved(question: Question, budget: Budget) -> Scale | None:
@@ -64,31 +88,6 @@ def _roughly_solved(question: Question, budget: Budget) -> Scale | None:
 
     if question.tolerance or not may_have_secrets(question):
         return None
-    rough = for_best_play(
-        replace(question, good=_good_play(question)), budget.begin("Looking at the secrets", _SOLVING)
-    )
+    good = GoodPlay(frozenset(), Schooling(), beside=question.policies)
+    rough = for_best_play(replace(question, good=good), budget.begin("Looking at the secrets", _SOLVING))
     return _solved(rough, budget) if rough.tolerance else None
-
-
-def _good_play(question: Question) -> GoodPlay:
-    return question.good or GoodPlay(frozenset(), Schooling(), beside=question.policies)
-
-
-def _taught(question: Question, budget: Budget, seed: int) -> Question:
-    """One player serves for every variant. One for each would be weak, and their differences would be the learners'."""
-    from pipwise.api.schools import with_learnt_player
-
-    limits, good = budget.begin("Learning to play"), _good_play(question)
-    schooling = good.schooling if good.schooling.plays else Schooling(_LEARNING * limits.seconds)
-    pupil = replace(question, good=replace(good, schooling=schooling, player=None))
-    limits = replace(limits, seconds=limits.seconds - (schooling.seconds or 0))
-    return with_learnt_player(pupil, seed, limits, budget.progress, None, monotonic())
-
-
-def _sampled(question: Question, budget: Budget, moves: int, sampling: Sampling, may_solve: bool) -> Scale:
-    scale = SamplingScale(question, budget, sampling.seed, sampling.n or PLAYS, may_solve)
-    share = 1.0 if sampling.n else _FIRST_STEPS
-    seconds = share * budget.left / (moves + 1) if sampling.is_timed else math.inf
-    scale.start(budget.begin("Playing the present rule"), seconds)
-    scale.notes += [_ONE_PLAYER] * bool(question.good and scale.present.has_choices)
-    return scale

@@ -102,7 +102,7 @@ def _move_to_price(scale: Scale, stat: Stat) -> Move | None:
 
 
 def _nearest(matched: list[tuple[_Pair, Rate]], pair: _Pair) -> tuple[_Pair, Rate]:
-    """A stat may help whichever way it goes. The way that matches soonest counts, or else the one that comes nearest."""
+    """A stat may help whichever way it goes. The way that matches soonest counts, or else the nearest."""
     ways = [each for each in matched if each[0].move == pair.move and each[0].climb.stat is pair.climb.stat]
     if matches := [way for way in ways if way[1].enough]:
         return min(matches, key=lambda way: abs(way[1].unit.step))
@@ -110,7 +110,7 @@ def _nearest(matched: list[tuple[_Pair, Rate]], pair: _Pair) -> tuple[_Pair, Rat
 
 
 def _in_order(matched: list[tuple[_Pair, Rate]], is_chance: bool) -> list[Rate]:
-    """A rate is duller if it is loose, if it rests on a chance that can go no farther, and if its stats have been heard of already."""
+    """A rate is duller if it is loose, rests on a certainty, or has stats that have been heard of already."""
     uses = Counter[Stat]()
 
     def dullness(each: tuple[_Pair, Rate]) -> float:

@@ -34,6 +34,8 @@ class Step:
     """If solved: the most by which the change may be out, where that is known."""
     interval: Interval | None = None
     """If sampled: the 95% interval of the change."""
+    n: int | None = None
+    """If sampled: the plays that it rests on. A slow step may have fewer than the present rule."""
     changes: tuple[float, ...] | None = None
     """Where each side has a score of its own: the change for each."""
     intervals: tuple[Interval, ...] | None = None

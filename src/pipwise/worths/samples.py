@@ -22,6 +22,7 @@ from pipwise.sweeps.sampler import may_score
 from pipwise.worths.scales import Gap, Scale, Weight, sign_of
 
 FEWEST = 30
+_LARGEST = 1e150
 _QUANTILE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
@@ -29,57 +30,67 @@ class SamplingScale(Scale):
     def __init__(self, question: Question, budget: Budget, seed: int, n: int, may_solve: bool) -> None:
         super().__init__(question, budget)
         self.seed, self.n, self._may_solve = seed, n, may_solve
+        self.is_timed = True
+        """Whether a slow variant stops short of `n` plays, to leave time for the rest."""
 
     def start(self, limits: Limits, seconds: float) -> None:
         """The plays that fit in so many `seconds` become `n`. Raises Unsolved if a choice needs a player."""
-        began = monotonic()
-        self.present = self._weigh(self.question, limits, seconds)
+        began, self.is_timed = monotonic(), seconds < math.inf
+        self.present = self._sample(self._runner(self.question, limits), self.question, began + seconds)
         self.n, self.seconds, self._may_solve = len(self.present.plays), monotonic() - began, True
 
-    def _weigh(self, question: Question, limits: Limits, seconds: float = math.inf) -> Weight:
-        runner, rows = self._played(question, limits, seconds)
-        aim = question.aim
+    def _weigh(self, question: Question, limits: Limits, turn: float) -> Weight:
+        stop = monotonic() + turn if self.is_timed else math.inf
+        return self._sample(self._runner(question, limits), question, stop)
+
+    def _runner(self, question: Question, limits: Limits) -> CommonDice:
+        return CommonDice(terms_of(question, limits, self.budget.progress, for_show=False), self.seed)
+
+    def _sample(self, runner: CommonDice, question: Question, stop: float) -> Weight:
+        table, aim = self._played(runner, range(self.n), stop), question.aim
         if aim.all_worthless and not runner.scored and not may_score(question):
             raise no_score(question)
-        try:
-            table = np.array(rows, float)
-        except OverflowError:
-            raise too_large() from None
-        if np.abs(table).max() > 1e150:
-            raise too_large()
         is_chance = aim.all_yes_or_no and not runner.scored
         words = measure(question, goal_words(question), is_chance)
         return Weight(tuple(table.mean(axis=0).tolist()), is_chance, words, runner.solved, plays=table)
 
-    def _played(self, question: Question, limits: Limits, seconds: float) -> tuple[CommonDice, list[Any]]:
-        """Every variant has all `n` plays, or none."""
-        end, sides = monotonic() + limits.seconds, question.aim.sides
-        runner = CommonDice(terms_of(question, limits, self.budget.progress, for_show=False), self.seed)
-        rows: list[Any] = []
-        while True:
-            if (left := end - monotonic()) <= 0:
-                raise past_limit(OUT_OF_TIME, "seconds")
-            runner.terms, stop = runner.terms._replace(limits=replace(limits, seconds=left)), monotonic() + seconds
+    def _played(self, runner: CommonDice, numbers: range, stop: float) -> Any:
+        """A row of scores for each of these plays, or for as many as are made by the time `stop`."""
+        limits, sides, rows = runner.terms.limits, runner.terms.aim.sides, list[Any]()
+        assert limits
+        end = monotonic() + min(limits.seconds, self.budget.left)
+        while (left := end - monotonic()) > 0:
+            runner.terms = runner.terms._replace(limits=replace(limits, seconds=left))
             try:
                 with runner.running():
-                    while len(rows) < self.n and not (monotonic() > stop and _is_round(len(rows))):
-                        runner.play(len(rows))
-                        rows.append(tuple(by_side(runner.total, sides)) if sides else (runner.total,))
-                return runner, rows
+                    while len(rows) < len(numbers) and not (monotonic() > stop and _is_round(len(rows))):
+                        runner.play(numbers[len(rows)])
+                        rows.append(by_side(runner.total, sides) if sides else [runner.total])
             except Unsolved as unsolved:
-                if not (self._may_solve or question.good):
+                if not (self._may_solve or self.question.good):
                     raise
+                began = monotonic()
                 runner.solve(unsolved.side)
+                stop += (monotonic() - began) * (not self.question.good)
+            else:
+                if any(abs(score) > _LARGEST for row in rows for score in row):
+                    raise too_large()
+                return np.array(rows, float)
+        raise past_limit(OUT_OF_TIME, "seconds")
 
     def gap(self, new: Weight, old: Weight, side: int = 0) -> Gap:
-        """Two made-up differences, one each way, keep the interval honest where few plays differ, or none."""
-        differences = new.plays[:, side] - old.plays[:, side]
+        """Over the plays that both have.
+
+        Two made-up differences, one each way, keep the interval honest where few plays differ, or none.
+        """
+        count = min(len(new.plays), len(old.plays))
+        differences = new.plays[:count, side] - old.plays[:count, side]
         widest = 1.0 if new.is_chance else float(np.abs(differences).max() or np.ptp(old.plays[:, side]) or 1)
         padded = np.append(differences, [widest, -widest])
-        quantile = _QUANTILE + (_QUANTILE**3 + _QUANTILE) / (4 * len(differences))  # Student's, to first order
+        quantile = _QUANTILE + (_QUANTILE**3 + _QUANTILE) / (4 * count)  # Student's, to first order
         middle, reach = float(padded.mean()), quantile * float(padded.std()) / math.sqrt(len(padded))
-        change, low, high = float(differences.mean()), middle - reach, middle + reach
-        low, high = min(low, change), max(high, change)
+        change = float(differences.mean())
+        low, high = min(middle - reach, change), max(middle + reach, change)
         is_open = low <= 0 <= high and differences.any()
         return Gap(change, None, (low, high), None if is_open else sign_of(change))
 

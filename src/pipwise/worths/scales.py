@@ -19,6 +19,7 @@ from pipwise.worths.stats import Stat, stepped
 
 _SLOWER, _LEAST_SECONDS = 6, 1.0
 """A variant may take so many times as long as the present rule did, and this much more."""
+_MOST_OF_A_TURN = 0.75
 
 
 class Weight(NamedTuple):
@@ -69,11 +70,14 @@ class Scale(ABC):
             with limited(self.budget.limits):
                 question = stepped(self.question, stat, steps)
             self.budget.least = _SLOWER * self.seconds + _LEAST_SECONDS
-            self.weights[stat, steps] = self._weigh(question, self.budget.begin(f"Stepping {stat.label}", share))
+            limits = self.budget.begin(f"Stepping {stat.label}", share)
+            turn = min(_MOST_OF_A_TURN * limits.seconds, share * self.budget.left or 2 * self.seconds)
+            self.weights[stat, steps] = self._weigh(question, limits, turn)
         return self.weights[stat, steps]
 
     @abstractmethod
-    def _weigh(self, question: Question, limits: Limits) -> Weight: ...
+    def _weigh(self, question: Question, limits: Limits, turn: float) -> Weight:
+        """Work that can be cut short should take about the seconds of its `turn`."""
 
     @abstractmethod
     def gap(self, new: Weight, old: Weight, side: int = 0) -> Gap: ...
@@ -82,10 +86,13 @@ class Scale(ABC):
 class SolvingScale(Scale):
     def start(self, limits: Limits) -> None:
         began = monotonic()
-        self.present = self._weigh(replace(self.question, is_one_of_many=False), limits, self.notes)
+        self.present = self._solve(replace(self.question, is_one_of_many=False), limits, self.notes)
         self.seconds = monotonic() - began
 
-    def _weigh(self, question: Question, limits: Limits, notes: list[str] | None = None) -> Weight:
+    def _weigh(self, question: Question, limits: Limits, turn: float) -> Weight:
+        return self._solve(question, limits)
+
+    def _solve(self, question: Question, limits: Limits, notes: list[str] | None = None) -> Weight:
         result = solve_question(question, limits=limits, progress=self.budget.progress)
         refuse_no_score(question, result)
         if notes is not None and (result.scores or result.error is None):

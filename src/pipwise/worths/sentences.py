@@ -39,7 +39,7 @@ def worth_sentences(worth: Figures) -> list[Sentence]:
 def _nothings(worth: Figures, by_name: dict[str, list[Step]]) -> list[Sentence]:
     """Those that count only further on come first, by how much they then give."""
     late, flat, idle = list[tuple[float, Sentence]](), list[Sentence](), list[Step]()
-    sampled = f"In {worth.n:,} plays, " if worth.n else ""
+    sampled = "In the plays that were sampled, " * bool(worth.n)
     for name, steps in by_name.items():
         curves = [curve for curve in worth.curves if curve.parameter == name and curve.steps[0].is_idle]
         if all(step.is_idle for step in chain(steps, *(curve.steps for curve in curves))):
@@ -92,7 +92,7 @@ def _unclear(worth: Figures, by_name: dict[str, list[Step]]) -> list[Sentence]:
     ]
     if not unclear:
         return []
-    why = f"{worth.n:,} plays are too few" if worth.n else "The score is not known closely enough"
+    why = "There were too few plays" if worth.n else "The score is not known closely enough"
     text = f"{why} to tell whether a step helps or hurts for {_listed([step.label for step in unclear])}."
     return [Sentence("nothing", text, tuple(step.parameter for step in unclear))]
 

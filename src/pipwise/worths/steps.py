@@ -113,6 +113,7 @@ def step_of(scale: Scale, stat: Stat, steps: int) -> Step:
         kind=stat.ladder.kind,
         error=gap.error,
         interval=gap.interval,
+        n=None if new.plays is None else len(new.plays),
         changes=tuple(each.change for each in gaps) if has_seats else None,
         intervals=tuple(each.interval for each in gaps if each.interval) if has_seats and gap.interval else None,
         measure=None if is_alike else _score_words(new),

@@ -67,6 +67,8 @@ def opening(worth: Figures) -> list[str]:
     lines = [answer, meaning + " Side 0 wants it low, so a fall is a gain." * worth.minimize]
     if worth.n:
         lines.append(f"Every step was played with the same dice (seed {worth.seed}), and has its 95% interval.")
+        if (fewest := min((step.n or worth.n for step in worth.steps), default=worth.n)) < worth.n:
+            lines[-1] += f" The slowest had time for {fewest:,} plays."
     return lines
 
 
