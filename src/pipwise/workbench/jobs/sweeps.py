@@ -173,16 +173,16 @@ def _plan(work: Work, order: Order) -> Plan:
     params |= {name: one(Typed(text)) for name, text in (defaults | {**topic.settings}).items() if name not in varied}
     request = Request(target, params, topic.goal.strip() or None, policies, rows, versus, False, MOST_CELLS)
     if order.plays is not None:
-        seed = _whole(order.seed, "the seed") if order.seed else None
-        request = request._replace(n=_whole(order.plays or str(PLAYS), "the number of plays"), seed=seed)
+        seed = typed_whole(order.seed, "the seed") if order.seed else None
+        request = request._replace(n=typed_whole(order.plays or str(PLAYS), "the number of plays"), seed=seed)
     if GOOD in order.ways and not isinstance(target, str) and GOOD not in own_policies(target, GOOD):
         request = request._replace(schooling=schooling_of(topic))
     gap = order.figure == GAP or (order.target is not None and isinstance(read_target(order.target), Even))
-    side = _whole(order.figure, "the side") if order.figure and not gap else None
+    side = typed_whole(order.figure, "the side") if order.figure and not gap else None
     return make_plan(request._replace(tolerance=tolerance_of(topic), side=side, gap=gap))
 
 
-def _whole(typed: str, what: str) -> int:
+def typed_whole(typed: str, what: str) -> int:
     if not re.fullmatch(r"-?(\d{1,18}|\d{1,3}(,\d{3}){1,5})", typed):
         raise PipwiseError(f"{what} must be a whole number, not {typed}")
     return int(typed.replace(",", ""))

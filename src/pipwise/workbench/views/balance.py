@@ -1,4 +1,4 @@
-"""Balance: sweeps, tuning and rosters. Nothing is solved until the user asks."""
+"""Balance: sweeps, tuning, rosters and what a step is worth. Nothing is solved until the user asks."""
 
 import re
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from pipwise.workbench.folder import EXAMPLE, Folder, Stamps, examples, stamps_o
 from pipwise.workbench.jobs.cells import Swept
 from pipwise.workbench.jobs.controls import About
 from pipwise.workbench.jobs.sweeps import GAP, ROSTER_ENDINGS, Order, Source, about_sweep, sweep
+from pipwise.workbench.jobs.worth import Weighed, WorthOrder, weighed
 from pipwise.workbench.parts import basics
 from pipwise.workbench.parts.asker import Asker
 from pipwise.workbench.parts.axes import AxisLines, Offer, first_axes, offers
@@ -24,16 +25,18 @@ from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.parts.rosters import RosterPicker
 from pipwise.workbench.parts.strays import Answers, ask_about
 from pipwise.workbench.parts.sweep import SweptBox
+from pipwise.workbench.parts.worth import show_worth
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem
 
-_MODES = {"": "Sweep", "tune": "Tune", "rosters": "Rosters"}
+_MODES = {"": "Sweep", "tune": "Tune", "rosters": "Rosters", "worth": "Worth"}
 _PURPOSES = {
     "": "See how the odds change as one or two settings do.",
     "tune": "Find the settings whose score is nearest to a target. Every combination is tried.",
     "rosters": "Match the stat blocks of a spreadsheet: CSV, TSV or xlsx, with headings and a row for each.",
+    "worth": "See what one step of each setting is worth, and how much of another it takes to match it.",
 }
-_STARTS = {"": "Draw it", "tune": "Find the nearest", "rosters": "Match them up"}
+_STARTS = {"": "Draw it", "tune": "Find the nearest", "rosters": "Match them up", "worth": "Weigh them"}
 _HOW = "Values are a range such as 1..10, steps such as 0..20:5, or a list such as 2, 4, 8."
 _HOW_FOR_LISTS = " Where one value has commas in it, part the values with semicolons."
 _HOW_FOR_WAYS = " How a side plays may also be good, or sloppy-20 for 20% of picks at random."
@@ -45,9 +48,10 @@ _SIDES = {"rows": "Entries", "versus": "Opponents"}
 class Solved:
     """A result, with all that it was solved for."""
 
-    order: Order
+    order: Order | WorthOrder
     stamps: Stamps
     swept: Swept | None = None
+    weighed: Weighed | None = None
 
 
 @dataclass
@@ -64,6 +68,9 @@ class Desk:
     samples: bool = False
     plays: str = ""
     seed: str = ""
+    only: str = ""
+    budget: str = ""
+    """These two are for Worth: the parameters to step, and the seconds to take."""
     sources: dict[str, Source | None] = field(default_factory=dict)
     solved: dict[str, Solved] = field(default_factory=dict)
     """By mode."""
@@ -76,6 +83,8 @@ class Desk:
         if axes:
             self.axes[self.mode] = axes
         self.target = query.get("target", self.target)
+        if query.get("mode") == "worth":
+            self.only, self.budget = query.get("only", ""), query.get("budget", "")
         self.figure = query.get("figure", "" if axes or "mode" in query else self.figure)
         if axes or "mode" in query or "sample" in query:
             self.samples, self.plays, self.seed = "sample" in query, query.get("plays", ""), query.get("seed", "")
@@ -86,6 +95,7 @@ class Desk:
     def query(self) -> dict[str, str]:
         query = {"mode": self.mode, "target": self.target * (self.mode == "tune"), "figure": self.figure}
         query |= {"sample": "yes", "plays": self.plays, "seed": self.seed} if self.samples else {}
+        query |= {"only": self.only, "budget": self.budget} if self.mode == "worth" else {}
         for side, source in self.sources.items():
             if self.mode == "rosters" and source and source.data is None:
                 query |= {side: source.name, f"{side}.sheet": source.sheet}
@@ -115,12 +125,13 @@ class Balance:
                     self._bar = box("", "progress", aria_label="Cells solved")
                     self._count = text("", "soft count", "span")
             self._pane = self._panel.pane(keeps_body=True)
-            self._pane.root.classes("sweeping")
             with self._pane.body, box("card outcome") as self._card:
                 self._banner = box("stack", role="status")
                 with box("stack figures") as self._figures:
-                    self._box = SweptBox(visit)
-        self._asker = Asker(visit)
+                    with box("stack") as self._swept:
+                        self._box = SweptBox(visit)
+                    self._weighed = box("stack worth")
+        self._asker, self._pane.on_stop = Asker(visit), self._stopped
         self._way_out, self._pane.on_problem = self._pane.on_problem, self._failed
 
     def _ask_for_sampling(self) -> None:
@@ -159,7 +170,6 @@ class Balance:
 
     def _ask_for_figure(self, about: About) -> None:
         """Where each side has a score."""
-        self._figure.visible = bool(about.sides)
         sides = {str(side): f"side {side}" for side in range(about.sides_with(self._visit.topic.settings))}
         figures = {"": "every seat", GAP: "the gap from best seat to worst", **sides} if about.sides else {"": ""}
         self._desk.figure *= self._desk.figure in figures
@@ -177,7 +187,9 @@ class Balance:
         self._desk.mode, self._lines, self._pickers, self._is_running = mode, None, {}, False
         with self._form.clear():
             text(_PURPOSES[mode], "soft")
-            self._run_line.visible = self._ask_for_rosters() if mode == "rosters" else self._ask_for_axes(mode)
+            ask = {"rosters": self._ask_for_rosters, "worth": self._ask_for_steps}.get(mode)
+            self._run_line.visible = ask() if ask else self._ask_for_axes(mode)
+        self._pane.root.classes(**{"remove" if mode == "worth" else "add": "sweeping"})
         self._changed()
         self._draw()
 
@@ -231,6 +243,18 @@ class Balance:
                 text("Their stats are invented.", "soft small")
         return True
 
+    def _ask_for_steps(self) -> bool:
+        def keep() -> None:
+            self._desk.only, self._desk.budget = (only.value or "").strip(), (budget.value or "").strip()
+            self._changed()
+
+        with box("line"):
+            only = basics.field("Only these", self._desk.only, placeholder="all, or names with commas").classes("only")
+            budget = basics.field("Seconds to take", self._desk.budget, placeholder="about 60").classes("amount")
+        for each in (only, budget):
+            each.on_value_change(keep).on("keydown.enter", self._start)
+        return True
+
     def _use(self, rows: str, versus: str) -> None:
         self._pickers["versus"].choose(versus)
         self._pickers["rows"].choose(rows)
@@ -240,7 +264,7 @@ class Balance:
         self._changed()
 
     def _learns(self, order: Order) -> bool:
-        about = self._panel.about
+        about = None if self._desk.mode == "worth" else self._panel.about
         with suppress(PipwiseError):
             return bool(about and GOOD not in about.policies and GOOD in order.ways)
         return False
@@ -251,12 +275,18 @@ class Balance:
             order = order._replace(topic=order.topic._replace(seconds=""))
         return order._replace(plays=self._desk.plays, seed=self._desk.seed) if learns or self._desk.samples else order
 
+    def _asked(self) -> Order | WorthOrder:
+        order, desk = self._order(), self._desk
+        return (
+            WorthOrder(order.topic, desk.only, desk.budget, order.plays, order.seed) if desk.mode == "worth" else order
+        )
+
     def _cells(self) -> Order:
         """What the form asks for now. A fixed setting counts for nothing while it is varied."""
         desk, topic = self._desk, self._visit.topic
         if desk.mode == "rosters":
             return Order(topic, rows=desk.sources.get("rows"), versus=desk.sources.get("versus"))
-        axes = desk.axes.get(desk.mode, ())
+        axes = () if desk.mode == "worth" else desk.axes.get(desk.mode, ())
         settings = {name: value for name, value in topic.settings.items() if name not in dict(axes)}
         return Order(topic._replace(settings=settings), axes, desk.target if desk.mode == "tune" else None)
 
@@ -270,6 +300,8 @@ class Balance:
         order = self._order()
         self._plays.visible = self._seed.visible = order.plays is not None
         self._seconds.visible = self._learning.visible = self._learns(order)
+        self._figure.visible = bool(self._panel.about and self._panel.about.sides) and desk.mode != "worth"
+        self._plays.label = f"Plays for each {'step' if desk.mode == 'worth' else 'cell'}"
         self._sample.visible = not self._learns(order)
         for side, picker in self._pickers.items():
             picker.read(self._cells(), side == "versus")
@@ -285,11 +317,26 @@ class Balance:
         if not self._is_running:
             return self._start()
         self._pane.drop()
+        self._stopped()
+
+    def _stopped(self) -> None:
         self._is_running = False
         self._draw()
 
+    def _weigh(self, order: WorthOrder) -> None:
+        solved = self._desk.solved["worth"] = Solved(order, _stamps(self._visit.folder, self._order()))
+
+        def hear(found: Weighed) -> None:
+            solved.weighed = found
+            self._stopped()
+
+        self._is_running = True
+        self._pane.ask(hear, weighed, order)
+        self._draw()
+
     def _start(self) -> None:
-        order = self._order()
+        if isinstance(order := self._asked(), WorthOrder):
+            return self._weigh(order)
         if not (order.axes or order.rows or order.versus):
             return
         solved = self._desk.solved[self._desk.mode] = Solved(order, _stamps(self._visit.folder, order))
@@ -313,15 +360,19 @@ class Balance:
 
     def _failed(self, problem: Problem) -> None:
         self._way_out(problem)
-        self._is_running = False
-        self._draw()
+        self._stopped()
 
     def _draw(self) -> None:
         solved = self._desk.solved.get(self._desk.mode)
         swept = solved.swept if solved else None
-        self._card.visible = bool(swept and swept.done)
+        found = solved.weighed if solved else None
+        self._card.visible = bool(found or (swept and swept.done))
+        self._swept.visible, self._weighed.visible = bool(swept), bool(found)
         if swept:
             self._box.show(swept, self._is_running)
+        with self._weighed.clear():
+            if found:
+                show_worth(found)
         self._say_where_we_are()
 
     def _say_where_we_are(self) -> None:
@@ -330,14 +381,15 @@ class Balance:
         swept = solved.swept if solved else None
         self._go.set_text("Cancel" if is_running else _STARTS[self._desk.mode])
         self._go.set_icon("stop" if is_running else "play_arrow")
-        self._go.enabled = is_running or bool(order.axes or order.rows or order.versus)
-        self._bar.visible = is_running
+        is_weighing = self._desk.mode == "worth"
+        self._go.enabled = is_running or is_weighing or bool(order.axes or order.rows or order.versus)
+        self._bar.visible = self._count.visible = is_running and not is_weighing
         self._bar.props["value"] = swept.done / swept.size if swept else 0
         count = f"{swept.done:,} of {swept.size:,} cells" if swept else "Starting"
         is_refining = bool(swept and swept.done == swept.size)
         self._count.text = ("Giving more plays to the nearest cells" if is_refining else count) * is_running
         banners = []
-        if solved and solved.order != order:
+        if solved and solved.order != self._asked():
             banners.append(f"These figures are for earlier settings. Press {_STARTS[self._desk.mode]} for new ones.")
         elif solved and solved.stamps != _stamps(self._visit.folder, order):
             banners.append("A file has changed since these figures were solved.")
