@@ -37,8 +37,8 @@ class Plan(NamedTuple):
 
     dial: int  # the troops that are put at stake
     leader: int | None = None  # the leader's strength
-    weapon: Card | None = None
-    defence: Card | None = None
+    weapon: Card | None = None  # the weapon card that is played
+    defence: Card | None = None  # the kind of weapon that the defence card stops
 
     def __str__(self) -> str:
         parts = [f"dial {self.dial}", "no leader" if self.leader is None else f"leader {self.leader}"]

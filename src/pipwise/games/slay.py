@@ -186,7 +186,7 @@ def attack(
     The hero may add the effort die to the attack, or bank it as a dodge die, even when that means a miss.
     Outcome: hit, and dodge (0 if not banked). Score: 1 for a hit.
     """
-    white, effort = roll(white_dice(skilled)), roll("d6")  # "the white roll", "the effort die": for this attack
+    white, effort = roll(white_dice(skilled)), roll("d6")  # "the white roll", "the effort die"
     hit = succeeds(white, foe_defence)  # "the white dice hit" or "the white dice miss": alone, with no effort added
     can_be_saved = white != DOUBLE_ONE or effort_saves_double_one
     # "effort would hit" or "effort would miss": whether the attack hits if the effort die is put into it

@@ -20,7 +20,7 @@ from pipwise.strategy.effects import Effects, fits_floats
 from pipwise.strategy.scenes import Scene, is_tangled, itself
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER
-from pipwise.strategy.wording.phrases import option_field, option_with_items, said, variable
+from pipwise.strategy.wording.phrases import option_field, option_named, option_with_items, said, variable
 from pipwise.strategy.words import Caveat
 
 NOT_OFFERED, MIXED = -1, -2
@@ -99,7 +99,7 @@ def actions_for(
     for mix, visits, _ in played:
         popular.update({label: chance * visits for label, chance in mix.items()})
     named = popular.most_common(_MOST_NAMED * are_named)
-    found = [_by_menu(situations, label, 1, partial(_named, label)) for label, _ in named]
+    found = [_by_menu(situations, option_named(label), 1, partial(_named, label)) for label, _ in named]
     found.append(_by_menu(situations, "the first option", 2.5, lambda menu: 0))
     found.append(_by_menu(situations, "the last option", 2.5, lambda menu: len(menu.options) - 1))
     found += _by_measure(situations)
@@ -315,5 +315,5 @@ def _mixed(situations: Situations, shares: dict[str, int]) -> Action:
         for menu in situations.menus
     ]
     picks = np.array([MIXED if mix else NOT_OFFERED for mix in mixes], np.int8)[situations.menu_codes]
-    text = "at random, " + "; ".join(f"{label} ({share}%)" for label, share in shares.items())
+    text = said("at random, " + "; ".join(f"{{}} ({share}%)" for share in shares.values()), *map(option_named, shares))
     return Action(text, picks, 1 + len(shares) / 4, mixes, shares)

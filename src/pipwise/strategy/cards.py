@@ -21,7 +21,7 @@ from pipwise.strategy.listings import Listing
 from pipwise.strategy.search import SECONDS, Search
 from pipwise.strategy.study import Study, checked_side, studied
 from pipwise.strategy.tables import listing_of
-from pipwise.strategy.wording.phrases import Negation, told
+from pipwise.strategy.wording.phrases import Negation, option_named, told
 from pipwise.strategy.wording.terms import Key, Term, key_of
 from pipwise.strategy.wording.vocabulary import Vocabulary
 from pipwise.strategy.words import Caveat, share_words
@@ -230,7 +230,9 @@ def in_words(prompt: str, lines: Lines, lacking: list[bool], vocabulary: Vocabul
         deed, worded = action.text + proviso, told(action.text, vocabulary) + proviso
         whole = sum(count for _, count in action.parts)
         mix = {str(part.text): 100 * count / whole for part, count in action.parts}
-        shares = [[f"{share}%", option] for option, share in (action.shares or {}).items()]
+        shares = [
+            [f"{share}%", told(option_named(label), vocabulary)] for label, share in (action.shares or {}).items()
+        ]
         if len(action.parts) > 2:
             shares += [[share_words(count, whole), told(part.text, vocabulary)] for part, count in action.parts]
         line = CardLine(prompt, list(map(str, tests)), str(deed), f"{start}: {deed}", mix or action.shares)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipwise.render.bars import words
 from pipwise.strategy.census import Column, Ints
 from pipwise.strategy.verdicts import Plays
 
@@ -82,7 +81,7 @@ def frame_mixes(plays: Plays, asked: Sequence[str]) -> Frame:
 
 
 def _hold(plays: Plays, name: str, code: int, held: dict[str, str]) -> Plays:
-    held[name] = words(plays.columns[name].values[code])
+    held[name] = plays.glossary.value(name, plays.columns[name].values[code])
     return plays.only(plays.columns[name].codes == code)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from pipwise.api.reports.headings import goal_words, heading, measure
 from pipwise.errors import PipwiseError, suggest
-from pipwise.render.bars import words
 from pipwise.render.charts.chart import Chart, Look, Spec, caption, clean
 from pipwise.render.charts.grids import Edge, Grid, heat
 from pipwise.render.charts.parts import Bar, Part, legend, named_bars, short_percent, side_room, stacked
@@ -47,9 +46,8 @@ def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: st
     surveyor, goal = Surveyor(tables), goal_words(question)
     surveyed = [(table, surveyor.plays(table)) for table in tables.choices[: None if axes else _MOST_CHOICES]]
     terms = [term for _, plays in surveyed for term in plays.glossary.values()]
-    if isinstance(axes, str):
-        axes = named(axes, terms, r"[\s,]|$").replace(",", " ").split()
-    if len(axes := [named(name, terms, "$") for name in axes]) > 3 or len(set(axes)) < len(axes):
+    axes = _axes_in(axes, terms) if isinstance(axes, str) else [named(name, terms, "$") for name in axes]
+    if len(axes) > 3 or len(set(axes)) < len(axes):
         raise PipwiseError("a map takes up to three different variables", "Name them as in --axes health,effort.")
     drawn = _having(surveyed, axes)[:_MOST_CHOICES]
     title, *lines = heading(question)
@@ -68,6 +66,15 @@ def strategy_chart(tables: Tables, axes: str | Sequence[str] = (), filtering: st
     ]
     shown = [term for _, own in parts for term in own]
     return Chart(title, lines, partial(_stacked, list(zip(names, (part for part, _ in parts), strict=True)), shown))
+
+
+def _axes_in(text: str, terms: list[Term]) -> list[str]:
+    """The names that are meant by some names or words, with commas or spaces between them."""
+    names, found = {term.name for term in terms}, []
+    for part in text.split(","):
+        name = named(part.strip(), terms, "$")
+        found += [name] if name in names else named(part, terms, r"\s|$").split()
+    return found
 
 
 def _stacked(parts: list[tuple[str, Part]], terms: list[Term], look: Look) -> Spec:
@@ -97,19 +104,20 @@ def _part(
     may_mix = table.is_secret or any(verdict.is_mixed for verdict in plays.verdicts)
     if len(plays.verdicts) == len(table.situations) == 1 and not (may_mix or plays.telling or axes):
         return _worths(table, figures, is_chance), []
+    offered = list(map(plays.glossary.option, table.option_labels))
     mixed = np.array([verdict.is_mixed for verdict in plays.verdicts])[plays.kinds]
     weights = plays.visits if plays.visits.any() else None
     is_plain = len(plays.telling) <= table._hides
     if may_mix and len(axes) < 2 and (np.average(mixed, weights=weights) > 0.5 or is_plain):
         frame = frame_mixes(plays, axes)
         if all(verdict.play for _, verdict in frame.plays.cells(frame.names)):
-            return _mixes(frame, table.option_labels, filtering)
-    return _Map(frame_map(plays, axes), table.option_labels).part(filtering)
+            return _mixes(frame, offered, filtering)
+    return _Map(frame_map(plays, axes), offered).part(filtering)
 
 
 def _worths(table: ChoiceTable, figures: str, is_chance: bool) -> Part:
     """One situation: what each option is worth."""
-    row = table.row([0])
+    row = table.worded(table.row([0]))
     value = row.worths[next(iter(row.play))] or 0
 
     def shortfall(option: str) -> tuple[bool, float]:
@@ -148,8 +156,9 @@ def _edge(frame: Frame, at: int) -> tuple[Edge, list[int]]:
         return Edge("", [""]), [0] * len(frame.plays.kinds)
     column = frame.plays.columns[frame.names[at]]
     used, places = np.unique(column.codes, return_inverse=True)
-    title = frame.plays.glossary[frame.names[at]].head
-    return Edge(title, [words(column.values[code]) for code in used], column.numeric), places.tolist()
+    name, glossary = frame.names[at], frame.plays.glossary
+    labels = [glossary.value(name, column.values[code]) for code in used]
+    return Edge(glossary[name].head, labels, column.numeric), places.tolist()
 
 
 def _mixes(frame: Frame, offered: list[str], filtering: str) -> _Drawn:

@@ -18,7 +18,18 @@ from pipwise.strategy.effects import Effects, fits_floats
 from pipwise.strategy.scenes import Reader, Scene, itself, reading
 from pipwise.strategy.study import Study
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
-from pipwise.strategy.wording.phrases import Negation, Phrase, formula, said, size_of, told, variable, yes_and_no
+from pipwise.strategy.wording.phrases import (
+    Negation,
+    Phrase,
+    formula,
+    option_named,
+    said,
+    size_of,
+    told,
+    value_among,
+    variable,
+    yes_and_no,
+)
 from pipwise.strategy.wording.vocabulary import Vocabulary
 from pipwise.strategy.words import Caveat
 
@@ -139,7 +150,7 @@ class Condition(NamedTuple):
             amount = f"not exactly {words(value)}" if sign == "!=" else _AMOUNTS[sign].format(words(value))
             return f"{one} is {amount} more than {other}" if value else f"{one} {_LEVEL[sign]} {other}"
         if quantity.counted:
-            name, what = told(quantity.name, vocabulary), quantity.counted.removeprefix("showing ")
+            name, what = told(quantity.name, vocabulary), told(quantity.counted, vocabulary)
             if sign == "!=":
                 return f"the count of {what} in {name} is not {value}"
             amount = "none" if not value and sign in ("=", "<=") else _AMOUNTS[sign].format(value)
@@ -147,7 +158,8 @@ class Condition(NamedTuple):
         name = quantity.name
         if quantity.negative and value < 0:
             name, sign, value = quantity.negative, _TURNED.get(sign, sign), -value
-        return f"{told(name, vocabulary)} {_PHRASES[sign].format(words(value))}"
+        shown = told(value_among(value, quantity.column.values, name), vocabulary)
+        return f"{told(name, vocabulary)} {_PHRASES[sign].format(shown)}"
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
@@ -239,9 +251,9 @@ def _of_variable(name: str, column: Column) -> Iterator[Quantity]:
         yield Quantity(it, column, 2, read=whole)
     bulk = max(map(len, column.values)) / 50
     yield part(size_of(name), len, 1.3 + bulk)
-    items = list(dict.fromkeys(words(item) for value in column.values for item in value))
-    for item in items if len(items) <= 2 * _MOST_NAMED else ():
-        counts = part(it, partial(_count, item), 1.6 + bulk, f"showing {item}")
+    items = list({words(item): item for value in column.values for item in value}.values())
+    for item in [value_among(each, items) for each in items] if len(items) <= 2 * _MOST_NAMED else ():
+        counts = part(it, partial(_count, item), 1.6 + bulk, _showing(item))
         present = np.array(counts.column.values)[counts.column.codes] > 0
         is_in, is_out = said("{} is in {}", item, it), said("{} is not in {}", item, it)
         yield statement(is_in, is_out, present, 1.3 + bulk, read=counts.read)
@@ -252,7 +264,11 @@ def _of_variable(name: str, column: Column) -> Iterator[Quantity]:
             yield part(said("the {} of {}", word, it), function, 1.4 + bulk)
         faces = sorted({item for value in column.values for item in value})
         for least in faces[1:-1] if len(faces) <= _MOST_FACES else ():
-            yield part(it, partial(_count_from, least), 1.7 + bulk, f"showing {words(least)} or more")
+            yield part(it, partial(_count_from, least), 1.7 + bulk, _showing(f"{words(least)} or more"))
+
+
+def _showing(what: str) -> Phrase:
+    return said("showing {}", what, plainly="{}")
 
 
 def _by_place(name: str, column: Column) -> Iterator[Quantity]:
@@ -314,10 +330,10 @@ def _of_pairs(columns: dict[str, Column]) -> Iterator[Quantity]:
     for (first, one), (second, other) in combinations(numbers, 2):
         pair, add, subtract = (variable(first), variable(second)), operator.add, operator.sub
         if column := computed(add, [one, other]):
-            yield Quantity(said("{} + {}", *pair, words="{} plus {}"), column, 4, read=reading(add, first, second))
+            yield Quantity(said("{} + {}", *pair, plainly="{} plus {}"), column, 4, read=reading(add, first, second))
         if column := computed(subtract, [one, other]):
             negative, read = f"{second} - {first}", reading(subtract, first, second)
-            text = said("{} - {}", *pair, words="{} minus {}")
+            text = said("{} - {}", *pair, plainly="{} minus {}")
             yield Quantity(text, column, 4, negative=negative, read=read, between=pair)
         for word, denial, compare in (("more than", "at most", operator.gt), ("less than", "at least", operator.lt)):
             if column := computed(compare, [one, other]):
@@ -411,9 +427,8 @@ def of_options(situations: Situations, are_named: bool = True) -> Iterator[Quant
     labels = list(dict.fromkeys(label for menu in menus for label in menu.labels))
     for label in labels if are_named and len(labels) <= 2 * _MOST_NAMED else ():
         offered = np.array([label in menu.labels for menu in menus])[situations.menu_codes]
-        yield statement(
-            f'"{label}" is offered', f'"{label}" is not offered', offered, 1.7, read=partial(_is_offered, label)
-        )
+        yes, no = (said(form, option_named(label)) for form in ('"{}" is offered', '"{}" is not offered'))
+        yield statement(yes, no, offered, 1.7, read=partial(_is_offered, label))
 
 
 def _of_effects(situations: Situations, columns: dict[str, Column], effects: Effects) -> Iterator[Quantity]:
@@ -421,13 +436,12 @@ def _of_effects(situations: Situations, columns: dict[str, Column], effects: Eff
     always = [label for label in menus[0].labels if all(label in menu.labels for menu in menus)]
     for label in always[:_MOST_NAMED]:
         edges = effects.firsts + np.array([menu.labels.index(label) for menu in menus])[situations.menu_codes]
-        ends, option = effects.ends[edges], f'"{label}"'
-        yield statement(
-            f"{option} ends the play at once", f"{option} does not end the play at once", ends, 1.4, Caveat.AT_ONCE
-        )
+        ends, option = effects.ends[edges], said('"{}"', option_named(label))
+        yes, no = said("{} ends the play at once", option), said("{} does not end the play at once", option)
+        yield statement(yes, no, ends, 1.4, Caveat.AT_ONCE)
         used, codes = np.unique(effects.scores.codes[edges], return_inverse=True)
         scores = Column([effects.scores.values[code] for code in used.tolist()], codes)
-        yield Quantity(f"what {option} scores at once", scores, 1.9, caveats=(Caveat.AT_ONCE, Caveat.ENDING))
+        yield Quantity(said("what {} scores at once", option), scores, 1.9, caveats=(Caveat.AT_ONCE, Caveat.ENDING))
         for name, after in effects.after.items():
             if name not in columns or not fits_floats(columns[name]):
                 continue

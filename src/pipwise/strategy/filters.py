@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipwise.dice.exact import exact_number
-from pipwise.errors import PipwiseError
+from pipwise.errors import PipwiseError, nearest
 from pipwise.language.pauses import label
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import show_value
 from pipwise.render.bars import words
 from pipwise.strategy.census import MISSING, Mask, OneOf, Situations, is_number
 from pipwise.strategy.study import root_name
-from pipwise.strategy.wording.terms import Term, named
+from pipwise.strategy.wording.records import values_reworded
+from pipwise.strategy.wording.terms import Term, bare, named
 from pipwise.strategy.wording.vocabulary import Vocabulary
 
 Where = str | Sequence[str] | Mapping[str, Any]
@@ -68,7 +69,13 @@ class Filter(NamedTuple):
         column = situations.column(self.name)
         if column is None:
             return np.zeros(len(situations.nodes), bool)
-        found: Mask = np.array([self.holds(value) for value in column.values])[column.codes]
+        shown = (
+            pair for are_all in (True, False) for pair in values_reworded(column.values, are_all, self.name).items()
+        )
+        wanted = self._replace(
+            text=next((label for label, told in shown if _bare(told) == _bare(self.text)), self.text)
+        )
+        found: Mask = np.array([wanted.holds(value) for value in column.values])[column.codes]
         return found
 
 
@@ -96,25 +103,35 @@ class Reading:
             self.roots = {root_name(each.name) for each in read_filters(where, self._terms)}
 
     def filters(self, choices: list[Situations]) -> list[Filter]:
-        glossaries = [Vocabulary.at(self._rule, each).glossary(each.columns) for each in choices if self.is_given]
+        glossaries = [Vocabulary.at(self._rule, each).glossary() for each in choices if self.is_given]
         return read_filters(self._where, [*(term for each in glossaries for term in each.values()), *self._terms])
+
+
+def _hint(text: str, terms: list[Term]) -> str:
+    """With the words that the text may have been meant to start with."""
+    start, heads = re.split(_SIGN, text)[0].strip(), [term.head for term in terms]
+    near = nearest(start, heads) if " " in start else None
+    return f"Did you mean {near}? {_HINT}" if near and bare(near) != bare(start) else _HINT
 
 
 def read_filters(where: Where | None, terms: Iterable[Term] = ()) -> list[Filter]:
     terms = list(terms)
     if isinstance(where, Mapping):
         return [Filter(named(str(name), terms, "$"), "=", show_value(value)) for name, value in where.items()]
+    odd = {f"_{at}_": term for at, term in enumerate(terms) if not re.fullmatch(_NAME, term.name)}
+    typable = [term._replace(name=stand_in) for stand_in, term in odd.items()]  # as for a key with a space in it
+    typable += [term for term in terms if re.fullmatch(_NAME, term.name)]
     found: list[Filter] = []
     for text in [where] if isinstance(where, str) else where or ():
         if not isinstance(text, str) or len(text) > _LONGEST:
             raise PipwiseError(f"a filter is text of at most {_LONGEST:,} characters", _HINT)
-        for part in _BETWEEN.split(named(text, terms, rf"\s*{_SIGN}").strip()):
+        for part in _BETWEEN.split(named(text, typable, rf"\s*{_SIGN}").strip()):
             if not (part := part.strip(" ,")) and found:
                 continue
             if not (match := _CONDITION.fullmatch(part)) or part.endswith(" or"):
-                raise PipwiseError(f"cannot read the filter {text!r}", _HINT)
+                raise PipwiseError(f"cannot read the filter {text!r}", _hint(text, terms))
             name, sign, value = match.groups()
             if sign in _ORDERS and not _NUMBER.fullmatch(value):
                 raise PipwiseError(f"{sign} needs a number after it, in the filter {text!r}", _HINT)
-            found.append(Filter(name, "=" if sign == "==" else sign, value))
+            found.append(Filter(odd[name].name if name in odd else name, "=" if sign == "==" else sign, value))
     return found

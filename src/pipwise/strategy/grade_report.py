@@ -96,7 +96,7 @@ def _told(mistake: Mistake, is_chance: bool, hides: bool, glossary: Glossary) ->
     variables = dict(mistake.variables)
     after = f", after {variables.pop(AFTER)}" if hides and isinstance(variables.get(AFTER), OneOf) else ""
     settings = glossary.situation(variables)
-    played, best = (_brief(mix, hides) for mix in (mistake.played, mistake.best))
+    played, best = (_brief(glossary.by_option(mix), hides) for mix in (mistake.played, mistake.best))
     reply = f" The other side's best answer is {_brief({mistake.reply: 1})}." if mistake.reply is not None else ""
     each, in_all = gap_with_unit(mistake.cost, is_chance), gap(mistake.loss, is_chance)
     return [

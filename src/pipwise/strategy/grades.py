@@ -139,7 +139,7 @@ def _glossaries(question: Question, choices: list[Situations]) -> dict[str, Glos
     found: dict[str, Glossary] = {}
     for each in choices:
         prompts = [each.prompt, *(each.columns[PROMPT].values if PROMPT in each.columns else ())]
-        found |= dict.fromkeys(prompts, Vocabulary.at(question.rule, each).glossary(each.columns))
+        found |= dict.fromkeys(prompts, Vocabulary.at(question.rule, each).glossary())
     return found
 
 

@@ -86,7 +86,7 @@ def _of_records(situations: Situations) -> Iterator[_Summary]:
                     1.4,
                     reading(partial(_of_field, function, field), name),
                 )
-            text = said("the number of {} with {} above 0", whole, part, words="the number in {} with {} above 0")
+            text = said("the number of {} with {} above 0", whole, part, plainly="the number in {} with {} above 0")
             yield [text], 1.3, reading(partial(_of_field, _above_0, field), name)
 
 

@@ -125,7 +125,10 @@ class TableWords:
         after = table.shared.get(AFTER) if AFTER in table._recalled else None
         self.shared = one_line(f"After {after}.") if after else ""
         if tables.filters:
-            self.shared = f"Throughout: {table.glossary.situation(table.shared)}." * bool(table.shared)
+            self.shared = (
+                f"In {'all of these' if size > 1 else 'this one'}, {table.glossary.situation(table.shared)}."
+                * bool(table.shared)
+            )
         """What is worth saying of all its situations."""
         self.is_in_full = size == 1 or (size <= _MOST_IN_FULL and not table.is_narrow)
         """Whether each situation stands by itself, with a line for each option."""
@@ -162,10 +165,10 @@ class TableWords:
         """The heads, the cells of each row, and the side that each column keeps to."""
         table = self._table
         names = [name for name in table.varying if any(row.cells[name] is not ANY for row in rows)]
-        options = table.option_labels if table.is_narrow else []
+        options = list(map(table.glossary.option, table.option_labels)) if table.is_narrow else []
         titles = [f"worth of {option}" for option in options] or ["worth"]
         cells = []
-        for row in rows:
+        for row in map(table.worded, rows):
             worths = [self._worth(row, option) for option in options or list(row.play)[:1]]
             cells.append([*(row.cells[name] for name in names), times(row.visits), self._play(row), *worths])
         heads = [table.glossary[name].head for name in names]
@@ -173,7 +176,7 @@ class TableWords:
 
     def options(self, row: Row) -> tuple[str, list[list[str]]]:
         """One situation, and a line for each option: those that are played, then the others from the best down."""
-        situation = self._table.situations[row.members[0]]
+        row, situation = self._table.worded(row), self._table.situations[row.members[0]]
         value = next((float(each.worth) for each in situation.options if each.chance and each.worth is not None), 0.0)
 
         def order(option: str) -> tuple[float, float]:
@@ -233,6 +236,7 @@ class _Table(TableWords):
 
     def _parts(self, cell: str, joint: str) -> list[str]:
         """A long cell as several lines."""
+        joint = "), " if "), " in cell and joint not in cell else joint
         first, *others = cell.split(joint)
         parts = [first]
         for other in others:

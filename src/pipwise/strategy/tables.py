@@ -1,6 +1,8 @@
 """The strategy as a table for each choice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,7 +89,7 @@ class ChoiceTable:
             if len(column.values) == 1 and name not in (LINE, PROMPT)
         }
         """The variables that are the same in all of them."""
-        self.glossary = Vocabulary.at(listing.study.solver.question.rule, found).glossary(found.columns)
+        self.glossary = Vocabulary.at(listing.study.solver.question.rule, found).glossary()
         """The words for its variables."""
         self._weights = np.array([float(each.visits) for each in self.situations])
         self._looks = looks[rows]
@@ -122,8 +124,16 @@ class ChoiceTable:
                 known = [float(worth) for each in advice if (worth := each[label].worth) is not None]
                 worths[label] = _average(known, shares) if len(known) == len(members) else None
                 ties += [label] * (label not in play and all(each[label].best for each in advice))
-        cells = {name: _cell(column, column.codes[members]) for name, column in self._columns.items()}
+        cells = {
+            name: _cell(column, column.codes[members], partial(self.glossary.value, name))
+            for name, column in self._columns.items()
+        }
         return Row(cells, members, float(weights.sum()), play, worths, ties, self.kingmakers[members[0]])
+
+    def worded(self, row: Row) -> Row:
+        """With its options as they are shown, and not by their labels."""
+        by_option, ties = self.glossary.by_option, list(map(self.glossary.option, row.ties))
+        return row._replace(play=by_option(row.play), worths=by_option(row.worths), ties=ties)
 
     def _kinds(self, by_play: bool) -> Ints:
         places: dict[object, int] = {}
@@ -176,17 +186,17 @@ def _average(figures: list[float], shares: list[float]) -> float:
     return min(max(mean, min(figures)), max(figures))
 
 
-def _cell(column: Column, codes: Ints) -> str:
+def _cell(column: Column, codes: Ints, tell: Callable[[Any], str]) -> str:
     used = sorted(set(codes.tolist()))
     if len(used) == 1:
-        return words(column.values[used[0]])
+        return tell(column.values[used[0]])
     if len(column.values) == (used[-1] - used[0] + 1 if column.numeric else len(used)):
         return ANY
     if column.numeric:
         return f"{words(column.values[used[0]])} to {words(column.values[used[-1]])}"
     if len(column.values) > MOST_LISTED:
         return ANY
-    return " or ".join(words(column.values[code]) for code in used)
+    return " or ".join(tell(column.values[code]) for code in used)
 
 
 @dataclass(frozen=True)

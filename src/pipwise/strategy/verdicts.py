@@ -98,23 +98,24 @@ class Surveyor:
         for each in self._filters:
             wanted &= each.rows(found)
         rows, places = np.flatnonzero(wanted), dict[Verdict, int]()
-        nodes = found.nodes[rows].tolist()
+        nodes, glossary = found.nodes[rows].tolist(), Vocabulary.at(study.solver.question.rule, found).glossary()
+        menus = [Menu(options, tuple(map(glossary.option, labels))) for options, labels in found.menus]
         with study.solver.working("Making the map"):
             verdicts = (
-                _verdict(study, node, found.side, found.menu(int(row))) for row, node in zip(rows, nodes, strict=True)
+                _verdict(study, node, found.side, menus[found.menu_codes[row]])
+                for row, node in zip(rows, nodes, strict=True)
             )
             kinds = np.array([places.setdefault(verdict, len(places)) for verdict in verdicts])
         columns = {name: Column(values, codes[rows]) for name, (values, codes) in found.columns.items()}
         telling = [name for name in found.telling() if np.ptp(columns[name].codes)]
         visits = np.array([float(study.solution.visits.get(node, 0.0)) for node in nodes])
-        glossary = Vocabulary.at(study.solver.question.rule, found).glossary(columns)
         return Plays(columns, telling, list(places), kinds, visits, glossary)
 
 
 def _listed(table: ChoiceTable) -> Plays:
     """With secrets, only the table's own situations have a best play."""
     places, kinds = dict[Verdict, int](), []
-    for row in map(table.row, ([at] for at in range(len(table.situations)))):
+    for row in (table.worded(table.row([at])) for at in range(len(table.situations))):
         play = tuple((label, round(chance, _DIGITS) or chance) for label, chance in row.play.items())
         verdict = Verdict(play, (), True) if len(play) > 1 else Verdict(play, (*row.play, *row.ties))
         kinds.append(places.setdefault(verdict, len(places)))

@@ -16,7 +16,7 @@ from pipwise.strategy.census import MISSING, Column, Menu, OneOf, Situations, co
 from pipwise.strategy.conditions import Quantity, computed, plainest, quantities, quantities_of, statement
 from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
-from pipwise.strategy.wording.phrases import Negation, option_field, said, variable
+from pipwise.strategy.wording.phrases import Negation, option_field, said, value_among, variable
 from pipwise.strategy.wording.terms import spaced
 from pipwise.strategy.words import HOLDING, SPOKEN, Caveat
 
@@ -34,7 +34,7 @@ def _spoken(name: str, situations: Situations) -> tuple[str, tuple[Caveat, ...]]
     if not field:
         return said("{}", SPOKEN[root]), caveats
     fields = " of the ".join(map(spaced, field.split(".")[::-1]))
-    return said("the {0} of {2}", field, fields, SPOKEN[root], words="the {1} of {2}"), caveats
+    return said("the {0} of {2}", field, fields, SPOKEN[root], plainly="the {1} of {2}"), caveats
 
 
 def _readable(situations: Situations) -> dict[str, Column]:
@@ -77,7 +77,7 @@ def _recalled(situations: Situations, name: str, column: Column, is_plain: bool)
         known, unknown = said("{} is known", variable(name)), said("{} is not known yet", variable(name))
         yield statement(known, unknown, column.codes < len(column.values) - 1, 1.1)
         for code, value in enumerate(column.values[:-1][:_MOST_VALUES]):
-            claim = said("{} is {}", variable(name), words(value))
+            claim = said("{} is {}", variable(name), value_among(value, column.values))
             yield statement(claim, Negation.to(claim), column.codes == code, 1.3, Caveat.NO_VALUE)
 
 

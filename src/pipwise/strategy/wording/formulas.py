@@ -38,6 +38,7 @@ _OF_ONE = {
     "abs": "the distance of {} from 0",
     "set": "the different items in {}",
     "sorted": "{} in order",
+    "range": "the first {} numbers from 0",
     "roll": "a roll of {}",
 }
 _OF_TWO = {
@@ -77,7 +78,8 @@ class Formulas:
     def noun(self, node: ast.expr) -> str:
         """The value."""
         if name := path_of(node):
-            return self._term(name).words
+            term = self._term(name)
+            return f"(whether {term.yes})" if term.is_paired else term.words
         if _is_statement(node):
             return f"whether {self.clause(node)}"
         match node:
@@ -110,6 +112,8 @@ class Formulas:
                 return f"(just {self.operand(only)})"
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 return f"({', '.join(map(self.operand, items))})" if items else "nothing"
+            case ast.Dict([], []):
+                return "nothing"
             case ast.BoolOp(joint, parts):
                 return (" and " if isinstance(joint, ast.And) else " or ").join(map(self.operand, parts))
             case ast.IfExp(test, then, otherwise):
@@ -135,7 +139,8 @@ class Formulas:
                 return self.noun(node)
             case ast.Call(ast.Name(), [only], []) if path_of(only) or isinstance(only, ast.Constant):
                 return self.noun(node)
-        return self.noun(node) if path_of(node) else f"({self.noun(node)})"
+        is_new = isinstance(node, ast.Call) and callee_of(node)[:1].isupper()
+        return self.noun(node) if is_new or path_of(node) else f"({self.noun(node)})"
 
     def _call(self, node: ast.Call) -> str:
         name = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._own else ""
@@ -167,16 +172,22 @@ class Formulas:
             case ast.Attribute(items, "count"), [item]:
                 return f"the count of {self.operand(item)} in {self.operand(items)}"
         if not (callee := callee_of(node)):
+            if isinstance(node.func, ast.Attribute) and path_of(node.func):
+                return f"what {self.noun(node.func)} gives" + self._given(node)
             raise NoWordsError
+        match node.args:
+            case [ast.Constant(str(title)), *_] if callee[0].isupper():
+                return f'a new {callee} "{title}"'
+        return f"a new {callee}" if callee[0].isupper() else f"what {spaced(callee)} gives{self._given(node)}"
+
+    def _given(self, call: ast.Call) -> str:
         try:
-            given = [self.operand(each) for each in (*node.args, *(keyword.value for keyword in node.keywords))]
+            given = [self.operand(each) for each in (*call.args, *(keyword.value for keyword in call.keywords))]
         except NoWordsError:
-            if callee not in self._own:
+            if callee_of(call) not in self._own:
                 raise
-            given = []
-        if callee[0].isupper():
-            return f"a new {spaced(callee)}"
-        return f"what {spaced(callee)} gives" + (f" for {in_a_row(given)}" if given else "")
+            return ""
+        return f" for {in_a_row(given)}" if given else ""
 
     def clause(self, node: ast.expr, truth: bool = True) -> str:
         """That the expression holds, or that it does not."""

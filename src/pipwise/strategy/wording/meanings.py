@@ -29,6 +29,8 @@ def described(chain: Chain, name: str) -> Note:
         return Note(
             meaning=parameter.about.help.removesuffix(".") + ". It changes in play" * (len(text.settings[name]) > 1)
         )
+    if text.borrows(name) and chain[1:] and name in chain[1].settings:
+        return described(chain[1:], name)
     if parameter and not any(note) and (given := _given(chain, name)) and set(map(ast.unparse, given)) == {name}:
         return described(chain[1:], name) if name in chain[1].settings else note
     return note
@@ -39,6 +41,8 @@ def _given(chain: Chain, name: str) -> list[ast.expr]:
     if len(chain) < 2:
         return []
     text, caller = chain[:2]
+    if text.borrows(name):
+        return [ast.Name(name)]
     place, found = list(text.rule.parameters).index(name), []
     for call in caller.calls:
         if getattr(caller.scope.get(callee_of(call)), "function", None) is text.rule.function:
@@ -100,6 +104,10 @@ def _step(name: str, setting: Setting, formulas: Formulas, text: RuleText) -> st
     node, _, value, part = setting
     if isinstance(value, ast.BinOp) and path_of(value.left) == name and not isinstance(node, ast.AugAssign | ast.For):
         node = ast.AugAssign(ast.Name(name), value.op, value.right)
+    match value:
+        case ast.Tuple([ast.Starred(ast.Name(start)), item]) | ast.List([ast.Starred(ast.Name(start)), item]):
+            if start == name and part is None and not isinstance(node, ast.For | ast.AugAssign):
+                return f"gains {formulas.noun(item)}"
     match node:
         case ast.Call(ast.Attribute(_, method), [item]) if method in _METHODS:
             return _METHODS[method].format(formulas.noun(item))

@@ -1,11 +1,13 @@
 """A part of a card's line, which has two forms: with the names of the rule, for programs, and in words, for people."""
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, Self
 
+from pipwise.render.bars import words
 from pipwise.strategy.wording.formulas import NoWordsError, is_plural, path_of, size_words
+from pipwise.strategy.wording.records import values_reworded
 from pipwise.strategy.wording.vocabulary import Vocabulary
 
 
@@ -34,10 +36,10 @@ def told(text: str, vocabulary: Vocabulary) -> str:
     return text.tell(vocabulary) if isinstance(text, Phrase) else text
 
 
-def said(form: str, *parts: str, words: str | None = None) -> Phrase:
-    """A form with its gaps filled. `words` is the form for people, if that is another."""
+def said(form: str, *parts: str, plainly: str | None = None) -> Phrase:
+    """A form with its gaps filled. `plainly` is the form for people, if that is another."""
     return Phrase.of(
-        form.format(*parts), lambda vocabulary: (words or form).format(*(told(part, vocabulary) for part in parts))
+        form.format(*parts), lambda vocabulary: (plainly or form).format(*(told(part, vocabulary) for part in parts))
     )
 
 
@@ -52,7 +54,7 @@ def yes_and_no(name: str) -> tuple[Phrase, Negation]:
     """That a variable is true, and that it is false."""
     if isinstance(name, Phrase):
         no = said("{} is no", name)
-        return said("{}", name, words="{} is yes"), Negation.of(f"not {name}", no.tell)
+        return said("{}", name, plainly="{} is yes"), Negation.of(f"not {name}", no.tell)
     return (
         Phrase.of(name, lambda vocabulary: vocabulary.term(name).yes),
         Negation.of(f"not {name}", lambda vocabulary: vocabulary.term(name).no),
@@ -61,6 +63,16 @@ def yes_and_no(name: str) -> tuple[Phrase, Negation]:
 
 def size_of(name: str) -> Phrase:
     return Phrase.of(f"the number of items in {name}", lambda vocabulary: size_words(told(variable(name), vocabulary)))
+
+
+def option_named(label: str) -> Phrase:
+    return Phrase.of(label, lambda vocabulary: vocabulary.options.get(label, label))
+
+
+def value_among(value: Any, values: Sequence[Any], name: str = "") -> Phrase:
+    """One of the values that something may have."""
+    text = words(value)
+    return Phrase.of(text, lambda _: values_reworded(values, False, name).get(text, text))
 
 
 def option_field(name: str) -> Phrase:

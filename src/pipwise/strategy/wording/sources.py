@@ -6,10 +6,11 @@ import re
 import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from types import FunctionType
 from typing import NamedTuple
 
-from pipwise.compiler.source import helper_tree
+from pipwise.compiler.source import helper_tree, is_made_up
 from pipwise.language.rules import AnyRule, Rule
 from pipwise.strategy.wording.formulas import callee_of
 
@@ -64,16 +65,17 @@ class File:
             return Note(words, denial, worded["meaning"] or "")
         return Note(meaning=comment)
 
-    def field_note(self, kind: str, field: str) -> Note:
-        """The comment where a class declares a field, or first sets it."""
-        for found in ast.walk(self.tree):
-            if isinstance(found, ast.ClassDef) and found.name == kind:
-                stores = sorted(_fields_set(found))
+    @cached_property
+    def field_notes(self) -> dict[tuple[str, str], Note]:
+        """By the names of a class and a field: the comment where that is declared, or first set."""
+        found: dict[tuple[str, str], Note] = {}
+        for kind in ast.walk(self.tree):
+            if isinstance(kind, ast.ClassDef):
+                stores = sorted(_fields_set(kind))
                 for line, _, name in stores:
-                    if name == field:
-                        beside = [other for at, _, other in stores if at == line]
-                        return self.note(line, beside.index(field), len(beside))
-        return Note()
+                    beside = [other for at, _, other in stores if at == line]
+                    found.setdefault((kind.name, name), self.note(line, beside.index(name), len(beside)))
+        return found
 
 
 def _fields_set(kind: ast.ClassDef) -> Iterator[tuple[int, int, str]]:
@@ -98,6 +100,7 @@ class RuleText:
         self.tree = helper_tree(rule)
         self.settings: dict[str, list[Setting]] = {name: [] for name in rule.parameters}
         """Those of each variable, in the order of the text."""
+        self.note = cache(self._note)
         self.calls = [node for node in ast.walk(self.tree) if isinstance(node, ast.Call)] if self.tree else []
         if self.tree:
             given = self.tree.args
@@ -122,7 +125,16 @@ class RuleText:
         found = (each.value if isinstance(each, ast.Constant) else self.scope.get(ast.unparse(each)) for each in asked)
         return [each if isinstance(each, str) else None for each in found]
 
-    def note(self, name: str) -> Note:
+    @cached_property
+    def own_names(self) -> set[str]:
+        """Its variables, and the functions and rules that the designer has written beside it."""
+        functions = {name: each.function if isinstance(each, Rule) else each for name, each in self.scope.items()}
+        written = (
+            name for name, each in functions.items() if type(each) is FunctionType and each.__globals__ is self.scope
+        )
+        return {*written, *self.settings}
+
+    def _note(self, name: str) -> Note:
         """The comment on the line that first sets a variable. A later one would tell of that change alone."""
         if not self.settings.get(name) or name == "_":
             return Note()
@@ -132,6 +144,14 @@ class RuleText:
         beside = self._set_at(line)
         note = self.file.note(line, beside.index(name), len(beside))
         return self.file.note(line, beside.index(name), len(beside) + 1) if self.loop_note(line).words else note
+
+    def borrows(self, name: str) -> bool:
+        """Whether a parameter stands for a variable of the rule around this one, which the compiler has moved out."""
+        if not (self.tree and is_made_up(self.rule.function) and name in self.rule.parameters):
+            return False
+        written = (node for node in ast.walk(self.file.tree) if isinstance(node, ast.FunctionDef))
+        own = next((node.args for node in written if node.lineno == self.tree.lineno), None)
+        return own is not None and all(each.arg != name for each in ast.walk(own) if isinstance(each, ast.arg))
 
     def loop_note(self, line: int) -> Note:
         """A loop's comment may go on to give words for the count of the rounds that are left."""

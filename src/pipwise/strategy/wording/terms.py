@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pipwise.render.bars import words
 from pipwise.render.layout import INDENT, Page, one_line
+from pipwise.strategy.wording.records import Rewording
+
+T = TypeVar("T")
 
 _JOINTS = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[a-z])(?=[A-Z]$)|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
 _GRAMMAR = re.compile(r"\b(and|or|not|plus|minus|than|equals)\b", re.IGNORECASE)
@@ -45,8 +48,23 @@ class Term(NamedTuple):
 class Glossary(dict[str, Term]):
     """The terms of one choice, by name. A name that it lacks is shown as it is."""
 
+    def __init__(self, terms: Mapping[str, Term] | None = None) -> None:
+        super().__init__(terms or {})
+        self.options: Rewording = {}
+        self.records: dict[str, Rewording] = {}
+        """For each variable that holds objects."""
+
     def __missing__(self, name: str) -> Term:
         return verbatim(name)
+
+    def option(self, label: str) -> str:
+        return self.options.get(label, label)
+
+    def by_option(self, figures: Mapping[str, T]) -> dict[str, T]:
+        return {self.option(label): figure for label, figure in figures.items()}
+
+    def value(self, name: str, value: Any) -> str:
+        return self.records.get(name, {}).get(told := words(value), told)
 
     def conditions(self, conditions: Iterable[tuple[str, str, str]]) -> str:
         """Names, signs and values in words, as they could be typed for a filter."""
@@ -55,7 +73,10 @@ class Glossary(dict[str, Term]):
 
     def situation(self, variables: Mapping[str, Any]) -> str:
         """Variables and their values, as clauses."""
-        told = [self[name].having(value) for name, value in variables.items()]
+        told = [
+            self[name].having(value if isinstance(value, bool) else self.value(name, value))
+            for name, value in variables.items()
+        ]
         return one_line(("; " if any("," in each for each in told) else ", ").join(told))
 
 

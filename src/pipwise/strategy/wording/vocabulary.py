@@ -4,18 +4,19 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from pipwise.language.outcomes import fields_of
-from pipwise.language.params import fields_of_record
 from pipwise.language.rules import AnyRule
 from pipwise.strategy.census import MISSING, Situations
+from pipwise.strategy.study import root_name
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT, ROUNDS_LEFT, SO_FAR, loops_of
 from pipwise.strategy.wording.formulas import Formulas
 from pipwise.strategy.wording.meanings import UNTOLD, Chain, described, worked_out
-from pipwise.strategy.wording.sources import Note, RuleText, chains_from, text_of
+from pipwise.strategy.wording.parts import Fields, part_of, sample_of
+from pipwise.strategy.wording.records import Rewording, options_reworded, values_reworded
+from pipwise.strategy.wording.sources import RuleText, chains_from, text_of
 from pipwise.strategy.wording.terms import Glossary, Term, bare, guarded, natural, spaced, stiff, verbatim
 from pipwise.strategy.words import RECALLED, SPOKEN
 
@@ -26,10 +27,6 @@ _MADE_UP = {
     EARLIER: "an earlier roll or choice at that line of the rule",
     SO_FAR: "what an unfinished expression of the rule, such as a sum, has come to",
 }
-_STEP = re.compile(r"\.([^.\[]+)|\[(-?\d+)\]")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_PLACES = dict(enumerate(_ORDINALS)) | {-1: "last", -2: "last but one"}
-_SINGULARS = ((r"(hero)es$", r"\1"), (r"(enem|all|arm|part|cit|sp)ies$", r"\1y"), (r"(foe|\w+[^\Waeious])s$", r"\1"))
 _DEEPEST = 2
 
 
@@ -45,12 +42,14 @@ class Vocabulary:
     ) -> None:
         self._top, self._chains, self._samples, self._loops = text_of(rule), chains, samples, loops or {}
         every = [chain[at:] for chain in chains for at in range(len(chain))] + chains_from(rule)
-        self._files = list(dict.fromkeys(chain[0].file for chain in every))
+        self._fields = Fields(list(dict.fromkeys(chain[0].file for chain in every)))
         self._own, self._claimed = _apart({(chain, name) for chain in every for name in chain[0].settings})
         self._clashing: set[str] = set()
         self._term = cache(self._term_of)
-        self.options: Sequence[Any] = ()
-        """Some of the choice's."""
+        self._options: dict[str, Any] = {}
+        """Those of the choice, by their labels."""
+        self._values: dict[str, Sequence[Any]] = {name: [value] for name, value in samples.items()}
+        self._has_seen_all = False
         self.used: dict[Term, None] = {}
         """The terms that have been asked for, for the key."""
 
@@ -65,7 +64,9 @@ class Vocabulary:
         for name, (owner, line) in (pair for chain in sites for pair in loops_of(chain).items()):
             loops[name].add((text_of(owner), line))
         found = cls(rule, [_to_the_top(chain, rule) for chain in chains], samples, loops)
-        found.options = [option for menu in situations.menus[:20] for option in menu.options[:20]]
+        found._options = {label: each for menu in situations.menus for each, label in zip(*menu, strict=True)}
+        found._values = {name: column.values for name, column in situations.columns.items()}
+        found._has_seen_all = bool(sites)
         return found.among(situations.columns)
 
     @classmethod
@@ -91,8 +92,17 @@ class Vocabulary:
         self.used[term] = None
         return term
 
-    def glossary(self, names: Iterable[str]) -> Glossary:
-        return Glossary({name: self.term(name) for name in names})
+    def glossary(self) -> Glossary:
+        found = Glossary({name: self.term(name) for name in self._values})
+        found.options = self.options
+        for name, values in self._values.items():
+            if reworded := values_reworded(values, self._has_seen_all and len(values) > 1, name):
+                found.records[name] = reworded
+        return found
+
+    @cached_property
+    def options(self) -> Rewording:
+        return options_reworded(self._options, self._has_seen_all)
 
     def variables(self) -> list[Term]:
         """All that the rule's text has, without their meanings."""
@@ -100,10 +110,11 @@ class Vocabulary:
 
     def field(self, name: str, record: Any = None) -> str:
         """The words for a field of a record, or else of the options."""
-        option = next((each for each in self.options if name in (fields_of(each) or {})), None)
-        told, meaning = self._field(option if record is None else record, name)
-        if record is None and not meaning and told == guarded(spaced(name)):
-            meaning = "a part of each option"
+        option = next((each for each in self._options.values() if name in (fields_of(each) or {})), None)
+        told, meaning = self._fields.told(option if record is None else record, name)
+        if option is not None and record is None and not meaning and told == guarded(spaced(name)):
+            kind = "option" if isinstance(option, Mapping) else f"{type(option).__name__} on offer"
+            meaning = f"one of the fields of each {kind}"
         self.used[Term(name, told, told, told, meaning)] = None
         return told.removeprefix("the ")
 
@@ -111,14 +122,14 @@ class Vocabulary:
         """For an expression over the variables here, and some names that have `fixed` values."""
 
         def term(name: str) -> Term:
-            root = re.split(r"[.\[]", name)[0]
+            root = root_name(name)
             if root not in fixed:
                 return self.term(name)
             start = self._unclaimed(natural(root, spaced(root)))._replace(meaning=f"always {fixed[root]!r}")
             self.used[start] = None
             return self._part(start, fixed[root], name[len(root) :])
 
-        return Formulas(term, lambda name: _sample_of(name, {**self._samples, **fixed}))
+        return Formulas(term, lambda name: sample_of(name, {**self._samples, **fixed}))
 
     def _term_of(self, name: str) -> Term:
         if name in self._loops:
@@ -150,7 +161,7 @@ class Vocabulary:
 
     def _parsed(self, name: str) -> tuple[list[str], str, str]:
         """`fight.hero.hp` as the calling rules, the variable, and the way to a part of it."""
-        parts = re.split(r"\[", name)[0].split(".")
+        parts = name.partition("[")[0].split(".")
         for at in range(len(parts) - 1, 0, -1):
             callers, variable = parts[:at], parts[at]
             is_ours = variable.startswith(tuple(_MADE_UP)) and not self._owners([], parts[0])
@@ -182,16 +193,14 @@ class Vocabulary:
 
         def formulas(chain: Chain) -> Formulas:
             def inner(path: str) -> Term:
-                root = re.split(r"[.\[]", path)[0]
+                root = root_name(path)
                 start = self._own.get((chain, root)) or natural(root, spaced(root))
                 is_local = root in chain[0].settings and root not in chain[0].rule.parameters
                 if is_local and root != name and depth < _DEEPEST:
                     related[self._variable([chain], root, depth + 1)] = None
                 return self._part(start, None, path[len(root) :])
 
-            scope = chain[0].scope
-            own = [each for each in scope if getattr(scope[each], "__globals__", None) is scope]
-            return Formulas(inner, own=[*own, *chain[0].settings])
+            return Formulas(inner, own=chain[0].own_names)
 
         meanings = []
         for chain in chains:
@@ -237,38 +246,7 @@ class Vocabulary:
 
     def _part(self, start: Term, sample: Any, rest: str, is_by_side: bool = False) -> Term:
         """A field or an item of a variable."""
-        term, meaning = start, ""
-        while rest:
-            is_key = isinstance(sample, Mapping) and rest[1:] in (fields_of(sample) or {})
-            if not (step := _STEP.match(rest)):
-                return verbatim(start.name + rest)
-            text, field = (rest, rest[1:]) if is_key and rest[0] == "." else (step[0], step[1])
-            name, rest, meaning = term.name + text, rest[len(text) :], ""
-            if field is None:
-                told = _item_words(term.words, int(step[2]), sample, is_by_side and term is start, rest[:1] == ".")
-                term = Term(name, told, f"{told} is yes", f"{told} is no")
-            else:
-                told, meaning = self._field(sample, field)
-                term = _field_term(name, term.words, told, field.isidentifier())
-            if (sample := _sample_of(f"it{text}", {"it": sample})) is None:
-                sample = self._sample(name)
-        return start if term is start else self._unclaimed(term._replace(meaning=meaning, related=(start,)))
-
-    def _field(self, record: Any, field: str) -> tuple[str, str]:
-        """A field's words and meaning."""
-
-        def note(name: str) -> Note:
-            notes = (file.field_note(kind.__name__, name) for kind in type(record).__mro__ for file in self._files)
-            return next(filter(any, notes), Note())
-
-        def words(name: str) -> str:
-            return guarded((not isinstance(record, Mapping) and note(name).words) or spaced(name))
-
-        others = [name for name in fields_of(record) or () if name != field]
-        clashes = any(bare(words(field)) in (bare(words(other)), bare(other)) for other in others)
-        declared = (fields_of_record(type(record)) or {}).get(field)
-        meaning = (declared and declared.about.help) or (record is not None and note(field).meaning) or ""
-        return field if clashes else words(field), meaning
+        return self._unclaimed(part_of(start, sample, rest, self._fields, self._sample, is_by_side)) if rest else start
 
 
 def _apart(variables: set[tuple[Chain, str]]) -> tuple[dict[tuple[Chain, str], Term], dict[str, set[str]]]:
@@ -307,44 +285,6 @@ def _fullest(values: list[Any]) -> Any:
     return max(known, key=lambda value: len(value) if isinstance(value, Mapping | list | tuple) else 0)
 
 
-def _sample_of(name: str, samples: Mapping[str, Any]) -> Any:
-    """None if it is not known."""
-    root = re.split(r"[.\[]", name)[0]
-    value = samples.get(root)
-    for field, place in _STEP.findall(name[len(root) :]):
-        whole, value = value, None
-        with suppress(LookupError):
-            if field or isinstance(whole, Mapping):
-                value = (fields_of(whole) or {})[field or place]
-            elif isinstance(whole, list | tuple):
-                value = whole[int(place)]
-    return value
-
-
-def _item_words(whole: str, place: int, sample: Any, is_by_side: bool, is_record: bool) -> str:
-    if not isinstance(sample, list | tuple) or place not in _PLACES:
-        return f"{whole} at {place}"
-    if is_by_side and place >= 0:
-        return f"side {place}'s {'entry in ' * is_record}{whole.removeprefix('the ')}"
-    for plural, singular in _SINGULARS if is_record and re.fullmatch(r"(the )?\w+", whole) else ():
-        if re.search(plural, whole):
-            return f"the {_PLACES[place]} {re.sub(plural, singular, whole.removeprefix('the '))}"
-    return f"the {_PLACES[place]} of {whole}"
-
-
-def _field_term(name: str, whole: str, field: str, is_word: bool) -> Term:
-    field = field.removeprefix("the ")
-    if not is_word:
-        told = f"{whole} at {field}"
-    elif re.search(r"""["']|\b(of|in|at|what)\b""", whole):
-        told = f"the {field} of {whole}"
-    else:
-        told = f"{whole}'{'s' * (not whole.endswith('s'))} {field}"
-    if is_word and field.startswith(("is ", "has ", "can ")):
-        return natural(name, f"{whole} {field}")._replace(words=told)
-    return Term(name, told, f"{told} is yes", f"{told} is no")
-
-
 def situation_words(rule: AnyRule, variables: Mapping[str, Any], prompt: str | None = None) -> str:
     """A situation's variables as clauses, such as "the foe's Health is 8, the white dice miss"."""
-    return Vocabulary.of(rule, variables, prompt).glossary(variables).situation(variables)
+    return Vocabulary.of(rule, variables, prompt).glossary().situation(variables)

@@ -141,7 +141,7 @@ def _named(keyed: dict[str, ChoiceTable], choice: str) -> str:
 
 def _example(choices: list[ChoiceTable]) -> str:
     cells = ((table.glossary[name].head, value) for table in choices for name, value in table.row([0]).cells.items())
-    return next((f"{head}={value}" for head, value in cells), "")
+    return next((f"{head}={value}" for head, value in cells if "(" not in value), "")
 
 
 def strategy_map(work: Work, topic: Topic, looking: Looking, axes: list[str]) -> Map:
