@@ -5,7 +5,7 @@ a seed and a budget of plays give the same player every time.
 """
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from math import inf
 
 import numpy as np
@@ -21,6 +21,7 @@ from pipwise.learn.lanes import Lane, Samples, joined
 from pipwise.learn.network import Network
 from pipwise.learn.supplies import Supply
 from pipwise.learn.teacher import Teacher
+from pipwise.learn.threads import thread_pool
 from pipwise.learn.trials import Trials
 
 _LOOKS, _FIRST_PLAYS, _ROUND_COST = 12, 16, 0.1
@@ -88,7 +89,7 @@ class Learner(Course[Brain]):
         return Trials(self.first, seed, count).scores
 
     def learn(self) -> None:
-        with threadpool_limits(1), ThreadPoolExecutor(3) as pool:
+        with threadpool_limits(1), thread_pool(3) as pool:
             rounds = 0
             while self._goes_on(done := self.share_done):
                 rounds += 1
@@ -97,7 +98,7 @@ class Learner(Course[Brain]):
             self._teacher.teach(self._samples, 1, self._work, self._least_steps)
             self._brain = self._brain._replace(network=self._teacher.network, patience=self._patience())
 
-    def _round(self, pool: ThreadPoolExecutor, done: float, surveying: bool) -> None:
+    def _round(self, pool: Executor, done: float, surveying: bool) -> None:
         teaching = pool.submit(self._teacher.teach, self._samples, done, self._work, self._least_steps)
         inputs, banks, _, patience = self._brain
         plays, work = self.plays, self._all_work()
@@ -113,7 +114,7 @@ class Learner(Course[Brain]):
         self._brain = Brain(inputs, banks, self._teacher.network, self._patience() if surveying else patience)
         self._pace((self.plays - plays) / (self._budget.plays or inf), self._all_work() - work)
 
-    def _play(self, pool: ThreadPoolExecutor, by_lot: float, surveying: bool) -> None:
+    def _play(self, pool: Executor, by_lot: float, surveying: bool) -> None:
         """The user's code runs in this thread alone, where the limits and Ctrl-C can stop it."""
         brain = self._brain
         for lane in self._lanes:
