@@ -1,6 +1,8 @@
 """Rules that are too large to solve. Each has a small core, whose figures are known, under dice that do not matter."""
 
 import json
+import sys
+import threading
 from dataclasses import replace
 from shlex import split
 
@@ -87,6 +89,15 @@ def test_a_player_who_was_taught_already_is_used(monkeypatch):
     assert reviewed.findings[0].command == "pipwise review mine.py --only length --policy good"
 
 
+def test_it_is_learnt_and_sampled_with_no_threads_and_no_scipy(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setitem(sys.modules, "scipy.special", None)
+    assert holds(review(journey, only="length", limits=SMALL).interval, 4.5)
+
+
 def test_good_play_of_a_small_rule_is_reviewed_exactly():
     reviewed = review("slay.task", only="skill", policy="good")
     assert (reviewed.score, reviewed.n) == (approx(15 / 36), None) and reviewed.error < 1e-9
@@ -97,7 +108,7 @@ def test_with_no_choice_nothing_is_learnt(monkeypatch):
     def long_shot():
         return bulk() + roll("d1000") == 1
 
-    monkeypatch.setattr(samples, "with_player", None)
+    monkeypatch.setattr(samples, "taught_within", None)
     reviewed = review(long_shot, limits=SMALL)
     (foregone,), (skill,) = of_kind(reviewed, "foregone"), of_kind(reviewed, "skill")
     assert foregone.problem and "nearly impossible" in foregone.message and holds(foregone.numbers["interval"], 0.001)

@@ -10,6 +10,7 @@ from pytest import approx
 
 from pipwise import choose, reveal, roll, rule, score
 from pipwise.reviews.review import review, review_data
+from pipwise.workbench.jobs import review as page
 
 LEVELS = [1, 0.5, 0.25, 0.1, 0]
 
@@ -191,3 +192,13 @@ def test_luck_is_sampled_where_secrets_are_scored_on_the_way():
 
     finding = skills(shell)[0]
     assert finding.numbers["luck"] == approx(sqrt(35 / 12 + 3 / 16), rel=0.1) and "sampled plays" in finding.message
+
+
+def test_the_workbench_shows_the_ladder_and_the_choices_with_bars():
+    @rule
+    def bet():
+        return choose("Stake", [-4, 2]) + choose("Side bet", [0, -2]) + roll([-1, 1])
+
+    folded, (rungs, choices) = page._Evidence([2], False).tables(skills(bet)[0])
+    assert folded is None and rungs.rows[0] == ["random play", "-2", "4"] and rungs.bars == approx(LEVELS)
+    assert choices.rows == [["Stake", "3"], ["Side bet", "1"]] and choices.bars == approx([1, 1 / 3])

@@ -49,6 +49,16 @@ def test_a_side_with_its_own_score_keeps_that_down():
     )
 
 
+def test_a_chance_with_no_words_of_its_own_is_side_0s():
+    @rule
+    def duel():
+        return roll("d4") > choose("Guard", [1, 3], by=1)
+
+    assert "Side 1 wants to keep down the chance that side 0 wins, and best play holds it to 25.00%" in told(
+        duel, "choice-value"
+    )
+
+
 def test_what_seeing_is_worth_to_side_1():
     @rule(measure="The striker scores")
     def penalty():

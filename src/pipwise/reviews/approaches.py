@@ -22,7 +22,7 @@ LEARNING, PLAYING = 12, 18
 
 LEARNING_SHARE = LEARNING / (LEARNING + PLAYING)
 
-_SHORTEST_TRY, _LEAST_TO_SAMPLE = 5, 2
+_SHORTEST_TRY, LEAST_TO_SAMPLE = 5, 2
 """Solving may take half of a budget, or else these first seconds. Sampling needs the second."""
 
 _FEWEST_STATES = 1_000
@@ -56,12 +56,12 @@ def approached(
     try:
         return Subject(Solver(to_solve, False, replace(limits, seconds=patience), progress), budget)
     except UnsolvableError as error:
-        if budget.left < _LEAST_TO_SAMPLE:
+        if budget.left < LEAST_TO_SAMPLE:
             raise
         why = error.message
     except LimitError as error:
         is_too_large = error.limit in _OF_SIZE and not isinstance(question.rule, NotationRule)
-        if not is_too_large or limits.states < _FEWEST_STATES or budget.left < _LEAST_TO_SAMPLE:
+        if not is_too_large or limits.states < _FEWEST_STATES or budget.left < LEAST_TO_SAMPLE:
             if seconds and seconds < limits.seconds and is_out_of_time(error):
                 hint = Remedy.MORE_TIME() + ", or try smaller parameters."
                 raise LimitError(f"solving the rule takes more than the budget of {seconds:g} seconds", hint) from None
@@ -82,7 +82,13 @@ def _taught(question: Question, budget: Budget, seconds: float | None) -> Questi
     assert question.good
     schooling = question.good.schooling or Schooling(min(LEARNING_SHARE * budget.seconds, seconds or LEARNING))
     good = question.good if question.good.player else replace(question.good, schooling=schooling)
-    return with_player(replace(question, good=good), SEED, budget.begin("Learning to play"), budget.progress)
+    return taught_within(replace(question, good=good), budget)
+
+
+def taught_within(question: Question, budget: Budget) -> Question:
+    """Learning keeps its own time. Getting ready for it may run over the budget, since a late answer beats none."""
+    budget.begin("Learning to play")
+    return with_player(question, SEED, budget.limits, budget.progress)
 
 
 def _for_sampling(question: Question, budget: Budget, seconds: float | None) -> Budget:

@@ -45,7 +45,7 @@ class Commands:
         for side, policy in question.policies.items():
             self._flags += ["--policy", f"{side}:" * bool(side or question.aim.sides) + policy.name]
         free = [side for side in range(question.aim.sides or 2) if side not in question.policies]
-        if is_sampled and free and names_good_play(rule, GOOD):  # It spares another try at solving.
+        if question.good and free and names_good_play(rule, GOOD):  # It spares another try at solving.
             self._flags += ["--policy", f"{free[0]}:" * bool(free[0]) + GOOD]
         self._flags += ["--tolerance", repr(question.tolerance)] if question.tolerance else []
         for name in (field.name for field in fields(limits)):

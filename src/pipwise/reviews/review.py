@@ -111,10 +111,9 @@ def review_question(
     scope = scope._replace(vary=[name_meant(str(name), question.values) or str(name) for name in scope.vary])
     check_scope(question, scope)
     title, approach = heading(question), approached(question, scope.seconds, limits, progress)
-    commands = Commands(question, target, limits, scope.seconds, isinstance(approach, Unsolved))
     if isinstance(approach, Unsolved):
-        return _sampled(approach, title, scope, commands)
-    return _solved(approach, title, scope, commands)
+        return _sampled(approach, title, target, scope)
+    return _solved(approach, title, scope, Commands(approach.question, target, limits, scope.seconds, False))
 
 
 def _findings(measures: list[Measure], message: Callable[[Measure], str], commands: Commands) -> list[Finding]:
@@ -131,7 +130,7 @@ def _findings(measures: list[Measure], message: Callable[[Measure], str], comman
     ]
 
 
-def _sampled(unsolved: Unsolved, title: list[str], scope: Scope, commands: Commands) -> Review:
+def _sampled(unsolved: Unsolved, title: list[str], target: str | None, scope: Scope) -> Review:
     from pipwise.reviews.sampled_checks import SampledChecks
     from pipwise.reviews.sampled_words import SampledWording
     from pipwise.reviews.samples import Sample
@@ -140,6 +139,7 @@ def _sampled(unsolved: Unsolved, title: list[str], scope: Scope, commands: Comma
     checks = SampledChecks(sample, scope.only, scope.vary)
     measures, wording, question = checks.run(), SampledWording(sample), sample.question
     means, slips = list(map(sample.score, range(question.aim.sides or 1))), mistyped(question.rule)
+    commands = Commands(question, target, unsolved.budget.limits, scope.seconds, True)
     return Review(
         findings=_findings(measures, wording.message, commands),
         skipped=checks.skipped,

@@ -10,12 +10,11 @@ from typing import NamedTuple, cast
 from pipwise.api.budget import OUT_OF_TIME, Budget, is_out_of_time, reason
 from pipwise.api.good_play import GoodPlay, Schooling
 from pipwise.api.intervals import CONFIDENCE, interval_for
-from pipwise.api.plays import terms_of, with_player
+from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
 from pipwise.errors import LimitError, PipwiseError, Remedy
 from pipwise.plays.runner import Unsolved
-from pipwise.reviews.approaches import LEARNING_SHARE
-from pipwise.reviews.courses import SEED
+from pipwise.reviews.approaches import LEARNING_SHARE, LEAST_TO_SAMPLE, taught_within
 from pipwise.reviews.trials import Trials, Way
 
 FEWEST_PLAYS, MOST_PLAYS = 30, 10_000
@@ -53,14 +52,13 @@ class Sample:
             self._begin()
         except Unsolved:
             good = GoodPlay(frozenset(), Schooling(max(LEARNING_SHARE * budget.left, 0.1)), beside=question.policies)
-            limits = budget.begin("Learning to play")
-            self.question = with_player(replace(question, good=good), SEED, limits, budget.progress)
+            self.question = taught_within(replace(question, good=good), budget)
             self._begin()
 
     def _begin(self) -> None:
         """A few plays show which choices there are, and how long a play takes."""
         budget = self._budget
-        limits = replace(budget.limits, seconds=max(budget.left, 1) * _GRACE)
+        limits = replace(budget.limits, seconds=max(budget.left, LEAST_TO_SAMPLE) * _GRACE)
         self.trials = Trials(terms_of(self.question, limits, budget.progress, for_show=False))
         self.trials.solved = bool(self.question.good)
         began = budget.spent
@@ -68,8 +66,8 @@ class Sample:
         self._seconds_a_play = (budget.spent - began) / self.n
 
     def play(self, ways: Sequence[Way]) -> None:
-        """Play each of these equally often, for the rest of the time. The first matter most."""
-        affordable = max(1, int(self._budget.left / (self._seconds_a_play or 1e-9) / _USEFUL_PLAYS) - 1)
+        """Play each of these equally often, for the rest of the time. The first matter most, and each side has one of them."""
+        affordable = max(len(self.sides), int(self._budget.left / (self._seconds_a_play or 1e-9) / _USEFUL_PLAYS) - 1)
         self.troubles |= dict.fromkeys(ways[affordable:], OUT_OF_TIME)
         self._rounds(ways[:affordable], MOST_PLAYS, self._budget.seconds)
 

@@ -17,7 +17,7 @@ class SkillTable(NamedTuple):
     rows: list[list[str]]
     """The headings come first."""
     figures: list[float]
-    """What the bar of each row shows."""
+    """What the bar of each row shows; none is below 0."""
     is_chance: bool
     foot: str = ""
 
@@ -62,13 +62,26 @@ def _trimmed(rows: list[list[str]], found: dict[str, Any]) -> list[list[str]]:
     return rows if found["n"] else [row[:2] for row in rows]
 
 
+def _ladder_table(found: dict[str, Any], is_chance: bool) -> SkillTable:
+    """Bars that start from 0 say little of scores on both sides of it, so they then show what each rung loses."""
+    rows, ladder, top = ladder_rows(found, is_chance), found["ladder"], found["ladder"][-1]
+    if min(scores := [each["score"] or 0 for each in ladder]) >= 0:
+        return SkillTable(rows, scores, is_chance)
+    sign = 1 if found["wants"] == "high" else -1
+    costs = [None if each["score"] is None else sign * (top["score"] - each["score"]) for each in ladder]
+    cells = ["cost", *("" if cost is None else figure_words(cost, top["interval"], False) for cost in costs)]
+    return SkillTable(
+        [[*row, cell] for row, cell in zip(rows, cells, strict=True)], [max(0, cost or 0) for cost in costs], False
+    )
+
+
 def skill_tables(found: dict[str, Any], is_chance: bool) -> list[SkillTable]:
     """The ladder and the choices, each only if it has more than one row."""
-    tables, ladder, choices = [], found["ladder"], found["choices"]
-    if len(ladder) > 1:
-        tables.append(SkillTable(ladder_rows(found, is_chance), [each["score"] or 0 for each in ladder], is_chance))
+    tables, choices = [], found["choices"]
+    if len(found["ladder"]) > 1:
+        tables.append(_ladder_table(found, is_chance))
     if len(choices) > 1:
-        costs = [each["cost"] or 0 for each in choices[:_MOST_ROWS]]
+        costs = [max(0, each["cost"] or 0) for each in choices[:_MOST_ROWS]]
         rest = f"and {len(choices) - _MOST_ROWS:,} more" * (len(choices) > _MOST_ROWS)
         tables.append(SkillTable(_choice_rows(found, is_chance), costs, False, rest))
     return tables

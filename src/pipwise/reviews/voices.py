@@ -43,7 +43,9 @@ class Voice:
             plain = f"side {side or 0}'s {'chance' if self.is_chance else 'average score'}"
             return plain + f" ({self._quoted})" * has_words
         if self.is_chance:
-            return figures_words(question, True)
+            noun = figures_words(question, True)
+            is_vague = self.has_rivals and "measure" not in question.rule.options
+            return noun.replace(f"{_CHANCE_THAT}the player ", f"{_CHANCE_THAT}side 0 ") if is_vague else noun
         return f"the average of {self._quoted}" if has_words else "the average score"
 
     @property

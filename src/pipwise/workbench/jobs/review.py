@@ -6,11 +6,13 @@ from pipwise.api.budget import OUT_OF_TIME
 from pipwise.language.values import show_value
 from pipwise.render.figures import number, percent
 from pipwise.reviews.checks import Scope
+from pipwise.reviews.courses import SEED
 from pipwise.reviews.review import Finding, review_question, skipped_alike
 from pipwise.reviews.sentences import situation_words, span_words
 from pipwise.reviews.skill_tables import ladder_rows, skill_tables
 from pipwise.strategy.words import gap_with_unit, worth
 from pipwise.workbench.hints import for_page
+from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.shapes import Grid
 from pipwise.workbench.jobs.strategy import Lead
@@ -65,7 +67,11 @@ class Reviewed(NamedTuple):
 
 
 def reviewed(work: Work, topic: Topic, only: str, budget: int | None) -> Reviewed:
-    question, scope = question_of(work, topic), Scope([only] * bool(only), (), budget)
+    notes = list[str]()
+    question, scope = (
+        with_good_player(work, question_of(work, topic), SEED, notes),
+        Scope([only] * bool(only), (), budget),
+    )
     review = review_question(question, topic.rule, scope, work.limits, work.progress)
     evidence = _Evidence(review.scores or [review.score], review.is_chance)
     findings = [
@@ -76,7 +82,7 @@ def reviewed(work: Work, topic: Topic, only: str, budget: int | None) -> Reviewe
     skipped = [(KINDS[kind], f"{'; '.join(things)} ({for_page(why)}).") for (kind, why), things in alike.items()]
     is_all_clear = not (review.slips or any(each.problem for each in review.findings))
     ran_out_of_time = any(why == OUT_OF_TIME for _, why in alike)
-    return Reviewed(Lead(*review.opening, review.notes), findings, skipped, ran_out_of_time, is_all_clear)
+    return Reviewed(Lead(*review.opening, notes + review.notes), findings, skipped, ran_out_of_time, is_all_clear)
 
 
 def _onward(topic: Topic, finding: Finding) -> Onward | None:
@@ -101,9 +107,8 @@ def _onward(topic: Topic, finding: Finding) -> Onward | None:
 
 
 def _bars(figures: list[float], is_chance: bool) -> list[float]:
-    """They start from 0, so there are none if a figure is below it."""
     full = 1 if is_chance else max(figures) or 1
-    return [each / full for each in figures] if min(figures) >= 0 else []
+    return [each / full for each in figures]
 
 
 class _Evidence:
