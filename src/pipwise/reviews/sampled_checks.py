@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil, comb
+from math import comb
 from statistics import fmean
 
 from pipwise.api.intervals import CONFIDENCE
 from pipwise.api.schools import may_have_secrets
+from pipwise.paces.samples import sampled_spread
 from pipwise.reviews import measures as m
 from pipwise.reviews.courses import SEED
 from pipwise.reviews.foregone_results import UNLIKELY
-from pipwise.reviews.length import MOST_PLAYS
-from pipwise.reviews.samples import Mean, Sample, mean_of
+from pipwise.reviews.samples import Mean, Sample
 from pipwise.reviews.seat_advantages import seat_weight
 from pipwise.reviews.trials import Way
 from pipwise.reviews.values import items_of
@@ -137,10 +137,9 @@ class SampledChecks:
                 self.skipped.append(m.Skipped(m.Foregone.kind, what, "the plays are too few to tell"))
 
     def _length(self) -> m.Length:
-        counts, n = [], self._sample.n
-        for each in map(sorted, zip(*self._sample.trials.lengths[:n], strict=True)):
-            mean, (low, high), _ = mean_of(each)
-            counts.append(m.Count(mean, (max(0.0, low), high), each[ceil(MOST_PLAYS * n) - 1]))
+        n = self._sample.n
+        spreads = map(sampled_spread, zip(*self._sample.trials.lengths[:n], strict=True))
+        counts = [m.Count(each.mean, each.interval or (each.mean, each.mean), each.long) for each in spreads]
         is_tedious = any(each.mean > _TEDIOUS_MEAN or (each.long or 0) > _TEDIOUS_LONG for each in counts)
         return m.Length(0.6 if is_tedious else 0.2, counts[0], counts[1], "sampled", n, SEED)
 

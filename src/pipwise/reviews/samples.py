@@ -66,7 +66,7 @@ class Sample:
         self._seconds_a_play = (budget.spent - began) / self.n
 
     def play(self, ways: Sequence[Way]) -> None:
-        """Play each of these equally often, for the rest of the time. The first matter most, and each side has one of them."""
+        """Play each of these equally often, for the rest of the time. They come in order of need, a side at a time."""
         affordable = max(len(self.sides), int(self._budget.left / (self._seconds_a_play or 1e-9) / _USEFUL_PLAYS) - 1)
         self.troubles |= dict.fromkeys(ways[affordable:], OUT_OF_TIME)
         self._rounds(ways[:affordable], MOST_PLAYS, self._budget.seconds)
