@@ -13,7 +13,7 @@ from pipwise.plays.runner import Unsolved
 from pipwise.worths.samples import SamplingScale
 from pipwise.worths.scales import Scale, SolvingScale
 
-_SOLVING, _LEARNING = 0.25, 0.25
+_SOLVING, _LEARNING = 0.35, 0.25
 """Each may take this share of the time that is left when its turn comes."""
 _PLAYING, _PLAYING_WITH_LESSONS = 0.6, 0.35
 """The share of the time left that the plays of all the first steps should take."""

@@ -47,6 +47,11 @@ class Step:
     help: str = ""
 
     @property
+    def size(self) -> float:
+        """What it is ranked by. Changes that differ only by rounding have the same."""
+        return float(f"{abs(self.change):.9e}")
+
+    @property
     def is_idle(self) -> bool:
         """Whether it changes nothing for any side."""
         return self.verdict in IDLE and not any(self.changes or ())

@@ -52,7 +52,7 @@ def worth_rows(worth: Figures) -> list[Row]:
     for steps in by_name.values():
         near = [step for step in steps if not _is_far(step)]
         rows += [_row(worth, group) for group in [near, *([step] for step in steps if _is_far(step))] if group]
-    return sorted(rows, key=lambda row: -max(abs(side.step.change) for side in row.sides))
+    return sorted(rows, key=lambda row: -max(side.step.size for side in row.sides))
 
 
 def _is_far(step: Step) -> bool:

@@ -22,6 +22,8 @@ from pipwise.sweeps.sampler import may_score
 from pipwise.worths.scales import Gap, Scale, Weight, sign_of
 
 FEWEST = 30
+_TELLING = 200
+"""In fewer plays than this, it says little that none of them changed."""
 _LARGEST = 1e150
 _QUANTILE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
@@ -91,7 +93,7 @@ class SamplingScale(Scale):
         middle, reach = float(padded.mean()), quantile * float(padded.std()) / math.sqrt(len(padded))
         change = float(differences.mean())
         low, high = min(middle - reach, change), max(middle + reach, change)
-        is_open = low <= 0 <= high and differences.any()
+        is_open = low <= 0 <= high and (differences.any() or count < _TELLING)
         return Gap(change, None, (low, high), None if is_open else sign_of(change))
 
 

@@ -39,7 +39,7 @@ def worth_sentences(worth: Figures) -> list[Sentence]:
 def _nothings(worth: Figures, by_name: dict[str, list[Step]]) -> list[Sentence]:
     """Those that count only further on come first, by how much they then give."""
     late, flat, idle = list[tuple[float, Sentence]](), list[Sentence](), list[Step]()
-    sampled = "In the plays that were sampled, " * bool(worth.n)
+    sampled = "In the sample, " * bool(worth.n)
     for name, steps in by_name.items():
         curves = [curve for curve in worth.curves if curve.parameter == name and curve.steps[0].is_idle]
         if all(step.is_idle for step in chain(steps, *(curve.steps for curve in curves))):
@@ -48,7 +48,7 @@ def _nothings(worth: Figures, by_name: dict[str, list[Step]]) -> list[Sentence]:
             told = "; ".join(_idle_words(worth, curve, is_first=not at) for at, curve in enumerate(curves))
             sentence = Sentence("nothing", capitalised(f"{sampled}{told}."), (name,))
             if moved := [step for curve in curves if (step := _first_to_count(curve))]:
-                late.append((max(abs(step.change) for step in moved), sentence))
+                late.append((max(step.size for step in moved), sentence))
             else:
                 flat.append(sentence)
     if idle:
@@ -100,15 +100,17 @@ def _unclear(worth: Figures, by_name: dict[str, list[Step]]) -> list[Sentence]:
 def _returns(worth: Figures, by_name: dict[str, list[Step]]) -> list[Sentence]:
     tellers = {"falling": _falling_words, "stairs": _stairs_words, "peak": _peak_words}
     found = [
-        (abs(curve.steps[0].change), Sentence("returns", capitalised(tell(worth, curve)), (curve.parameter,)))
+        (curve.steps[0].size, tell(worth, curve), curve.parameter)
         for curve in worth.curves
         if curve.steps[0].verdict == "better" and (tell := tellers.get(curve.shape))
     ]
     for name, steps in by_name.items():
         if steps[0].kind in ("number", "die") and [step.verdict for step in steps] == ["worse", "worse"]:
             text = f"{steps[0].label} is best left at {value_words(steps[0].present)}: a step either way hurts."
-            found.append((abs(steps[0].change), Sentence("returns", capitalised(text), (name,))))
-    return [sentence for _, sentence in sorted(found, key=lambda each: -each[0])][:_MOST_RETURNS]
+            found.append((steps[0].size, text, name))
+    found.sort(key=lambda each: -each[0])
+    sampled = "By sampling, " * bool(worth.n)
+    return [Sentence("returns", capitalised(sampled + text), (name,)) for _, text, name in found[:_MOST_RETURNS]]
 
 
 def _falling_words(worth: Figures, curve: Curve) -> str:
@@ -117,8 +119,10 @@ def _falling_words(worth: Figures, curve: Curve) -> str:
     gains = [after - before for before, after in pairwise([0.0, *(step.change for step in steps)])]
     told = [f"{signed(worth, gain)} at {value_words(step.value)}" for gain, step in zip(gains, steps, strict=True)]
     told[0] = f"{amount(worth, first.change)} at {value_words(first.value)}"
-    text = f"{_moving(first, first.label)} from {value_words(first.present)} gives {in_a_row(told[:_MOST_GAINS])}"
-    if len(steps) == len(curve.steps) or len(steps) > _MOST_GAINS:
+    if len(told) > _MOST_GAINS:
+        told[_MOST_GAINS - 2 :] = [f"so on to {told[-1]}"]
+    text = f"{_moving(first, first.label)} from {value_words(first.present)} gives {in_a_row(told)}"
+    if len(steps) == len(curve.steps):
         return f"{text}, so its returns fall off."
     if worth.is_chance and not worth.n and min(steps[-1].score, 1 - steps[-1].score) < _AT_AN_END:
         return f"{text}, where the chance reaches {steps[-1].score:.0%}."

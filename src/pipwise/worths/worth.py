@@ -136,7 +136,7 @@ def worth_question(
     is_whole = not any(each.cause == "time" for each in skipped)
     curves, rates = curves_and_rates(scale, stats)
     steps = [step_of(scale, *move) for move in moves if move in scale.weights]
-    steps.sort(key=lambda step: (not step.is_ranked, -abs(step.change)))
+    steps.sort(key=lambda step: (not step.is_ranked, -step.size))
     notes = [
         *mistyped(question.rule),
         *scale.notes,
