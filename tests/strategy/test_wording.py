@@ -210,6 +210,19 @@ def test_filters_take_the_words(words, names):
     assert one.choices[0].situations == other.choices[0].situations
 
 
+@rule
+def last_stand(lives: int = 2):
+    dice = pool(2, "d3")[::-1]
+    lives -= roll("d2") > 1
+    return choose("Go", [0, 1]) * (dice[0] + lives - roll("d6"))
+
+
+def test_the_key_tells_what_it_can_of_an_odd_expression():
+    key = dict(tables_key(strategy_tables(last_stand))[1])
+    assert key["dice"].startswith('worked out from a pool of 2 rolls of "d3" (line ')
+    assert key["lives"].startswith("a parameter of last stand; goes down by 1 if a roll of d2 is more than 1 (lines ")
+
+
 def test_words_that_are_not_known_are_refused():
     for where in ("fat points=2", "guard's hat=1", "guard's hit points"):
         with pytest.raises(PipwiseError, match="cannot read the filter"):

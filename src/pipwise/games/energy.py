@@ -99,8 +99,8 @@ class Stats(NamedTuple):
 class Move(NamedTuple):
     """The stat that the hero picks, and the energy that they spend."""
 
-    stat: str
-    energy: int
+    stat: str  # the stat that the hero picks
+    energy: int  # the energy that the hero spends on the clash
 
     def __str__(self) -> str:
         return f"{self.stat} with {self.energy} energy"

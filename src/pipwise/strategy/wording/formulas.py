@@ -46,6 +46,7 @@ _OF_TWO = {
     "min": "the lower of {} and {}",
     "pool": "a pool of {} rolls of {}",
     "draw": "a draw of {} from {}",
+    "without": "{} without {}",
 }
 _PLURAL = re.compile(r"(?:the |your )?(?!.* (?:of|in|at) )(?:[\w ]*[^\Wsui]s|(?:[\w ]+ )?dice(?: [\w ]+)?)")
 _UNTOLD = ("seen_by", "by", "name")
@@ -80,7 +81,7 @@ class Formulas:
         if name := path_of(node):
             term = self._term(name)
             return f"(whether {term.yes})" if term.is_paired else term.words
-        if _is_statement(node):
+        if is_statement(node):
             return f"whether {self.clause(node)}"
         match node:
             case ast.Constant(value):
@@ -108,6 +109,8 @@ class Formulas:
                 return f"{self.operand(whole)} at {self.operand(place)}"
             case ast.Subscript(whole, ast.Slice(None, ast.Constant(int(count)), None)):
                 return f"the first {count} of {self.operand(whole)}"
+            case ast.Subscript(whole, ast.Slice(ast.UnaryOp(ast.USub(), ast.Constant(int(count))), None, None)):
+                return f"the last {count} of {self.operand(whole)}"
             case ast.Tuple([only]) | ast.List([only]) | ast.Set([only]):
                 return f"(just {self.operand(only)})"
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
@@ -255,10 +258,10 @@ def callee_of(call: ast.Call) -> str:
     return ""
 
 
-def _is_statement(node: ast.expr) -> bool:
+def is_statement(node: ast.expr) -> bool:
     match node:
         case ast.BoolOp(_, parts):
-            return any(map(_is_statement, parts))
+            return any(map(is_statement, parts))
     return isinstance(node, ast.Compare) or (isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not))
 
 

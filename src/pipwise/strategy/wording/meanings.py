@@ -3,12 +3,13 @@
 import ast
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 
 from pipwise.errors import in_a_row
 from pipwise.language.rules import Rule
-from pipwise.strategy.wording.formulas import Formulas, NoWordsError, callee_of, path_of
+from pipwise.strategy.wording.formulas import Formulas, NoWordsError, callee_of, is_statement, path_of
 from pipwise.strategy.wording.sources import Note, RuleText, Setting
 from pipwise.strategy.wording.terms import spaced
 
@@ -31,9 +32,13 @@ def described(chain: Chain, name: str) -> Note:
         )
     if text.borrows(name) and chain[1:] and name in chain[1].settings:
         return described(chain[1:], name)
-    if parameter and not any(note) and (given := _given(chain, name)) and set(map(ast.unparse, given)) == {name}:
-        return described(chain[1:], name) if name in chain[1].settings else note
-    return note
+    return described(chain[1:], name) if not any(note) and _is_passed_on(chain, name) else note
+
+
+def _is_passed_on(chain: Chain, name: str) -> bool:
+    """Whether it is a parameter, for which the caller gives its own variable of the same name."""
+    given = _given(chain, name) if name in chain[0].rule.parameters else []
+    return set(map(ast.unparse, given)) == {name} and name in chain[1].settings
 
 
 def _given(chain: Chain, name: str) -> list[ast.expr]:
@@ -56,6 +61,8 @@ def _given(chain: Chain, name: str) -> list[ast.expr]:
 def worked_out(chain: Chain, name: str, formulas: Callable[[Chain], Formulas], top: RuleText) -> str:
     """How the rule sets a variable and changes it, with the lines."""
     text = chain[0]
+    if len(text.settings[name]) == 1 and _is_passed_on(chain, name):
+        return worked_out(chain[1:], name, formulas, top)
     lines = list(dict.fromkeys(str(each.line) for each in text.settings[name]))
     where = f"line{'s' * (len(lines) > 1)} {in_a_row(lines)}" if lines else ""
     if (file := text.rule.function.__code__.co_filename) != top.rule.function.__code__.co_filename and where:
@@ -87,14 +94,23 @@ def _steps(chain: Chain, name: str, formulas: Callable[[Chain], Formulas]) -> Se
             else:
                 steps.append(_step(name, setting, formulas(chain), chain[0]))
         except (NoWordsError, RecursionError):
-            steps.append(_CHANGED if steps else UNTOLD)
+            steps.append(_CHANGED if steps else _from_dice(setting, formulas(chain)))
     return steps
+
+
+def _from_dice(setting: Setting, formulas: Formulas) -> str:
+    """For an expression that has no words as a whole, the roll that goes into it."""
+    calls = (node for node in ast.walk(setting.value or ast.Pass()) if isinstance(node, ast.Call))
+    with suppress(NoWordsError):
+        if rolls := dict.fromkeys(formulas.noun(call) for call in calls if callee_of(call) in ("roll", "pool", "draw")):
+            return f"worked out from {in_a_row(list(rolls))}"
+    return UNTOLD
 
 
 def _start(chain: Chain, name: str, formulas: Callable[[Chain], Formulas]) -> str:
     if not (given := _given(chain, name)):
         return f"a parameter of {spaced(chain[0].name)}"
-    if set(map(ast.unparse, given)) == {name} and name in chain[1].settings:
+    if _is_passed_on(chain, name):
         return f"in {spaced(chain[1].name)}, {_joined(_steps(chain[1:], name, formulas))}"
     told = dict.fromkeys(map(formulas(chain[1:]).noun, given))
     return f"given to {spaced(chain[0].name)} as {', or as '.join(told)}"
@@ -116,6 +132,8 @@ def _step(name: str, setting: Setting, formulas: Formulas, text: RuleText) -> st
             form = _CHANGES[type(operator)]
             if is_list and not isinstance(operator, ast.Mult):
                 form = "gains {}" if isinstance(operator, ast.Add) else "loses {}"
+            if is_statement(amount) and not isinstance(amount, ast.BoolOp) and not isinstance(operator, ast.Mult):
+                return form.format(f"1 if {formulas.clause(amount)}")
             return form.format(formulas.noun(amount))
     if value is None or part == -1 or isinstance(node, ast.AugAssign):
         raise NoWordsError

@@ -16,7 +16,7 @@ _GRAMMAR = re.compile(r"\b(and|or|not|plus|minus|than|equals)\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"(?:(.+?) )?(is|are|was|were|has|can) (.+)")
 _HARD_TO_DENY = re.compile(r"\b(no|non|none|never|all|any|some|every|each|both|either|one|a|an)\b", re.IGNORECASE)
 _DONE = re.compile(r"(\w{2,}ed|taken|been|won|lost|spent|shot|cast|drawn|run)\b")
-_MOST_RELATED = 4
+_MOST_RELATED, _BRIEF = 4, 100
 
 Key = list[tuple[str, str]]
 """Words that are shown, each with what it means."""
@@ -152,7 +152,9 @@ def key_of(terms: Iterable[Term], with_names: bool = False) -> Key:
         if term.meaning or label != term.words:
             entries.setdefault(label, {})[term.meaning] = None
     told = {term.words for term in shown}
-    for term in [each for each in related if each.meaning and each.words not in told][:_MOST_RELATED]:
+    for term in [each for each in related if 0 < len(each.meaning) <= _BRIEF and each.words not in told][
+        :_MOST_RELATED
+    ]:
         entries.setdefault(term.words, {})[term.meaning] = None
     return [
         (one_line(label), one_line(" At another choice: ".join(map(_sentence, filter(None, meanings)))))
