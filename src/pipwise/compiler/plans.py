@@ -176,7 +176,7 @@ _plans: dict[object, Plan] = {}
 
 def plan_for(rule: AnyRule, setting: Setting, given: Collection[str], scope: Mapping[str, Any]) -> tuple[Plan, Callees]:
     """The rule's plan, and what its names stand for now."""
-    key = id(rule.function.__code__), setting, frozenset(given)  # the plan keeps the code alive
+    key = id(rule.function.__code__), rule.__name__, setting, frozenset(given)  # the plan keeps the code alive
     plan = _plans.get(key)
     helpers = [*plan.helpers.values(), *plan.written_out] if plan else []
     is_at_home = all(unwrap(each).__globals__ is rule.function.__globals__ for each in helpers)

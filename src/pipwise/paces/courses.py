@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from itertools import islice
+from itertools import accumulate
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -126,8 +126,10 @@ def followed(solver: Solver, guide: Guide, most: int, watch: Watch) -> Course | 
     graph = solution.graph
     if graph.bodies or graph.size > _MOST_STATES:
         return None
-    if graph.complete and next(islice(solution.visits, most // 3, None), None) is not None:
-        return None
+    if graph.complete and len(graph.targets) > most:  # The graph is far quicker to walk, and has no more steps.
+        steps = accumulate(len(solution.taken(node)) for node in solution.visits)
+        if any(so_far > most for so_far in steps):
+            return None
     with blaming("the rule"), guide.machine.running(), collecting_seldom():
         course = Course(guide, watch)
         return course if course.grow(course.moves, most, not graph.complete) else None

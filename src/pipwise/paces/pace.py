@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
-from pipwise.api.budget import Budget
+from pipwise.api.budget import Budget, is_out_of_time
 from pipwise.api.question import Question, pose
-from pipwise.errors import PipwiseError
+from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
 from pipwise.language.rules import AnyRule
-from pipwise.limits import Limits, Progress, current_limits, limited
+from pipwise.limits import Limits, Progress, current_limits, limited, past_limit
 from pipwise.paces.results import PaceFigures, pace_data, spreads_of
 from pipwise.paces.studies import Study
 from pipwise.paces.words import pace_measures, pace_text
@@ -92,5 +92,14 @@ def pace_question(
     if not (n is None or (hasattr(n, "__index__") and n >= 2)):
         raise PipwiseError(f"the number of plays must be a whole number from 2 up, not {n!r}")
     budget = Budget(min(seconds or SECONDS, limits.seconds), limits, progress)
-    with limited(limits):
-        return Pace._of(Study(question, budget, n, seed, None if round is None else str(round).strip()).pace())
+    try:
+        with limited(limits):
+            return Pace._of(Study(question, budget, n, seed, None if round is None else str(round).strip()).pace())
+    except LimitError as error:
+        if not is_out_of_time(error):
+            raise
+        late = past_limit(f"{budget.seconds:g} seconds are too few to measure the pace of this rule", "seconds")
+        late.hint = (
+            late.hint if budget.seconds == limits.seconds else "Give it more seconds, or try smaller parameters."
+        )
+        raise late from None

@@ -3,12 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from textwrap import shorten
 
 from pipwise.compiler.marks import Mark
 from pipwise.errors import PipwiseError, in_a_row
 from pipwise.paces.measures import SLACK
 
-_LEAST_COVER, _NEARLY_AS_MUCH = 0.25, 0.6
+_LEAST_COVER, _NEARLY_AS_MUCH = 0.4, 0.6
+_NEARLY_ALL, _ONE_ROLL = 0.95, 1.2
+_LONGEST_HEAD = 60
 
 
 class Coverage:
@@ -21,13 +24,18 @@ class Coverage:
         """Note a roll or a choice, with what it lies in."""
         self._pauses[around] += times  # type: ignore[assignment]
 
-    def likeliest(self, means: Mapping[Mark, float]) -> Mark | None:
-        """The outermost of the loops and rules that repeat, and in which much of the play goes by."""
+    def likeliest(self, means: Mapping[Mark, float], pauses: float) -> Mark | None:
+        """The outermost of the loops and rules that repeat, and in which much of the play goes by.
+
+        `means` are their passes and calls in a play, and `pauses` its rolls and choices. A rule that makes only
+        one roll, as to deal a card, is no round unless the play has little else.
+        """
         covers, depths, total = dict[Mark, float](), dict[Mark, int](), sum(self._pauses.values())
         for around, times in self._pauses.items():
             for depth, mark in enumerate(dict.fromkeys(around)):
                 covers[mark], depths[mark] = covers.get(mark, 0) + times / total, min(depth, depths.get(mark, depth))
         large = [mark for mark, cover in covers.items() if cover >= _LEAST_COVER and mark in means]
+        large = [m for m in large if m.line or covers[m] > _NEARLY_ALL or covers[m] * pauses > _ONE_ROLL * means[m]]
         found = [mark for mark in large if means[mark] > 1 + SLACK] or [mark for mark in large if mark.line]
         least = _NEARLY_AS_MUCH * max(map(covers.__getitem__, found), default=0)
         ranks = {mark: (depths[mark], not mark.line, -round(covers[mark], 9)) for mark in found}
@@ -54,5 +62,5 @@ def named(name: str, marks: Iterable[Mark]) -> Mark:
 
 def round_words(mark: Mark) -> str:
     if mark.line:
-        return f"one pass of the loop at {name_of(mark)} ({mark.text})"
+        return f"one pass of the loop at {name_of(mark)} ({shorten(mark.text, _LONGEST_HEAD, placeholder=' ...')})"
     return f"one call of {mark.rule}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from math import inf, pi, sqrt, tan
 from statistics import NormalDist
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from pipwise.paces.guides import counted_as, has_tie
 from pipwise.paces.measures import Figure, Spread, spread_of
 from pipwise.plays.runner import Runner, Terms
 
-_ROUND_NUMBERS = (200, 500, 1000, 2000, 5000)
+_ROUND_NUMBERS = (500, 1000, 2000, 5000)
 _PLAYING_SHARE = 0.85
 """The rest of the time is for adding up."""
 
@@ -94,11 +94,11 @@ def sample_plays(
     """Give each play to `note`, until there are enough or the limit on time is near."""
     runner = _Recorder(Terms(question.rule, question.values, question.aim, question.policies, cursor, limits, progress))
     runner.random.seed(seed)
-    outside, began, plays, pauses = copy_context(), monotonic(), 0, 0
+    outside, began, worked, plays, pauses = copy_context(), monotonic(), process_time(), 0, 0
     try:
         with runner.running():
-            while (spent := monotonic() - began) < _PLAYING_SHARE * limits.seconds:
-                if enough.are_made(plays, pauses, spent):
+            while monotonic() - began < _PLAYING_SHARE * limits.seconds:
+                if enough.are_made(plays, pauses, process_time() - worked):
                     break
                 played = runner.played()
                 outside.run(note, played)

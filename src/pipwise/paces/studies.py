@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pipwise.api.budget import Budget
+from pipwise.api.budget import OUT_OF_TIME, Budget
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, manner
@@ -14,12 +14,12 @@ from pipwise.api.solver import Solver
 from pipwise.api.typos import mistyped
 from pipwise.errors import LimitError, Remedy, in_a_row
 from pipwise.language.seats import by_side
-from pipwise.limits import Watch, watched
+from pipwise.limits import Watch, past_limit, watched
 from pipwise.machine.lessons import Relearn
 from pipwise.paces.calculations import Accounts, Contest, contest_on, spread_on, tension_on
 from pipwise.paces.courses import followed
 from pipwise.paces.guides import guide_for
-from pipwise.paces.hopes import Hopes, from_contest, from_guesses, from_solver
+from pipwise.paces.hopes import Hopes, from_contest, from_graph, from_guesses, from_values
 from pipwise.paces.ledgers import Ledger
 from pipwise.paces.measures import BEHIND, SLACK, Spread, Tension
 from pipwise.paces.players import player_for
@@ -32,10 +32,10 @@ from pipwise.plays.chance import as_seed
 from pipwise.render.figures import percent
 from pipwise.render.layout import one_line
 
-MOST_STEPS = 200_000
-"""The most edges of a course that is calculated on."""
-_FEWEST_PLAYS, _FEW_PLAYS, _USUAL_PLAYS = 20, 200, 10_000
-_FOLLOWING, _FOLLOWING_SHARE, _SAMPLING_SHARE = "Following best play", 0.6, 0.15
+_STEPS_A_SECOND, _LEAST_STEPS, _MOST_STEPS = 7_000, 40_000, 5_000_000
+"""How many edges a course may have. That goes by the time given, and not by the clock, so that an answer repeats."""
+_FEWEST_PLAYS, _FEW_PLAYS, _USUAL_PLAYS = 20, 500, 10_000
+_FOLLOWING, _FOLLOWING_SHARE, _SAMPLING_SHARE = "Following best play", 0.6, 0.2
 _CURVES, _MOST_TIES = 5, 3
 
 _ONLOOKER = "The chances are those of an onlooker who sees every secret, so the players may feel otherwise."
@@ -66,15 +66,16 @@ class Study:
         self._notes = [*mistyped(question.rule)]
         self._scores: set[Any] = set()
         """Those that best play can come to, if its course was followed."""
-        self._course_hopes: Hopes | None = None
+        self._hopes: Hopes | None = None
 
     def pace(self) -> PaceFigures:
         if not (solver := self._solver):
-            return self._sampled(self._hopes())
+            can_guess = not (self._is_seated or self._question.policies or may_have_secrets(self._question))
+            return self._sampled(from_guesses(self._question.aim.minimize) if can_guess else None)
         own = solver.limits, solver.progress  # It may be the caller's.
         try:
             solver.limits, solver.progress = self._budget.begin(_FOLLOWING), self._budget.progress
-            return self._tried(solver) or self._sampled(self._hopes())
+            return self._tried(solver) or self._sampled(self._hopes)
         finally:
             solver.limits, solver.progress = own
 
@@ -82,10 +83,12 @@ class Study:
         """None if plays must be sampled after all. What was found by then is kept for them."""
         try:
             self._notes += equilibrium_notes_of(solver)
-            if self._n and self._solvers_verdict:
-                return None
             with watched(self._budget.begin(_FOLLOWING, _FOLLOWING_SHARE), self._budget.progress) as watch:
-                return self._followed(solver, watch)
+                if self._read_hopes(solver, watch if self._n else None) and self._n:
+                    return None
+                if found := self._followed(solver, watch):
+                    return found
+                self._read_hopes(solver, watch)
         except LimitError as error:
             if error.limit not in ("seconds", "memory", "options"):
                 raise
@@ -95,14 +98,15 @@ class Study:
 
     def _followed(self, solver: Solver, watch: Watch) -> PaceFigures | None:
         assert self._guide
-        if not (course := followed(solver, self._guide, MOST_STEPS, watch)):
+        most = min(_MOST_STEPS, max(_LEAST_STEPS, int(_STEPS_A_SECOND * self._budget.seconds)))
+        if not (course := followed(solver, self._guide, most, watch)):
             return None
         accounts = self._ledger.kept(lambda: Accounts(course, self._ledger))
-        contest = contest_on(accounts, 2 * MOST_STEPS) if self._may_have_winner(accounts) else None
+        contest = contest_on(accounts, 4 * most) if self._may_have_winner(accounts) else None
         self._scores = set(contest.scores.values() if contest else ())
         verdict = self._verdict(set(), accounts.uses_score) if contest else None
-        if contest and verdict:
-            self._course_hopes = from_contest(course, contest, verdict)
+        if contest and verdict and not self._hopes:
+            self._hopes = from_contest(course, contest, verdict)
         return None if self._n else self._calculated(accounts, contest, verdict)
 
     def _may_have_winner(self, accounts: Accounts) -> bool:
@@ -120,13 +124,17 @@ class Study:
             return set()
         return {explorer.sign * worth for worth in set(explorer.graph.worths.values())}
 
-    @cached_property
-    def _solvers_verdict(self) -> Verdict | None:
-        """If the solver's values are the chances of winning."""
-        if not (self._guide and self._result and self._solvers_scores) or self._guide.machine.hides:
-            return None
-        verdict = verdict_for(self._question, self._solvers_scores, self._result.is_chance, True)
-        return verdict if verdict and verdict.is_score else None
+    def _read_hopes(self, solver: Solver, watch: Watch | None) -> bool:
+        """Whether the solved graph gives the chances of winning. With no `watch`, only if that takes no work."""
+        assert self._guide
+        verdict = self._verdict(set(), False) if self._solvers_scores and not self._guide.machine.hides else None
+        if verdict and not self._hopes:
+            solution = solver.whole.solved.solution
+            if verdict.is_score:
+                self._hopes = from_values(self._guide, verdict)
+            elif watch and solution.graph.complete and not solution.graph.bodies:
+                self._hopes = from_graph(self._guide, solution.detailed, verdict, watch)
+        return bool(self._hopes)
 
     def _verdict(self, scores: set[Any], uses_score: bool) -> Verdict | None:
         is_chance = self._question.aim.all_yes_or_no and not uses_score
@@ -144,7 +152,7 @@ class Study:
         if contest and verdict:
             drama = self._drama(tension_on(contest, verdict, self._is_seated, self._curve_seed, _CURVES), verdict)
         elif self._may_have_winner(accounts) and not contest:
-            drama = _Drama(None, "the totals that the rule can score are too many to follow. Try smaller parameters.")
+            drama = _Drama(None, f"the totals that the rule can score are too many to follow. {_SMALLER}")
         else:
             ends = [(accounts.outcomes[end], accounts.worths[end], course.chain.visits[end]) for end in course.ends]
             drama = _Drama(None, why_no_winner(self._question, ends, accounts.uses_score))
@@ -165,10 +173,8 @@ class Study:
             return self._sampled(None)
         records = tally.records
         if len(records) < min(_FEWEST_PLAYS, enough.plays):
-            error = LimitError(f"{budget.seconds:g} seconds are too few to measure the pace of this rule", _SMALLER)
-            error.limit = "seconds"
-            raise error
-        if len(records) < enough.fewest:
+            raise past_limit(OUT_OF_TIME, "seconds")
+        if self._n and len(records) < self._n:
             self._notes.append(f"There was time for only {len(records):,} plays. More seconds would allow more.")
         are_told = self._solver or (not tally.uses_score and any(record.steps for record in records))
         if not (verdict := self._verdict({record.score for record in records}, tally.uses_score)):
@@ -177,26 +183,22 @@ class Study:
         elif hopes and are_told and (self._solver or verdict.is_score):
             drama = self._drama(tally.tension(verdict, self._is_seated, _CURVES), verdict)
         else:
-            drama = _Drama(None, self._why_unknown(verdict))
+            drama = _Drama(None, self._why_unknown(verdict.is_score or tally.uses_score))
         rolls, choices = (sampled_spread(each) for each in ([r.rolls for r in records], [r.choices for r in records]))
         label = f"Sampled from {len(records):,} plays{self._manner(choices)}, with seed {self._seed}."
         label += " The ranges in brackets are 95% intervals."
         label += " The rule was not solved, and best play may go otherwise." * (self._play(choices) == "good")
         return self._pace(tally, rolls, choices, drama, label, len(records))
 
-    def _hopes(self) -> Hopes | None:
-        question = self._question
-        if self._guide and self._solvers_verdict:
-            return from_solver(self._guide)
-        if not (self._solver or self._is_seated or question.policies or may_have_secrets(question)):
-            return from_guesses(question.aim.minimize)
-        return self._course_hopes
-
-    def _why_unknown(self, verdict: Verdict) -> str:
+    def _why_unknown(self, is_goal_useless: bool) -> str:
         cause = "the rule is too large to tell the chance of winning in mid-play."
-        if verdict.is_score or self._is_seated or may_have_secrets(self._question):
+        if is_goal_useless or self._is_seated or may_have_secrets(self._question):
             return f"{cause} {_SMALLER}"
-        return f"{cause} Play for the win, as in " + Remedy.GOAL(goal="outcome > 0") + ", or try smaller parameters."
+        return (
+            f"{cause} Give a goal that says which outcomes win, as in "
+            + Remedy.GOAL(goal="outcome > 0")
+            + f", or else {_SMALLER.lower()}"
+        )
 
     def _drama(self, tension: Tension, verdict: Verdict) -> _Drama:
         words = [verdict.words]
@@ -222,7 +224,9 @@ class Study:
     ) -> PaceFigures:
         means = {} if isinstance(self._question.rule, NotationRule) else counts.means
         if self._round is None:
-            mark = counts.coverage.likeliest({mark: figure.value for mark, figure in means.items()})
+            mark = counts.coverage.likeliest(
+                {mark: figure.value for mark, figure in means.items()}, rolls.mean + choices.mean
+            )
         else:
             mark = named(self._round, means)
         return PaceFigures(

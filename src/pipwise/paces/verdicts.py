@@ -79,7 +79,8 @@ def why_no_winner(question: Question, ends: Sequence[tuple[Any, Any, float]], us
     """With the way out. Each of the `ends` has an outcome, its score and its weight."""
     if uses_score:
         cause = "the rule adds up a score, and nothing says which totals win"
-        return f"{cause}. Return the total instead, and give a goal, as in " + Remedy.GOAL(goal="outcome >= 10") + "."
+        example = Remedy.GOAL(goal=f"outcome {'<=' if question.aim.minimize else '>='} 10")
+        return f"{cause}. Return the total instead, and give a goal, as in " + example + "."
     has_score = not question.aim.all_worthless
     cause = "the score is a number, and nothing says which scores win" if has_score else "the rule has no winner"
     if has_score and not question.aim.sides and (goal := _likely_goal(ends, question.aim.sign)):

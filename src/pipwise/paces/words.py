@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pipwise.errors import capitalised, in_a_row
 from pipwise.paces.measures import BEHIND, LONGEST, SLACK, SURE, Curve, Figure, Spread
 from pipwise.paces.results import PaceFigures, spreads_of
+from pipwise.render.charts.parts import short_percent
 from pipwise.render.figures import number, percent
 from pipwise.render.layout import INDENT, Page, columns, paragraphs
 from pipwise.render.seats import sides_words
@@ -64,18 +65,28 @@ def pace_answer(pace: PaceFigures) -> str:
     """The chief figures in a sentence or two."""
     if not (spreads := spreads_of(pace)):
         return "A play has no roll and no choice."
-    name, spread = next(iter(spreads.items()))
-    mean = number(spread.mean, _decimals(Figure(spread.mean, spread.interval)))
-    told = f"A play takes {mean} {name.removesuffix('s') if mean == '1' else name}"
-    told += "." if _is_fixed(spread) else f" on average, and usually {_typical_words(spread)}."
+    if pace.rounds and not _is_fixed(pace.rounds):
+        told = f"A play takes {_mean_of(pace.rounds, 'rounds')} on average, and usually {_typical_words(pace.rounds)}."
+    else:
+        fixed = [_mean_of(spread, name) for name, spread in spreads.items() if _is_fixed(spread)]
+        varied = [_mean_of(spread, name) for name, spread in spreads.items() if not _is_fixed(spread)]
+        parts = [in_a_row(fixed)] if fixed else []
+        parts += [f"{in_a_row(varied)} on average"] if varied else []
+        told = f"A play takes {', with '.join(parts)}."
     if not (tension := pace.tension):
         return told
+    told += " What follows goes by the learnt player's own guesses." * (pace.play == "good")
     if tension.share_left.value > 1 - SLACK:
         return f"{told} It is all but decided from the start."
     told += f" The winner comes from behind in {_percent(tension.comeback.value, tension.comeback)} of plays."
     if tension.share_left.value >= _DRAGGING:
         told += f" Once the result is all but decided, {tension.share_left.value:.0%} of the play is still to go."
     return told
+
+
+def _mean_of(spread: Spread, things: str) -> str:
+    mean = number(spread.mean, _decimals(Figure(spread.mean, spread.interval)))
+    return f"{mean} {things.removesuffix('s') if mean == '1' else things}"
 
 
 def winning_words(pace: PaceFigures) -> str:
@@ -119,12 +130,12 @@ def _decimals(figure: Figure) -> int:
 
 
 def _percent(chance: float, figure: Figure) -> str:
-    return f"{chance:.1%}" if figure.interval else percent(chance)
+    return short_percent(chance, 1) if figure.interval else percent(chance)
 
 
 def _chance_words(figure: Figure) -> str:
     ends = " to ".join(_percent(end, figure) for end in figure.interval or ())
-    return _percent(figure.value, figure) + f" ({ends})" * bool(ends)
+    return _percent(figure.value, figure) + f" ({ends})" * (len(set(figure.interval or ())) > 1)
 
 
 def _is_fixed(spread: Spread) -> bool:
@@ -170,13 +181,18 @@ def pace_text(pace: PaceFigures, page: Page) -> str:
             pace.heading,
             [*page.wrap(pace_answer(pace)), *page.wrap(pace.label)],
             _measure_lines(length_measures(pace), page),
-            page.wrap(told) if (told := length_words(pace)) else [],
+            page.wrap(told) if (told := (length_words(pace) + _way_to_rounds(pace)).strip()) else [],
             _distribution_lines(pace, page),
             _measure_lines(tension_measures(pace), page),
             _curve_lines(pace, page),
             page.wrap(winning_words(pace)),
         ]
     )
+
+
+def _way_to_rounds(pace: PaceFigures) -> str:
+    repeated = [name for name, figure in pace.repeats.items() if figure.value > 1]
+    return "" if pace.rounds or not repeated else f" To count rounds, name one, as in --round {repeated[0]}."
 
 
 def _measure_lines(measures: Sequence[Measure], page: Page) -> list[str]:
