@@ -33,16 +33,18 @@ def _wrapped(lines: Iterable[str], page: Page, indent: str = "") -> list[str]:
 
 
 def _table(block: Block, page: Page) -> list[str]:
-    """A last column of words is wrapped."""
+    """A last column of words is wrapped. If there is no room for it, each cell gets a line, under that one."""
     rows = [block.heads, *block.rows] if block.rows and any(block.heads) else block.rows
     if not rows or block.sides[-1] == ">":
         return columns(rows, block.sides)
     starts = columns([row[:-1] for row in rows], block.sides[:-1])
     width = max(map(width_of, starts)) + 2
     lines = []
+    if block.heads and width + _LEAST_ROOM > page.width:
+        for row in block.rows:
+            told = [one_line(f"{head}: {cell}") for head, cell in zip(block.heads, row, strict=True)]
+            lines += page.wrap(told[-1], INDENT) + _wrapped(told[:-1], page, INDENT * 2)
+        return lines
     for start, row in zip(starts, rows, strict=True):
-        if width + _LEAST_ROOM > page.width:
-            lines += [start, *page.wrap(one_line(row[-1]), INDENT * 3)]
-        else:
-            lines += page.wrap(one_line(row[-1]), start + " " * (width - width_of(start)))
+        lines += page.wrap(one_line(row[-1]), start + " " * (width - width_of(start)))
     return lines

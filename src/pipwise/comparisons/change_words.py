@@ -4,7 +4,6 @@ from pipwise.comparisons.blocks import Block
 from pipwise.comparisons.changes import ChoiceChanges, Replay
 from pipwise.comparisons.groups import Group
 from pipwise.comparisons.lineups import Lineup
-from pipwise.comparisons.playbooks import MOST_SITUATIONS
 from pipwise.comparisons.scores import Scored
 from pipwise.errors import in_a_row
 from pipwise.render.figures import counted, number, percent
@@ -14,6 +13,7 @@ from pipwise.strategy.words import gap, worth
 _MOST_ROWS, _MOST_NAMES = 8, 5
 _RARE = 0.00005
 """A share of a choice's situations that is too small to speak of."""
+_PARTLY_READ = "Only the likeliest situations were read, and the rows speak of those alone."
 
 
 def change_blocks(lineup: Lineup, every_row: bool) -> list[Block]:
@@ -49,7 +49,8 @@ class _Teller:
         if replay.trouble:
             return [Block(title, [f"This is not known: {replay.trouble}."])]
         blocks = [self._choice(each, every_row) for each in replay.choices if each.old_visits or each.new_visits]
-        return [Block(title, self._summary()), *blocks, Block(lines=self._key(blocks))]
+        summary = self._summary() + [_PARTLY_READ] * (replay.share_read is not None)
+        return [Block(title, summary), *blocks, Block(lines=self._key(blocks))]
 
     def _summary(self) -> list[str]:
         replay, letter = self._replay, self._letter
@@ -57,12 +58,13 @@ class _Teller:
         matched = sum(each.matched for each in replay.choices)
         if not (whole := sum(each.new_visits or 0 for each in replay.choices)):
             return [f"{letter} leaves no choice to best play."]
+        whole /= replay.share_read or 1
         if matched <= 1e-12 * whole:
             return [f"No situation that best play meets in {letter} can be matched with one of A."]
         is_partial = matched < whole * (1 - _RARE)
         if changes:
-            met = _a_play(sum(each.visits for each in changes))
-            lines = [f"It changes in {counted(len(changes), 'situation')}, met {met} in {letter}."]
+            met, least = _a_play(sum(each.visits for each in changes)), "at least " * (replay.share_read is not None)
+            lines = [f"It changes in {least}{counted(len(changes), 'situation')}, met {met} in {letter}."]
         elif replay.changes:
             lines = ["Some mixes shift, but none of that is sure to be more than a tie."]
         else:
@@ -72,17 +74,18 @@ class _Teller:
         if is_partial:
             lines.append(f"Of the choices made in {letter}, {percent(matched / whole)} can be matched and judged.")
         for side, (score, top) in replay.habits.items():
-            who = f"If side {side} keeps" if self._has_sides else "With a player who keeps"
+            who = f"If side {side} keeps" if self._has_sides else "If the player keeps"
             figure, best = worth(score, self._later.is_chance), worth(top, self._later.is_chance)
             loss = gap(abs(score - top), self._later.is_chance) + " points" * self._later.is_chance
             told = f"{who} to A's best play wherever it fits, {letter} scores {figure} and not {best}"
             lines.append(f"{told}, so the old habits cost {loss}.")
-        if not replay.is_whole:
-            lines.append(f"Only the {MOST_SITUATIONS:,} likeliest situations of each side were read.")
         return [" ".join(lines)]
 
     def _choice(self, choice: ChoiceChanges, every_row: bool) -> Block:
         name, letter = f'"{choice.prompt}"' + f" for side {choice.side}" * self._has_sides, self._letter
+        if self._replay.share_read is not None:  # What was not read may hold any choice, option or situation.
+            told = " ".join([f"{name} is played differently here.", *self._variables(choice)])
+            return self._table(choice, told, every_row) if choice.changes else Block()
         if choice.old_visits is None or choice.new_visits is None:
             own, other = (self._first, self._later) if choice.new_visits is None else (self._later, self._first)
             has_policy = choice.side in other.question.policies
@@ -95,11 +98,14 @@ class _Teller:
         if choice.changes:
             share = percent(min(1.0, sum(each.visits for each in choice.changes) / choice.new_visits))
             told += f" Play differs {share} of the time."
-        lines = [" ".join([told, *self._options(choice), *self._gaps(choice), *self._variables(choice)])]
+        told = " ".join([told, *self._options(choice), *self._gaps(choice), *self._variables(choice)])
+        return self._table(choice, told, every_row)
+
+    def _table(self, choice: ChoiceChanges, told: str, every_row: bool) -> Block:
         shown = choice.groups if every_row else choice.groups[:_MOST_ROWS]
         self._terms += [term for group in shown for term in group.terms]
-        heads = ["times a play", "in A", f"in {letter}", "habit costs", "when"]
-        return Block("", lines, heads, list(map(self._row, shown)), "><<><", self._rest(choice, shown))
+        heads = ["times a play", "in A", f"in {self._letter}", "habit costs", "when"]
+        return Block("", [told], heads, list(map(self._row, shown)), "><<><", self._rest(choice, shown))
 
     def _row(self, group: Group) -> list[str]:
         is_chance = self._later.is_chance

@@ -15,10 +15,12 @@ from pipwise.comparisons.matches import Match, paired_pages
 from pipwise.comparisons.playbooks import Page, Playbook
 from pipwise.comparisons.stances import Stance, Verdict, verdict_on
 from pipwise.errors import LimitError, in_a_row
+from pipwise.render.charts.parts import short_percent
 from pipwise.strategy.census import Ints, values_at
 from pipwise.strategy.variables import LINE, PROMPT
 
-_MOST_TIES = 3
+_MOST_OPTIONS = 3
+_ALWAYS = 0.995
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,8 @@ class Replay(NamedTuple):
     choices: Sequence[ChoiceChanges] = ()
     habits: Mapping[int, Habit] = {}
     """For some sides: the score of the later version if that side plays as in the first, wherever it can."""
-    is_whole: bool = True
-    """Whether every situation was read."""
+    share_read: float | None = None
+    """If either version was read only in part: the share of the later one's choices that were read."""
     trouble: str = ""
     """Why nothing is known."""
 
@@ -98,9 +100,11 @@ def replay_of(old: Playbook, new: Playbook, budget: Budget, status: str) -> Repl
                 visits = float(page.visits.sum())
                 choices.append(ChoiceChanges(page.prompt, page.side, *((visits, None) if before else (None, visits))))
     choices.sort(key=lambda each: -sum(change.visits for change in each.changes))
-    is_whole, habits = old.is_whole and new.is_whole, {}
+    if old.share_read is not None or new.share_read is not None:
+        return Replay(choices, {}, 1.0 if new.share_read is None else new.share_read)
+    habits = {}
     try:
-        for side in sorted({each.side for each in choices if each.changes}) if is_whole else ():
+        for side in sorted({each.side for each in choices if each.changes}):
             with budget.step(status):
                 kept = (pair for each in surveys if each.new.side == side for pair in each.habits())
                 if habit := score_of_habits(new.study, side, kept):
@@ -108,7 +112,7 @@ def replay_of(old: Playbook, new: Playbook, budget: Budget, status: str) -> Repl
     except LimitError as error:
         if not is_out_of_time(error):
             raise
-    return Replay(choices, habits, is_whole)
+    return Replay(choices, habits)
 
 
 class _Survey:
@@ -161,7 +165,7 @@ class _Survey:
             verdicts = {verdict_on(twin, stance) for twin in twins}
             if Verdict.SAME not in verdicts:
                 change = self._change(row, twins, verdicts == {Verdict.CHANGED})
-                changes[row] = change, " or ".join(dict.fromkeys(map(_play_words, twins))), _play_words(stance)
+                changes[row] = change, _any_play(twins), _play_words(stance)
             elif len(verdicts) > 1:
                 found.unclear += float(new.visits[row])
         lost = np.flatnonzero(~np.isin(match.old_keys, match.new_keys) & (old.visits > 0))
@@ -192,13 +196,23 @@ class _Survey:
         return Change(prompt, new.side, variables, float(new.visits[row]), twins[0].mix, stance.mix, cost, is_certain)
 
 
+def _any_play(stances: list[Stance]) -> str:
+    plays = list(dict.fromkeys(map(_play_words, stances)))
+    return " or ".join(plays) if len(plays) <= _MOST_OPTIONS else f"{plays[0]}, among {len(plays):,} ways"
+
+
 def _play_words(stance: Stance) -> str:
     if stance.is_guarded:
-        shares = {option: round(100 * share) for option, share in stance.mix.items() if share >= 0.005}
-        return (
-            ", ".join(f"{option} ({share}%)" for option, share in shares.items())
-            if len(shares) > 1
-            else [*shares, *stance.mix][0]
-        )
+        return _mix_words(stance.mix)
     best = stance.best
-    return in_a_row(best if len(best) <= _MOST_TIES else [*stance.mix, "an option as good"], "or")
+    return in_a_row(best if len(best) <= _MOST_OPTIONS else [*list(stance.mix)[:1], "an option as good"], "or")
+
+
+def _mix_words(mix: dict[str, float]) -> str:
+    """In whole percents and in the rule's order, so that two mixes can be read against each other."""
+    likeliest = sorted(mix, key=mix.__getitem__, reverse=True)
+    if mix[likeliest[0]] >= _ALWAYS:
+        return likeliest[0]
+    named = likeliest if len(mix) <= _MOST_OPTIONS + 1 else likeliest[:_MOST_OPTIONS]
+    told = [f"{option} ({short_percent(share, 0)})" for option, share in mix.items() if option in named]
+    return "; ".join(told + [f"{len(mix) - len(named):,} more"] * (len(named) < len(mix)))

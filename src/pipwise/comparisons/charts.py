@@ -23,9 +23,7 @@ def comparison_chart(lineup: Lineup) -> Chart:
         parts.append(("Outcomes", Part(outcomes.lines, [], outcomes.draw)))
 
     def draw(look: Look) -> Spec:
-        if len(parts) == 1:
-            return parts[0][1].draw(look)
-        return stacked(look, parts) | {"resolve": {"scale": {"fill": "independent", "color": "independent"}}}
+        return stacked(look, parts) if parts[1:] else parts[0][1].draw(look)
 
     lines = [*answer_lines(lineup)] * bool(kinds) + kind_lines(lineup) + caution_lines(lineup)
     return Chart(title_of(lineup), lines, draw)

@@ -46,7 +46,8 @@ def _version(lineup: Lineup, at: int, every_row: bool) -> dict[str, Any]:
         **table_data(scored.table, View(), False),
         "pace": version.pace and _without_curves(pace_data(version.pace)),
         "changes": changes and [plain(asdict(each)) for each in changes],
-        "choices": _choices(lineup.replays[at]),
+        "choices": _choices(replay := lineup.replays[at]),
+        "changes_complete": version.changes is not None and not (replay and replay.share_read),
     }
 
 
@@ -67,4 +68,4 @@ def _choices(replay: Replay | None) -> list[dict[str, Any]]:
             "habit_score": replay.habits[choice.side].score if replay and choice.side in replay.habits else None,
         }
 
-    return list(map(told, replay.choices)) if replay else []
+    return list(map(told, replay.choices)) if replay and replay.share_read is None else []

@@ -185,9 +185,23 @@ def _typed(settings: Mapping[str, str]) -> str:
 
 def twin_of(entry: Entry, earlier: Sequence[Entry]) -> Entry | None:
     """An earlier version that is the very same."""
-    for other in earlier:
-        one, two = entry.question, other.question
-        ways = [{side: policy.function for side, policy in each.policies.items()} for each in (one, two)]
-        if one.rule is two.rule and _settings(one) == _settings(two) and ways[0] == ways[1]:
-            return other
-    return None
+    return next((other for other in earlier if _are_alike(entry.question, other.question)), None)
+
+
+def _are_alike(one: Question, other: Question) -> bool:
+    """Values must both read the same and be equal, since either alone may hide a difference."""
+
+    def parts(question: Question) -> list[Any]:
+        ways = {side: (each.name, each.function) for side, each in question.policies.items()}
+        return [
+            _settings(question),
+            question.values,
+            question.arguments,
+            ways,
+            id(question.good and question.good.player),
+        ]
+
+    try:
+        return one.rule is other.rule and parts(one) == parts(other)
+    except (ValueError, RecursionError):  # Arrays, and objects that hold each other, cannot be compared.
+        return False

@@ -110,6 +110,8 @@ def _span(column: Column, codes: Ints) -> Mask:
 
 def condition(term: Term, values: list[Any], allowed: Mask) -> str:
     """Says that a fact has one of the allowed values, which go from the lowest up."""
+    if values[-1] is MISSING and not allowed[-1]:
+        values, allowed = values[:-1], allowed[:-1]
     places = np.flatnonzero(allowed).tolist()
     if len(places) == 1 and values[places[0]] is not MISSING:
         return term.having(values[places[0]])

@@ -16,7 +16,7 @@ from pipwise.errors import LimitError, PipwiseError
 from pipwise.paces.pace import pace_question
 from pipwise.paces.results import PaceFigures
 
-_PACE_SHARE = 0.5
+_PACE_SHARE = 0.4
 _MOST_STATES = 3_000_000
 """Of a version whose situations are to be read."""
 

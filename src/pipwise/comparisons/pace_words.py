@@ -1,5 +1,7 @@
 """The pace of the versions in one table."""
 
+import re
+
 from pipwise.comparisons.blocks import Block
 from pipwise.comparisons.lineups import Lineup
 from pipwise.errors import in_a_row
@@ -55,10 +57,12 @@ def _definitions(paces: dict[str, PaceFigures], titles: list[str]) -> list[str]:
 
 
 def _kinds(paces: dict[str, PaceFigures]) -> list[str]:
-    """How the figures were found, and what counts as winning where that is not the same in all."""
-    letters: dict[str, list[str]] = {}
-    is_alike = len({pace.winning for pace in paces.values() if pace.tension}) <= 1
+    """How the figures were found, and what counts as winning. A sentence that holds for only some says which."""
+    holders: dict[str, list[str]] = {}
     for letter, pace in paces.items():
-        is_rough = pace.tension and (pace.play == "good" or not is_alike)
-        letters.setdefault(f"{pace.label} {pace.winning}" if is_rough else pace.label, []).append(letter)
-    return [f"{in_a_row(own)}: " * (len(letters) > 1) + label for label, own in letters.items()]
+        for sentence in re.split(r"(?<=\.) (?=[A-Z])", f"{pace.label} {pace.winning}" if pace.tension else pace.label):
+            holders.setdefault(sentence, []).append(letter)
+    lines: dict[str, list[str]] = {}
+    for sentence, letters in holders.items():
+        lines.setdefault(f"{in_a_row(letters)}: " * (len(letters) < len(paces)), []).append(sentence)
+    return [whose + " ".join(sentences) for whose, sentences in sorted(lines.items())]

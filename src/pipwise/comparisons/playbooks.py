@@ -1,6 +1,7 @@
 """Best play in one version: each choice, with all its situations."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,9 @@ from pipwise.strategy.study import Study, studied
 from pipwise.strategy.tables import listing_of
 from pipwise.strategy.wording.vocabulary import Vocabulary
 
-MOST_SITUATIONS = 50_000
-"""Of one side. Past this, only the likeliest are read."""
+_FEWEST, _MOST = 1000, 100_000
+"""The situations of one side that are read. Between these, it is as many of the likeliest as there is time for."""
+_PILOTS, _READING_SHARE = 200, 0.25
 
 
 class Page:
@@ -83,31 +85,49 @@ class Playbook(NamedTuple):
     question: Question
     study: Study
     pages: list[Page]
-    is_whole: bool
-    """Whether every situation was read."""
+    share_read: float | None
+    """If only the likeliest situations were read: their share of the choices that best play makes."""
 
 
 def playbook_of(question: Question, budget: Budget, status: str) -> Playbook:
     def solve(keep: set[str]) -> Study:
         return Study.of(question, budget.begin(status), budget.progress, keep)
 
-    study, reading = studied(solve, _Reading, lambda reading: reading.listing.worth_keeping(reading.choices))
+    study, reading = studied(solve, partial(_Reading, budget), _Reading.lacking)
     with budget.step(status):
         pages = [Page(reading.listing, found, reading.visits_of(found)) for found in reading.choices]
-    return Playbook(question, study, pages, reading.is_whole)
+    return Playbook(question, study, pages, reading.share_read)
 
 
 class _Reading:
-    def __init__(self, study: Study) -> None:
-        self.listing, self.is_whole = listing_of(study), True
+    def __init__(self, budget: Budget, study: Study) -> None:
+        self.listing, self.is_whole, self.total = listing_of(study), True, 0.0
         self.choices: list[Situations] = []
         self._visits: dict[int, float] = {}
-        for side in sorted(study.graph.sides):
+        sides = sorted(study.graph.sides)
+        seconds = _READING_SHARE * budget.left / (len(sides) or 1)
+        for side in sides:
             visits = self.listing.visits(side, True)
-            known = sorted(filter(self.listing.is_known, visits), key=visits.__getitem__, reverse=True)
-            self.is_whole &= len(known) <= MOST_SITUATIONS
-            self.choices += self.listing.census(side, known[:MOST_SITUATIONS])
-            self._visits |= visits
+            nodes = sorted(visits, key=visits.__getitem__, reverse=True)
+            most = self._fitting(side, nodes, seconds)
+            self.is_whole &= len(nodes) <= most
+            self.choices += self.listing.census(side, list(filter(self.listing.is_known, nodes[:most])))
+            self.total += sum(visits.values())
+            self._visits |= {node: visits[node] for node in nodes[:most]}
+
+    def _fitting(self, side: int, nodes: list[int], seconds: float) -> int:
+        if len(nodes) <= _FEWEST:
+            return _FEWEST
+        began = monotonic()
+        self.listing.census(side, nodes[:_PILOTS])
+        return max(_FEWEST, min(_MOST, int(seconds * _PILOTS / max(monotonic() - began, 1e-6))))
+
+    @property
+    def share_read(self) -> float | None:
+        return None if self.is_whole else min(1.0, sum(self._visits.values()) / (self.total or 1))
+
+    def lacking(self) -> set[str]:
+        return self.listing.worth_keeping(self.choices)
 
     def visits_of(self, found: Situations) -> Floats:
         study = self.listing.study

@@ -22,7 +22,7 @@ from pipwise.api.solutions import solve_question
 from pipwise.api.solver import Solver
 from pipwise.api.strategy import StrategyCursor
 from pipwise.api.typos import mistyped
-from pipwise.comparisons.entries import Entry, blaming_version
+from pipwise.comparisons.entries import Entry, blaming_version, twin_of
 from pipwise.errors import LimitError, UnsolvableError
 from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import settled
@@ -101,9 +101,10 @@ def interval_of(scores: Floats, is_chance: bool) -> Interval | None:
 
 
 def score_all(entries: Sequence[Entry], effort: Effort) -> list[Scored]:
-    """All that are sampled get the same number of plays."""
+    """All that are sampled get the same number of plays. A version that is given twice is scored once."""
     found: list[Scored | _Sampler] = []
-    for entry in entries:
+    firsts = [twin_of(entry, entries[:at]) or entry for at, entry in enumerate(entries)]
+    for entry in (entry for entry, first in zip(entries, firsts, strict=True) if first is entry):
         with blaming_version(entry.letter):
             found.append(_solved_or_ready(entry, effort))
     samplers = [each for each in found if isinstance(each, _Sampler)]
@@ -111,7 +112,9 @@ def score_all(entries: Sequence[Entry], effort: Effort) -> list[Scored]:
     if samplers and not (effort.n or effort.schooling.plays):
         fitting = effort.seconds * _PLAYING_SHARE / max(each.time_of_a_play() for each in samplers)
         n = min(n, max(_FEWEST, int(float(f"{fitting:.0e}"))))
-    return [each.scored(n) if isinstance(each, _Sampler) else each for each in found]
+    scored = [each.scored(n) if isinstance(each, _Sampler) else each for each in found]
+    by_letter = {each.entry.letter: each for each in scored}
+    return [replace(by_letter[first.letter], entry=entry) for entry, first in zip(entries, firsts, strict=True)]
 
 
 def _solved_or_ready(entry: Entry, effort: Effort) -> "Scored | _Sampler":

@@ -69,15 +69,17 @@ def check_way(way: str) -> None:
 
 def questions_of(work: Work, topic: Topic, is_good: bool = False) -> list[Question]:
     """With `is_good`, good play takes the place of best play even if no side is set to it."""
+    return [posed_for(rule, topic, is_good) for rule in rules_of(work, topic)]
+
+
+def posed_for(rule: AnyRule, topic: Topic, is_good: bool = False) -> Question:
     settings = {name: Typed(text) for name, text in topic.settings.items()}
     policies = {side: name for side, name in enumerate(topic.policies) if name}
     for way in policies.values():
         check_way(way)
     goal, tolerance = topic.goal.strip() or None, tolerance_of(topic)
-    posed = [
-        pose(rule, settings, goal, policies, is_good=is_good, tolerance=tolerance) for rule in rules_of(work, topic)
-    ]
-    return [replace(q, good=replace(q.good, schooling=schooling_of(topic))) if q.good else q for q in posed]
+    posed = pose(rule, settings, goal, policies, is_good=is_good, tolerance=tolerance)
+    return replace(posed, good=replace(posed.good, schooling=schooling_of(topic))) if posed.good else posed
 
 
 def question_of(work: Work, topic: Topic, is_good: bool = False) -> Question:

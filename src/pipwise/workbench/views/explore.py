@@ -7,6 +7,7 @@ from nicegui import ui
 
 from pipwise.workbench.jobs.odds import Odds, Pin, Showing, odds
 from pipwise.workbench.parts.basics import box, button, download, menu, segments, text
+from pipwise.workbench.parts.comparison import ComparisonBox, is_played_alike
 from pipwise.workbench.parts.odds import OddsBox
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.visit import Visit
@@ -23,7 +24,7 @@ class Explore:
         self._showing = Showing(query.get("field", ""), query.get("sums", ""), "exact" in query)
         self._pins: list[Pin] = visit.kept.setdefault("pins", [])
         self._odds: Odds | None = None
-        self._panel = RulePanel(visit, self._solve, self._query)
+        self._panel = RulePanel(visit, self._follow, self._query)
         with self._panel.main, box("card"):
             with box("line tools"):
                 segments("Chances", _SUMS, self._showing.sums, lambda sums: self._change(sums=sums))
@@ -39,18 +40,26 @@ class Explore:
                     with box("line"):
                         self._pin_button = button("Pin to compare", self._pin, icon="push_pin")
                         self._pin_button.visible = False
+                        self._compare_button = button("Compare with another version", self._compare, icon="balance")
                         button("CSV", self._download, icon="download")
                         self._savers = self._box.chart.save_buttons()
                     self._pinned = box("pins", "ul", aria_label="Pinned results")
+        with self._panel.main:
+            self._comparison = ComparisonBox(visit, self._panel.mark)
 
     def _query(self) -> dict[str, str]:
         field, sums, exact = self._showing
-        return {key: value for key, value in (("field", field), ("sums", sums), ("exact", "yes" * exact)) if value}
+        given = {"field": field, "sums": sums, "exact": "yes" * exact}
+        return {key: value for key, value in given.items() if value} | self._comparison.query()
 
     def _change(self, **changes: Any) -> None:
         self._showing = self._showing._replace(**changes)
         self._panel.mark()
         self._solve()
+
+    def _follow(self) -> None:
+        self._solve()
+        self._comparison.refresh()
 
     def _solve(self) -> None:
         self._pane.ask(self._show, odds, self._visit.topic, self._showing, list(self._pins))
@@ -65,7 +74,7 @@ class Explore:
         self._box.show(found)
         has_seats = found.pin and found.pin.seats  # Their scores would leave no room for the words.
         self._glance("" if has_seats else found.score, found.answer[0] if found.score else "")
-        self._pin_button.visible = found.pin is not None
+        self._pin_button.visible = self._compare_button.visible = found.pin is not None
         for saver in self._savers:
             saver.visible = found.picture is not None
         self._show_pins()
@@ -86,6 +95,9 @@ class Explore:
             self._pins[:] = [*(each for each in self._pins if not each.is_like(pin)), pin][-_MOST_PINS:]
             self._show_pins()
 
+    def _compare(self) -> None:
+        self._comparison.open(self._visit.topic, is_first=False)
+
     def _unpin(self, pin: Pin) -> None:
         self._pins[:] = [each for each in self._pins if each is not pin]
         self._solve()
@@ -101,6 +113,8 @@ class Explore:
                     text(pin.label(self._visit.folder), "name", "span")
                     if pin.is_current(self._visit.folder):
                         button("Show", partial(self._show_pinned, pin))
+                        if is_played_alike(pin.topic, self._visit.topic):
+                            button("Compare", partial(self._comparison.open, pin.topic, is_first=True))
                     button("Unpin", partial(self._unpin, pin))
 
     def _download(self) -> None:
