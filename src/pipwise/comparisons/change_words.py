@@ -13,7 +13,7 @@ from pipwise.strategy.words import gap, worth
 _MOST_ROWS, _MOST_NAMES = 8, 5
 _RARE = 0.00005
 """A share of a choice's situations that is too small to speak of."""
-_PARTLY_READ = "Only the likeliest situations were read, and the rows speak of those alone."
+_PARTLY_READ = "Only the likeliest situations were read, and what is said here is of those alone."
 
 
 def change_blocks(lineup: Lineup, every_row: bool) -> list[Block]:
@@ -67,10 +67,11 @@ class _Teller:
             lines = [f"It changes in {least}{counted(len(changes), 'situation')}, met {met} in {letter}."]
         elif replay.changes:
             lines = ["Some mixes shift, but none of that is sure to be more than a tie."]
+        elif is_partial:
+            share = percent(matched / whole)
+            return [f"Only {share} of the choices made in {letter} can be matched and judged. None of those changes."]
         else:
-            lines = [
-                f"It does not change in any situation that {letter} meets{', as far as can be told' * is_partial}."
-            ]
+            lines = [f"It does not change in any situation that {letter} meets."]
         if is_partial:
             lines.append(f"Of the choices made in {letter}, {percent(matched / whole)} can be matched and judged.")
         for side, (score, top) in replay.habits.items():
@@ -78,7 +79,11 @@ class _Teller:
             figure, best = worth(score, self._later.is_chance), worth(top, self._later.is_chance)
             loss = gap(abs(score - top), self._later.is_chance) + " points" * self._later.is_chance
             told = f"{who} to A's best play wherever it fits, {letter} scores {figure} and not {best}"
-            lines.append(f"{told}, so the old habits cost {loss}.")
+            lines.append(
+                f"{told}, so the old habits cost {loss}."
+                if figure != best
+                else f"{who} to A's best play, that costs only {loss}."
+            )
         return [" ".join(lines)]
 
     def _choice(self, choice: ChoiceChanges, every_row: bool) -> Block:

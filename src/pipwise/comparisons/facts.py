@@ -28,7 +28,7 @@ def facts_of(situations: Situations) -> dict[str, Column]:
 def _facts(name: str, value: Any, is_by_seat: bool, depth: int) -> Iterator[tuple[str, Any]]:
     if value is MISSING or depth > _DEEPEST:
         return
-    if (fields := fields_of(value)) is not None:
+    if is_record(value) and (fields := fields_of(value)) is not None:
         for field, part in fields.items():
             yield from _facts(f"{name}.{field}", part, False, depth + 1)
     elif isinstance(value, list | tuple) and value and all(map(_name_of, value)):
@@ -36,8 +36,8 @@ def _facts(name: str, value: Any, is_by_seat: bool, depth: int) -> Iterator[tupl
         yield name, ", ".join(names)
         for own, item in zip(names, value, strict=True):
             yield from (fact for fact in _facts(own, item, False, depth + 1) if fact[0] != f"{own}.name")
-    elif isinstance(value, list | tuple) and (is_by_seat or any(map(fields_of, value))):
-        if not any(map(fields_of, value)):  # In the other version it may be just a list, of any length.
+    elif isinstance(value, list | tuple) and (is_by_seat or any(map(is_record, value))):
+        if not any(map(is_record, value)):  # In the other version it may be just a list, of any length.
             yield name, words(value)
         for at, item in enumerate(value):
             yield from _facts(f"{name}[{at}]", item, False, depth + 1)

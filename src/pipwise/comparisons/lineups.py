@@ -51,8 +51,11 @@ class Lineup(NamedTuple):
         for at, entry in enumerate(entries):
             if twin := twin_of(entry, entries[:at]):
                 notes.append(f"{entry.letter} is the same as {twin.letter}: it has the same rule and settings.")
-        for note in dict.fromkeys(note for each in self.scored for note in each.notes):
-            notes.append(f"{', '.join(each.entry.letter for each in self.scored if note in each.notes)}: " + note)
+        own = {each.entry.letter: list(each.notes) for each in self.scored}
+        for letter, pace in zip(self.letters, self.paces, strict=False):
+            own[letter] += pace.notes if isinstance(pace, PaceFigures) else []
+        for note in dict.fromkeys(note for each in own.values() for note in each):
+            notes.append(f"{', '.join(letter for letter in own if note in own[letter])}: " + note)
         return notes
 
 
@@ -72,7 +75,8 @@ def _pace(scored: Scored, effort: Effort) -> PaceFigures | str | None:
         return None
     if scored.solver:
         question = replace(question, good=GoodPlay(frozenset(), Schooling(), solver=scored.solver))
-    n, seconds = effort.n and max(effort.n, 2), effort.seconds * _PACE_SHARE
+    n = None if scored.plays is None else max(len(scored.plays), 2)
+    seconds = effort.seconds * _PACE_SHARE
     try:
         return pace_question(question, seconds=seconds, n=n, seed=effort.seed, limits=effort.limits, progress=progress)
     except PipwiseError as error:
