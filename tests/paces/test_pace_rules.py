@@ -232,3 +232,16 @@ def test_the_command(capsys, tmp_path):
     # Whoever first rolls more than 1 wins, so the side to roll has 6/7, and any play with a 1 has a comeback.
     assert (data["figures"], data["calls"]) == ("calculated", approx({"pig": 1, "turn": 6 / 5}))
     assert (data["comeback"], data["lead_changes"], data["rounds"]["mean"]) == approx((1 / 6, 1 / 5, 36 / 35))
+
+
+def test_a_play_that_is_too_long_to_list_still_has_its_mean(monkeypatch):
+    @rule
+    def slog():
+        while roll({True: 1, False: 99}) is False: pass  # fmt: skip  # noqa: E701
+
+    monkeypatch.setattr("pipwise.paces.chains.LONGEST", 50)
+    found = pace(slog)
+    assert (found.rounds.mean, found.rounds.typical, found.rounds.long) == (approx(100), (11, None), None)
+    assert found.round.endswith("(while roll({True: 1, False: 99}) is False)")
+    assert f"52 or more  {0.99**51:.2%}" in str(found)  # The first pass starts before the count does.
+    assert "in more than 1 play of 100" in str(found) and found.chart().to_dict()["vconcat"]

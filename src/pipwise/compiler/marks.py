@@ -60,6 +60,10 @@ def _call(found: Mark) -> str:
     return f"_mark{tuple(found)!r}"
 
 
-def _head(source: Source, loop: ast.stmt) -> str:
+def _head(source: Source, loop: ast.While | ast.For) -> str:
     """As it was written, as far as its first line goes."""
-    return source.place(loop).text.strip().partition("  #")[0].removesuffix(":")
+    last, line = loop.test if isinstance(loop, ast.While) else loop.iter, source.place(loop).text
+    if last.end_lineno != loop.lineno:
+        return f"{line.strip()} ..."
+    written, end = line.encode(), last.end_col_offset
+    return (written[:end] + written[end:].partition(b":")[0].partition(b"#")[0]).decode().strip()

@@ -25,7 +25,8 @@ def pace_chart(pace: PaceFigures) -> Chart:
                 title = f"{told.title} in a play"
                 lines = [f"{capitalised(told.figure)}.", told.definition]
                 pictures.append(_bars(name, spread, look) | {"title": caption(look, title, lines)})
-        return {"vconcat": pictures or [_bars("rolls", pace.rolls, look)], "spacing": 28}
+        own_keys = {"legend": {"color": "independent", "shape": "independent", "strokeDash": "independent"}}
+        return {"vconcat": pictures or [_bars("rolls", pace.rolls, look)], "spacing": 28, "resolve": own_keys}
 
     lines = [*pace.heading[1:], pace_answer(pace), pace.label, *[winning_words(pace)] * (not pace.tension)]
     return Chart(pace.heading[0], lines, draw)

@@ -78,7 +78,8 @@ def pace_answer(pace: PaceFigures) -> str:
     told += " What follows goes by the learnt player's own guesses." * (pace.play == "good")
     if tension.share_left.value > 1 - SLACK:
         return f"{told} It is all but decided from the start."
-    told += f" The winner comes from behind in {_percent(tension.comeback.value, tension.comeback)} of plays."
+    comebacks = _percent(tension.comeback.value, tension.comeback)
+    told += f" In {comebacks} of plays the winner comes back from a chance below {BEHIND:.0%}."
     if tension.share_left.value >= _DRAGGING:
         told += f" Once the result is all but decided, {tension.share_left.value:.0%} of the play is still to go."
     return told
@@ -153,8 +154,8 @@ def _typical_words(spread: Spread) -> str:
 def _spread_words(spread: Spread) -> str:
     if _is_fixed(spread):
         return f"{_count(spread.median)} in every play{' sampled' * bool(spread.interval)}"
-    long = f"at most {spread.long:,} in 99 plays of 100"
-    long = f"{_count(None)} in more than 1 play of 100" if spread.long is None else long
+    long = f"at most {spread.long:,} in 99 plays of 100" if spread.long is not None else ""
+    long = long or f"{_count(None)} in more than 1 play of 100"
     return (
         f"{mean_words(Figure(spread.mean, spread.interval))} on average, usually {_typical_words(spread)}, and {long}"
     )
@@ -166,13 +167,13 @@ def grouped(spread: Spread, most: int) -> list[tuple[str, float]]:
         return []
     first, last = min(spread.chances), max(spread.chances) if spread.long is None else spread.long
     step = ceil((last - first + 1) / most)
-    rows = dict.fromkeys(range(first, last + 1, step), 0.0)
-    for count, chance in spread.chances.items():
-        if (start := count - (count - first) % step) in rows:
-            rows[start] += chance
-    found = [(f"{start:,}" + f" to {start + step - 1:,}" * (step > 1), chance) for start, chance in rows.items()]
-    rest = 1 - sum(rows.values())
-    return found + [(f"{max(rows) + step:,} or more", rest)] * (rest > 1e-9)
+    found = []
+    for start in range(first, last + 1, step):
+        counts = range(start, min(start + step, last + 1))
+        words = f"{start:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
+        found.append((words, sum(spread.chances.get(count, 0.0) for count in counts)))
+    rest = 1 - sum(chance for _, chance in found)
+    return found + [(f"{last + 1:,} or more", rest)] * (rest > 1e-9)
 
 
 def pace_text(pace: PaceFigures, page: Page) -> str:
