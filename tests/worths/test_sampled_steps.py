@@ -6,6 +6,9 @@ import pytest
 
 from pipwise import Limits, choose, roll, rule, worth
 from pipwise.api import budget
+from pipwise.api.question import pose
+from pipwise.api.solutions import solve_question
+from pipwise.worths.worth import worth_question
 
 
 @rule
@@ -61,6 +64,26 @@ def test_a_policy_needs_no_learning_and_no_flag(monkeypatch):
     assert (found.n, found.manner) == (200, " with the policy random")
     low, high = found.steps[0].interval
     assert low < 4 * (4 / 3 - 1 / 2) < high
+
+
+def test_a_rule_that_is_solved_already_is_not_sampled():
+    question = pose(dash, None, None, None)
+    found = worth_question(question, vary="length", solved=solve_question(question), limits=Limits(states=2))
+    assert (found.score, found.n, found.steps) == (pytest.approx(14), None, ())
+    assert [each.cause for each in found.skipped] == ["large", "large"]
+
+
+def test_a_challenger_finds_the_tactic_that_a_step_opens():
+    @rule
+    def vault(is_full: bool = False):
+        has_key = choose("Take", ["coin", "key"]) == "key"
+        luck = roll("d2")
+        return (
+            luck + (10 * is_full if choose("Go", ["vault", "home"]) == "vault" and has_key else 0) + 3 * (not has_key)
+        )
+
+    found = worth(vault, n=100, plays=400, seed=1, limits=Limits(states=2))
+    assert found.steps[0].change == pytest.approx(10 - 3)
 
 
 def test_each_side_has_its_interval():

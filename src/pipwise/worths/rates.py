@@ -33,7 +33,8 @@ def curves_and_rates(scale: Scale, stats: list[Stat]) -> tuple[list[Curve], list
     climbs = [climb for climb in climbs if len(climb.run()) > 1]
     for pair in _pairs(scale, stats, climbs)[:_FIRST_RATES]:
         pair.climb.match(pair.move)
-    growing = curved = [climb for climb in climbs if climb.pull != -scale.question.aim.sign]
+    curved = [climb for climb in climbs if climb.pull != -scale.question.aim.sign]
+    growing = sorted(curved, key=lambda climb: (bool(climb.pull), -climb.way))
     while growing:
         growing = [climb for climb in growing if climb.extend()]
     matched = [(pair, rate) for pair in _pairs(scale, stats, climbs) if (rate := pair.climb.match(pair.move))]

@@ -29,9 +29,11 @@ _QUANTILE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 class SamplingScale(Scale):
-    def __init__(self, question: Question, budget: Budget, seed: int, n: int, may_solve: bool) -> None:
+    def __init__(self, question: Question, budget: Budget, seed: int, n: int) -> None:
         super().__init__(question, budget)
-        self.seed, self.n, self._may_solve = seed, n, may_solve
+        self.seed, self.n = seed, n
+        self.may_solve = False
+        """Whether a choice may be left to best play."""
         self.is_timed = True
         """Whether a slow variant stops short of `n` plays, to leave time for the rest."""
 
@@ -39,7 +41,7 @@ class SamplingScale(Scale):
         """The plays that fit in so many `seconds` become `n`. Raises Unsolved if a choice needs a player."""
         began, self.is_timed = monotonic(), seconds < math.inf
         self.present = self._sample(self._runner(self.question, limits), self.question, began + seconds)
-        self.n, self.seconds, self._may_solve = len(self.present.plays), monotonic() - began, True
+        self.n, self.seconds, self.may_solve = len(self.present.plays), monotonic() - began, True
 
     def _weigh(self, question: Question, limits: Limits, turn: float) -> Weight:
         stop = monotonic() + turn if self.is_timed else math.inf
@@ -69,7 +71,7 @@ class SamplingScale(Scale):
                         runner.play(numbers[len(rows)])
                         rows.append(by_side(runner.total, sides) if sides else [runner.total])
             except Unsolved as unsolved:
-                if not (self._may_solve or self.question.good):
+                if not (self.may_solve or self.question.good):
                     raise
                 began = monotonic()
                 runner.solve(unsolved.side)

@@ -1,15 +1,15 @@
 """Weighs the present rule and its variants, each once, and says how far apart two of them are."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
-from time import monotonic
 from typing import Any, NamedTuple
 
 from pipwise.api.budget import Budget
+from pipwise.api.intervals import too_large
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, measure
+from pipwise.api.result import Result
 from pipwise.api.solutions import solve_question
-from pipwise.errors import PipwiseError, TieNote
+from pipwise.errors import TieNote
 from pipwise.limits import Limits, limited
 from pipwise.solvers.arithmetic import ROUNDING
 from pipwise.solvers.precision import is_tight
@@ -84,26 +84,14 @@ class Scale(ABC):
 
 
 class SolvingScale(Scale):
-    def start(self, limits: Limits) -> None:
-        began = monotonic()
-        self.present = self._solve(replace(self.question, is_one_of_many=False), limits, self.notes)
-        self.seconds = monotonic() - began
+    def start(self, result: Result) -> None:
+        """With the present rule's result."""
+        self.present, self.seconds = _weight_of(self.question, result), sum(result.stats.seconds.values())
+        if result.scores or result.error is None:
+            self.notes += [note for note in result.notes if not isinstance(note, TieNote)]
 
     def _weigh(self, question: Question, limits: Limits, turn: float) -> Weight:
-        return self._solve(question, limits)
-
-    def _solve(self, question: Question, limits: Limits, notes: list[str] | None = None) -> Weight:
-        result = solve_question(question, limits=limits, progress=self.budget.progress)
-        refuse_no_score(question, result)
-        if notes is not None and (result.scores or result.error is None):
-            notes += [note for note in result.notes if not isinstance(note, TieNote)]
-        try:
-            scores = tuple(map(float, result.scores or [result.score]))
-        except OverflowError:
-            raise PipwiseError("the score is too large for a float", "Score in smaller units.") from None
-        words = measure(question, goal_words(question), result.is_chance)
-        error = None if result.error is None else float(result.error)
-        return Weight(scores, result.is_chance, words, result.has_choices, error)
+        return _weight_of(question, solve_question(question, limits=limits, progress=self.budget.progress))
 
     def gap(self, new: Weight, old: Weight, side: int = 0) -> Gap:
         change = new.scores[side] - old.scores[side]
@@ -115,6 +103,17 @@ class SolvingScale(Scale):
         if is_tight(new.error, new.scores[side]) and is_tight(old.error, old.scores[side]):
             return Gap(0.0, error + abs(change), None, 0)
         return Gap(change, error, None, None)
+
+
+def _weight_of(question: Question, result: Result) -> Weight:
+    refuse_no_score(question, result)
+    try:
+        scores = tuple(map(float, result.scores or [result.score]))
+    except OverflowError:
+        raise too_large() from None
+    words = measure(question, goal_words(question), result.is_chance)
+    error = None if result.error is None else float(result.error)
+    return Weight(scores, result.is_chance, words, result.has_choices, error)
 
 
 def sign_of(number: float) -> int:

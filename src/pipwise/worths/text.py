@@ -11,7 +11,7 @@ from pipwise.worths.words import interval_words, opening, signed
 HEADINGS: dict[Topic, str] = {
     "rate": "Exchange rates: how much of one parameter moves the score as far as a step of another",
     "nothing": "Where a step buys nothing",
-    "returns": "Where returns fall off: where a further step adds less than the first",
+    "returns": "Returns that fall off: where a further step adds less than the first",
     "other": "Other changes",
 }
 _LONGEST_BAR, _SHORTEST_BAR = 40, 10

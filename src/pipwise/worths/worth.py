@@ -10,6 +10,7 @@ from pipwise.api.good_play import Schooling
 from pipwise.api.intervals import interval_for
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import goal_words, heading, manner, measure
+from pipwise.api.result import Result
 from pipwise.api.simulations import check_plays
 from pipwise.api.typos import mistyped
 from pipwise.errors import LimitError, PipwiseError
@@ -22,7 +23,7 @@ from pipwise.render.display import Framed
 from pipwise.render.layout import Page
 from pipwise.solvers.precision import is_tight
 from pipwise.worths.data import step_data, worth_data
-from pipwise.worths.methods import Sampling, scale_for
+from pipwise.worths.methods import Sampling, scale_for, solved_scale
 from pipwise.worths.rates import cautions, curves_and_rates
 from pipwise.worths.results import Figures, Method
 from pipwise.worths.rows import worth_rows
@@ -103,10 +104,11 @@ def worth_question(
     vary: str | Sequence[str] = (),
     n: int | None = None,
     seed: int | None = None,
+    solved: Result | None = None,
     limits: Limits | None = None,
     progress: Progress | None = None,
 ) -> Worth:
-    """`worth`, for a question that has been posed."""
+    """`worth`, for a question that has been posed. If it has been `solved` already, nothing is sampled."""
     if not (seconds is None or (isinstance(seconds, int | float) and 0 < seconds < math.inf)):
         raise PipwiseError(f"the seconds to take must be a number above 0, not {seconds!r}")
     limits = limits or current_limits()
@@ -121,7 +123,7 @@ def worth_question(
         return replace(empty, skipped=tuple(skipped))
     budget = Budget(min(seconds or SECONDS, limits.seconds), limits, progress)
     try:
-        scale = scale_for(question, budget, len(moves), sampling)
+        scale = solved_scale(question, budget, solved) if solved else scale_for(question, budget, len(moves), sampling)
     except LimitError as error:
         if not is_out_of_time(error):
             raise
