@@ -159,7 +159,8 @@ def _in_record(spot: _Spot, fields: Mapping[str, Parameter], wording: Wording) -
 def _in_mapping(spot: _Spot) -> Iterator[_Spot]:
     kinds = next((get_args(kind) for kind in options_of(spot.parameter.kind) if len(get_args(kind)) == 2), (Any, Any))
     for key, value in spot.value.items():
-        words = label(key) if _is_record(value) else key_label(spot.label, key)
+        words = f"{spot.label} {label(key)}" if spot.name.endswith("]") else key_label(spot.label, key)
+        words = label(key) if _is_record(value) else words
         yield _Spot(
             f"{spot.name}[{label(key)}]", words, _inner(spot, kinds[1]), value, _putting(spot, key), spot.holder
         )

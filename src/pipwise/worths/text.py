@@ -15,6 +15,7 @@ HEADINGS: dict[Topic, str] = {
     "other": "Other changes",
 }
 _LONGEST_BAR, _SHORTEST_BAR = 40, 10
+_MOST_IDLE = 16
 
 
 def worth_text(worth: Figures, page: Page) -> str:
@@ -60,11 +61,14 @@ def _for_side(worth: Figures, step: Step, side: int) -> str:
 def _bars(worth: Figures, rows: list[Row], page: Page) -> list[str]:
     if not rows:
         return []
+    hidden = [row for row in rows if all(side.step.is_idle for side in row.sides)][_MOST_IDLE:]
+    rows = [row for row in rows if row not in hidden]
     cells = table(worth, rows)
     aligned = "<<" + ">" * (len(cells[0]) - 2)
     length = max(_SHORTEST_BAR, min(_LONGEST_BAR, page.width - max(map(width_of, columns(cells, aligned))) - 4))
     bars = page.bars([Fraction(side.step.change) for row in rows for side in reversed(row.sides)], False, length)
-    return columns([[*line, bar] for line, bar in zip(cells, ["", *bars], strict=True)], aligned + "<")
+    lines = columns([[*line, bar] for line, bar in zip(cells, ["", *bars], strict=True)], aligned + "<")
+    return lines + [f"{INDENT}and {len(hidden):,} more whose steps showed no change"] * bool(hidden)
 
 
 def worth_html(worth: Figures) -> list[str]:
