@@ -17,6 +17,7 @@ from pipwise.dice.die import lowest_first
 from pipwise.errors import without_addresses
 from pipwise.language.blame import is_users_class, is_users_file
 from pipwise.language.objects import SCALARS, fields_held, is_unchangeable, layout_of
+from pipwise.language.spellings import spaced
 
 _NAMING = ("name", "title", "label")
 _FEW_FIELDS = 4
@@ -260,7 +261,7 @@ class Lineup:
         return f"{head} ({listed})" if head and listed else head or listed or "none"
 
     def _field(self, field: Any, value: Any, depth: int, is_brief: bool) -> str:
-        name = field.replace("_", " ") if type(field) is str else self._told(field, depth, is_brief=True)
+        name = spaced(field) if type(field) is str else self._told(field, depth, is_brief=True)
         told = self._told(value, depth, is_brief)
         is_listing = type(value) in _SEQUENCES or (is_record(value) and not title(value))
         return f"{name} ({told})" if is_listing and ", " in told else f"{name} {told}"

@@ -8,6 +8,15 @@ from typing import Any
 from pipwise.errors import PipwiseError
 
 _AMERICAN = re.compile(r"(?<=fen)s(?=e)|(arm|ard|behavi|col|fav|ferv|harb|hon|hum|lab|neighb|rum|splend|val|vig)or")
+_JOINTS = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[a-z])(?=[A-Z]$)|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
+
+
+def spaced(name: str) -> str:
+    """`foe_health` and `foeHealth` as "foe health". Capitals stay in an abbreviation, as in "foe HP"."""
+    parts = [part for part in _JOINTS.split(name) if part]
+    if not name.isidentifier() or len(parts) < 2:
+        return parts[0] if parts and name.isidentifier() else name
+    return " ".join(part if part.isupper() and not name.isupper() else part.lower() for part in parts)
 
 
 def british(text: str) -> str:

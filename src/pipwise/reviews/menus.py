@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from pipwise.errors import Place
 from pipwise.graph import CHOICE, REVEAL
-from pipwise.language.pauses import label
+from pipwise.language.labels import option_words
 from pipwise.machine.answers import choices_in
 from pipwise.reviews.subject import Subject
 from pipwise.solvers.seats.solution import SeatedSolution
@@ -23,7 +23,6 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 
-_DEFAULT_REPR = re.compile(r"<(?:[\w<>]+\.)*(\w+) object at 0x[0-9a-fA-F]+>")
 _MOST_WORDINGS = 6
 _ROUNDING = 1e-12
 _ROUNDING_OF_MIXES = 1e-9
@@ -31,12 +30,7 @@ _UNBOUNDED_DOUBT = 1e-8
 
 
 def option_names(options: Sequence[Any]) -> tuple[str, ...]:
-    """The labels. Different options with one label are told apart by their places, and objects lose their addresses."""
-    names = [_DEFAULT_REPR.sub(r"\1", label(option)) for option in options]
-    if len(set(names)) < len(names):
-        kinds = Counter(name for name, _ in set(zip(names, map(repr, options), strict=True)))
-        names = [f"{name} #{at}" if kinds[name] > 1 else name for at, name in enumerate(names, 1)]
-    return tuple(names)
+    return tuple(option_words(options))
 
 
 def pattern(prompt: str) -> str:

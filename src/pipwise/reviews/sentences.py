@@ -5,6 +5,7 @@ from typing import Any
 
 from pipwise.errors import capitalised, in_a_row, show_trail
 from pipwise.language.pauses import label
+from pipwise.language.spellings import spaced
 from pipwise.language.values import show_value
 from pipwise.render.figures import fine_percent, number, percent
 from pipwise.render.layout import one_line
@@ -13,7 +14,7 @@ from pipwise.reviews.length import LONGEST
 from pipwise.reviews.skill_words import skill_sentences
 from pipwise.reviews.subject import Subject
 from pipwise.reviews.verdicts import wants_low
-from pipwise.reviews.voices import Voice, name_words, times_a_play
+from pipwise.reviews.voices import Voice, times_a_play
 
 _MOST_NAMED = 4
 _MOST_POINTS = 10
@@ -46,7 +47,7 @@ def _sampled(found: m.Kingmaking | m.OutOfTheRunning, share: m.Share, whose: str
 
 
 def secret_words(name: str, place: str, seen_by: int | None) -> str:
-    name = name_words(name)
+    name = spaced(name)
     return f'the face-down "{name}" ({place})' if seen_by is None else f'side {seen_by}\'s secret "{name}" ({place})'
 
 
@@ -177,7 +178,7 @@ class Wording:
         return told + [level] * bool(found.indifferent)
 
     def _trade_off(self, found: m.TradeOff) -> list[str]:
-        name, wants = self._choice(found), in_a_row(list(map(name_words, found.wants)))
+        name, wants = self._choice(found), in_a_row(list(map(spaced, found.wants)))
         each = "both" if len(found.wants) == 2 else "all of them"
         if not found.share:
             return [f"The choice {name} is a choice in name only: one option is always best for {wants} at once."]
@@ -299,7 +300,7 @@ class Wording:
         return told
 
     def _not_monotone(self, found: m.NotMonotone) -> list[str]:
-        words = name_words(found.parameter)
+        words = spaced(found.parameter)
         name = words if found.item is None else f"item {found.item} of {words}"
         (a, first), (b, second), (c, third) = ((show_value(each.value), self.score(each.score)) for each in found.turn)
         whom = f" side {found.side or 0}" * self._two_sides
@@ -333,7 +334,7 @@ class Wording:
         value = number(found.value) if found.about == "score" else label(found.value)
         if not found.chance:
             return [f'The outcome "{value}" is impossible: it never happens{played}.']
-        what = f'"{name_words(found.field)}"' if found.field else f"The {found.about}{whose}"
+        what = f'"{spaced(found.field)}"' if found.field else f"The {found.about}{whose}"
         if not found.against:
             return [f"{what} is certain: it is always {value}{played}."]
         played = f" with {self._best_play}" * has_choices

@@ -9,11 +9,6 @@ from pipwise.reviews.verdicts import wants_low
 _CHANCE_THAT = "the chance that "
 
 
-def name_words(name: str) -> str:
-    """A name from the code as it would be said. Other text is left as it is."""
-    return " ".join(name.replace("_", " ").split()) or name if name.isidentifier() else name
-
-
 def times_a_play(arises: float) -> str:
     return "once a play" if number(arises, 2) == "1" else f"{number(arises, 2)} times a play"
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pipwise.language.outcomes import fields_of
+from pipwise.language.spellings import spaced
 from pipwise.render.bars import words
 from pipwise.strategy.actions import NOT_OFFERED, Action
 from pipwise.strategy.census import MISSING, Column, Menu, OneOf, Situations, combined, is_number
@@ -17,7 +18,6 @@ from pipwise.strategy.conditions import Quantity, computed, plainest, quantities
 from pipwise.strategy.study import Study, root_name
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT
 from pipwise.strategy.wording.phrases import Negation, option_field, said, value_among, variable
-from pipwise.strategy.wording.terms import spaced
 from pipwise.strategy.words import HOLDING, SPOKEN, Caveat
 
 _MOST_PAIRED, _MOST_VALUES, _MOST_COMBINATIONS = 14, 12, 5_000

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from pipwise.errors import in_a_row
+from pipwise.language.spellings import spaced
 from pipwise.render.bars import words
-from pipwise.strategy.wording.terms import Term, spaced
+from pipwise.strategy.wording.terms import Term
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "{} plus {}",

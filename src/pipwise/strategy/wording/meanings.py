@@ -9,9 +9,9 @@ from types import FunctionType
 
 from pipwise.errors import in_a_row
 from pipwise.language.rules import Rule
+from pipwise.language.spellings import spaced
 from pipwise.strategy.wording.formulas import Formulas, NoWordsError, callee_of, is_statement, path_of
 from pipwise.strategy.wording.sources import Note, RuleText, Setting
-from pipwise.strategy.wording.terms import spaced
 
 UNTOLD, _CHANGED, _SET = "worked out by the rule", "changes in play", "set to "
 _LONGEST, _MOST_STEPS = 170, 4

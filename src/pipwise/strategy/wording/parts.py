@@ -9,10 +9,11 @@ from typing import Any
 from pipwise.language.blame import USER_FAULTS
 from pipwise.language.outcomes import fields_of
 from pipwise.language.params import fields_of_record
+from pipwise.language.spellings import spaced
 from pipwise.strategy.study import root_name
 from pipwise.strategy.wording.formulas import is_plural
 from pipwise.strategy.wording.sources import File, Note
-from pipwise.strategy.wording.terms import Term, bare, guarded, natural, spaced, verbatim
+from pipwise.strategy.wording.terms import Term, bare, guarded, natural, verbatim
 
 _STEP = re.compile(r"\.([^.\[]+)|\[(-?\d+)\]")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")

@@ -10,7 +10,6 @@ from pipwise.strategy.wording.records import Rewording
 
 T = TypeVar("T")
 
-_JOINTS = re.compile(r"(?<=[a-z0-9])(?=[A-Z][A-Za-z])|(?<=[a-z])(?=[A-Z]$)|(?<=[A-Z])(?=[A-Z][a-z]{2})|_+")
 _GRAMMAR = re.compile(r"\b(and|or|not|plus|minus|than|equals)\b", re.IGNORECASE)
 """A name with one of these in it could be taken for a part of the sentence."""
 _CLAUSE = re.compile(r"(?:(.+?) )?(is|are|was|were|has|can) (.+)")
@@ -78,14 +77,6 @@ class Glossary(dict[str, Term]):
             for name, value in variables.items()
         ]
         return one_line(("; " if any("," in each for each in told) else ", ").join(told))
-
-
-def spaced(name: str) -> str:
-    """`foe_health` and `foeHealth` as "foe health". Capitals stay in an abbreviation, as in "foe HP"."""
-    parts = [part for part in _JOINTS.split(name) if part]
-    if not name.isidentifier() or len(parts) < 2:
-        return parts[0] if parts and name.isidentifier() else name
-    return " ".join(part if part.isupper() and not name.isupper() else part.lower() for part in parts)
 
 
 def guarded(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pipwise.language.outcomes import fields_of
 from pipwise.language.rules import AnyRule
+from pipwise.language.spellings import spaced
 from pipwise.strategy.census import MISSING, Situations
 from pipwise.strategy.study import root_name
 from pipwise.strategy.variables import EARLIER, LINE, PROMPT, ROUNDS_LEFT, SO_FAR, loops_of
@@ -17,7 +18,7 @@ from pipwise.strategy.wording.meanings import UNTOLD, Chain, described, worked_o
 from pipwise.strategy.wording.parts import Fields, part_of, sample_of
 from pipwise.strategy.wording.records import Rewording, options_reworded, values_reworded
 from pipwise.strategy.wording.sources import RuleText, chains_from, text_of
-from pipwise.strategy.wording.terms import Glossary, Term, bare, guarded, natural, spaced, stiff, verbatim
+from pipwise.strategy.wording.terms import Glossary, Term, bare, guarded, natural, stiff, verbatim
 from pipwise.strategy.words import RECALLED, SPOKEN
 
 _MADE_UP = {
