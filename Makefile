@@ -23,6 +23,7 @@ bench: $(VENV)/.installed-bench compile
 	$(BIN)/python bench/learning.py
 	$(BIN)/python bench/notation.py
 	$(BIN)/python bench/reviewing.py
+	$(BIN)/python bench/reporting.py
 	$(BIN)/python bench/sweeping.py
 	$(BIN)/python bench/campaigns.py
 	$(BIN)/python bench/simulating.py

@@ -37,6 +37,8 @@ from .language.verbs import say as say
 from .language.verbs import score as score
 from .language.verbs import show as show
 from .limits import Limits as Limits
+from .reports.report import Report as Report
+from .reports.report import report as report
 from .reviews.review import Finding as Finding
 from .reviews.review import Review as Review
 from .reviews.review import review as review

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from pipwise.errors import LimitError, PipwiseError, Remedy, joined
 
@@ -76,6 +76,19 @@ def limited(limits: Limits | None) -> Iterator[None]:
         _limits.reset(token)
 
 
+_deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
+
+
+@contextmanager
+def ending_in(seconds: float) -> Iterator[None]:
+    """Work that is `watched` in several steps has no more than this time for them all."""
+    token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
 class Overrun(BaseException):
     """Raised inside the working thread by the watcher. A rule's `except Exception` cannot swallow it."""
 
@@ -104,6 +117,9 @@ def watched(limits: Limits | None, progress: Progress | None = None) -> Iterator
     signals, and works in any thread. The LimitError's `__cause__` has the traceback of the interrupted code.
     """
     watch, done, lock = Watch(), threading.Event(), threading.Lock()
+    limits = limits or current_limits()
+    if (left := _deadline.get() - time.monotonic()) < limits.seconds:
+        limits = replace(limits, seconds=max(left, _TICK))
     with limited(limits):
         arguments = (watch, current_limits(), progress, done, lock, threading.get_ident())
         watcher = threading.Thread(target=_keep_watch, args=arguments, daemon=True)

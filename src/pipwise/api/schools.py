@@ -9,7 +9,7 @@ from typing import Any, cast
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pipwise.api.good_play import SECONDS, Schooling, Stoppable
+from pipwise.api.good_play import SECONDS, GoodPlay, Schooling, Stoppable
 from pipwise.api.good_player import CurvePoint, GoodPlayer
 from pipwise.api.intervals import interval_for
 from pipwise.api.question import Question
@@ -103,9 +103,14 @@ def with_best_player(question: Question, limits: Limits | None, progress: Progre
     began, schooling = time.monotonic(), question.good.schooling or Schooling(SECONDS)
     if not (solver := _solved(question, schooling, limits or current_limits(), progress)):
         return None
-    has_two_sides = any(solver.whole.explorer.graph.sides)
-    player = GoodPlayer(0, time.monotonic() - began, _stamp(question), has_two_sides=has_two_sides)
-    return replace(question, good=replace(question.good, player=player, solver=solver))
+    return with_solver(question, solver, time.monotonic() - began)
+
+
+def with_solver(question: Question, solver: Solver, seconds: float = 0.0) -> Question:
+    """The question with this solver as its good player."""
+    good = question.good or GoodPlay(frozenset(), Schooling(), beside=question.policies)
+    player = GoodPlayer(0, seconds, _stamp(question), has_two_sides=any(solver.whole.explorer.graph.sides))
+    return replace(question, good=replace(good, player=player, solver=solver))
 
 
 def for_best_play(question: Question, limits: Limits | None) -> Question:

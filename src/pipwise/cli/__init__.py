@@ -13,6 +13,7 @@ from pipwise.cli.console import Console
 from pipwise.cli.estimate import estimate_command
 from pipwise.cli.odds import odds_command
 from pipwise.cli.play import play_command
+from pipwise.cli.report import report_command
 from pipwise.cli.review import review_command
 from pipwise.cli.roll import roll_command
 from pipwise.cli.serve import serve_command
@@ -51,6 +52,7 @@ class _Commands(click.Group):
         review_command,
         sweep_command,
         tune_command,
+        report_command,
         table_command,
         serve_command,
     ],

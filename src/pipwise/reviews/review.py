@@ -1,11 +1,11 @@
 """Reviews a rule: the measures of its checks, as findings that a designer can read."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pipwise.api.budget import OUT_OF_TIME
 from pipwise.api.question import Question, pose
@@ -30,7 +30,12 @@ from pipwise.reviews.courses import SEED
 from pipwise.reviews.measures import FAULT, Measure, Skill, Skipped
 from pipwise.reviews.sentences import Wording
 from pipwise.reviews.skill_tables import skill_lines, skill_tables
+from pipwise.reviews.skill_words import skill_gist
 from pipwise.reviews.subject import Subject
+from pipwise.reviews.voices import Voice
+
+if TYPE_CHECKING:
+    from pipwise.reviews.sampled_words import SampledWording
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Finding:
     """Shows it again. None if the question cannot be typed, as for a rule that is in no file."""
     numbers: dict[str, Any] = field(repr=False)
     """Its figures, under the keys that `review --json` gives them."""
+    _gist: str = field(default="", repr=False, compare=False)
+    """If the message is long: its chief part."""
 
     def __str__(self) -> str:
         return self.message
@@ -116,18 +123,23 @@ def review_question(
     return _solved(approach, title, scope, Commands(approach.question, target, limits, scope.seconds, False))
 
 
-def _findings(measures: list[Measure], message: Callable[[Measure], str], commands: Commands) -> list[Finding]:
+def _findings(measures: list[Measure], wording: "Wording | SampledWording", commands: Commands) -> list[Finding]:
     return [
         Finding(
             each.kind,
-            message(each),
+            wording.message(each),
             each.weight >= FAULT,
             round(each.weight, 3),
             commands.showing(each),
             _numbers(each),
+            _gist(each, wording.voice),
         )
         for each in measures
     ]
+
+
+def _gist(found: Measure, voice: Voice) -> str:
+    return one_line(" ".join(skill_gist(found, voice))) if isinstance(found, Skill) and found.side is not None else ""
 
 
 def _sampled(unsolved: Unsolved, title: list[str], target: str | None, scope: Scope) -> Review:
@@ -141,7 +153,7 @@ def _sampled(unsolved: Unsolved, title: list[str], target: str | None, scope: Sc
     means, slips = list(map(sample.score, range(question.aim.sides or 1))), mistyped(question.rule)
     commands = Commands(question, target, unsolved.budget.limits, scope.seconds, True)
     return Review(
-        findings=_findings(measures, wording.message, commands),
+        findings=_findings(measures, wording, commands),
         skipped=checks.skipped,
         score=means[0].value,
         error=None,
@@ -158,7 +170,7 @@ def _sampled(unsolved: Unsolved, title: list[str], target: str | None, scope: Sc
 def _solved(subject: Subject, title: list[str], scope: Scope, commands: Commands) -> Review:
     measures, question, result = examine(subject, scope), subject.question, subject.result
     wording = Wording(subject)
-    findings = _findings(measures, wording.message, commands)
+    findings = _findings(measures, wording, commands)
     figure = wording.score(subject.score)
     if result.is_chance and not subject.seats:
         chances = [each.numbers for each in findings if each.numbers.get("about") == "success"]
@@ -225,6 +237,10 @@ def _finding_lines(at: int, finding: Finding, is_chance: bool, page: Page) -> li
     if finding.command:
         under += [""] * bool(under) + [f"$ {one_line(finding.command)}"]
     return page.wrap(finding.message, first) + [line and " " * len(first) + line for line in under]
+
+
+def gist_of(finding: Finding) -> str:
+    return finding._gist or finding.message
 
 
 def skipped_alike(skipped: list[Skipped]) -> dict[tuple[str, str], list[str]]:

@@ -17,7 +17,7 @@ class SampledWording:
     def __init__(self, sample: Sample) -> None:
         self._sample, question = sample, sample.question
         has_rivals = question.aim.sides > 1 or any(sample.sides) or any(question.policies)
-        self._voice = Voice(question, sample.is_chance, has_rivals, None)
+        self.voice = Voice(question, sample.is_chance, has_rivals, None)
         self._played = manner(question, bool(sample.sides))
         if sample.is_best:
             self._played = self._played.replace("good play", "best play")
@@ -32,7 +32,7 @@ class SampledWording:
         if sample.has_score:
             means = list(map(sample.score, range(question.aim.sides or 1)))
             figures = [figure_words(each.value, each.interval, sample.is_chance) for each in means]
-            figures[0] = score_words(self._voice.measure, figures[0], sample.is_chance)
+            figures[0] = score_words(self.voice.measure, figures[0], sample.is_chance)
             if question.aim.sides:
                 figures = [f"{each} for side {side}" for side, each in enumerate(figures)]
             spans = in_a_row([self._span(each.interval) for each in means])
@@ -65,7 +65,7 @@ class SampledWording:
         if found.side is None:
             luck = ["So it is all luck, as far as they show."] if found.luck else []
             return [f"Nobody had a choice to make in {found.n:,} sampled plays.", *luck]
-        told = skill_sentences(found, self._voice)
+        told = skill_sentences(found, self.voice)
         told.append(f"Sampled: {found.n:,} plays of each kind, from seed {found.seed}.")
         if found.gain_interval:
             unit = 100 if self._sample.is_chance else 1
@@ -78,7 +78,7 @@ class SampledWording:
         assert found.interval
         seen = figure_words(found.chance if found.value else found.against, found.interval, True)
         return [
-            self._voice.event(found.side, "nearly certain" if found.value else "nearly impossible") + ":",
+            self.voice.event(found.side, "nearly certain" if found.value else "nearly impossible") + ":",
             f"it happened in {seen} of {found.n:,} sampled plays{self._played}.",
             f"The 95% interval is {self._span(found.interval)}.",
         ]
@@ -88,7 +88,7 @@ class SampledWording:
         question, sampled = self._sample.question, f"Sampled: {found.n:,} plays from seed {found.seed}"
         told = ["These plays do not show that any seat is better than another."]
         if found.gap:
-            gap = self._voice.gap(float(f"{found.gap:.2g}"))
+            gap = self.voice.gap(float(f"{found.gap:.2g}"))
             told = [
                 f"Side {found.best[0]} has the advantage{self._played}, about {gap} ahead of side {found.worst[0]}."
             ]

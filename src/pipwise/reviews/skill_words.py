@@ -20,6 +20,16 @@ _LEADS = {
 
 
 def skill_sentences(found: Skill, voice: Voice) -> list[str]:
+    told = skill_gist(found, voice)
+    if found.side is not None:
+        told += [*_against_luck(found, voice), *_choices(found, voice)]
+    if found.side in voice.question.policies:
+        told.append("Only the choices that its policy leaves open count.")
+    return told
+
+
+def skill_gist(found: Skill, voice: Voice) -> list[str]:
+    """The verdict, and random play beside the best."""
     if found.side is None:
         if found.verdict == "neither":
             return ["Neither skill nor luck counts: nobody has a choice to make, and the score is always the same."]
@@ -29,11 +39,7 @@ def skill_sentences(found: Skill, voice: Voice) -> list[str]:
         lead = f"for side {found.side}, {lead}"
     if lead and found.n:
         lead = f"going by the sample, {lead}"
-    told = [f"{capitalised(lead)}."] * bool(lead) + voice.aim(found.side)
-    told += [*_ends(found, voice), *_against_luck(found, voice), *_choices(found, voice)]
-    if found.side in voice.question.policies:
-        told.append("Only the choices that its policy leaves open count.")
-    return told
+    return [f"{capitalised(lead)}."] * bool(lead) + voice.aim(found.side) + _ends(found, voice)
 
 
 def _ends(found: Skill, voice: Voice) -> list[str]:

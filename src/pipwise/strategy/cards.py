@@ -18,7 +18,7 @@ from pipwise.strategy.conditions import Condition
 from pipwise.strategy.grades import beyond_doubt
 from pipwise.strategy.lines import Draft, Lines, followed
 from pipwise.strategy.listings import Listing
-from pipwise.strategy.search import SECONDS, Search
+from pipwise.strategy.search import Search
 from pipwise.strategy.study import Study, checked_side, studied
 from pipwise.strategy.tables import listing_of
 from pipwise.strategy.wording.phrases import Negation, option_named, told
@@ -138,7 +138,7 @@ def card_for(
     if scored.error is None and study.solved.error is not None:
         notes.append("The card's score has no error bound: play by it can go on past the explored states.")
     if search.ran_out_of_time:
-        notes.append(f"The search stopped after {SECONDS} seconds, so a better card may have been missed.")
+        notes.append("The search ran out of time, so a better card may have been missed.")
     notes += study.equilibrium_notes() if choices else []
     loss = study.sign(side) * float(study.total(side) - scored.score)
     vocabularies = [Vocabulary.at(question.rule, each) for each in choices]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from time import monotonic
 
+from pipwise.limits import current_limits
 from pipwise.strategy.actions import actions
 from pipwise.strategy.census import Floats, Situations
 from pipwise.strategy.conditions import quantities
@@ -29,6 +30,11 @@ It is less where many lines are asked for, since the score then matters more tha
 """
 
 
+def seconds_to_search() -> float:
+    """It stops well short of the limit on time, so that the best card so far is still given."""
+    return min(SECONDS, current_limits().seconds / 2)
+
+
 class Search:
     def __init__(self, study: Study, side: int, choices: list[Situations], most: int) -> None:
         self._total, self._sign, self._most = study.total(side), study.sign(side), most
@@ -45,7 +51,7 @@ class Search:
             self._costs.append(Costs(study, situations, found))
         allowed = (_NATIVE_EDGES if self.scorer.native else _EDGES) // len(study.graph.targets)
         self._allowed = min(max(allowed, _FEWEST_SOLVED), _MOST_SOLVED)
-        self._began = monotonic()
+        self._until = monotonic() + seconds_to_search()
         self._charge = 0.0
         self._tried: dict[Draft, float] = {}
         """How far each card falls short of best play."""
@@ -110,7 +116,7 @@ class Search:
         return any(ended[:1])
 
     def _may_go_on(self, limit: int) -> bool:
-        self.ran_out_of_time = self.ran_out_of_time or (bool(self._tried) and monotonic() - self._began > SECONDS)
+        self.ran_out_of_time = self.ran_out_of_time or (bool(self._tried) and monotonic() > self._until)
         return self.scorer.solved < limit and not self.ran_out_of_time
 
     def _is_done(self, best: Draft) -> bool:

@@ -24,7 +24,7 @@ from pipwise.strategy.hidden.repertoires import MOST_PARTS, MOST_SHARES, Reperto
 from pipwise.strategy.hidden.scales import Scales
 from pipwise.strategy.lines import Draft, Line, Lines, effort, followed, swapped
 from pipwise.strategy.scorer import Scored, Scorer
-from pipwise.strategy.search import SECONDS, plainer
+from pipwise.strategy.search import plainer, seconds_to_search
 
 _STEPS, _STEPS_FOR_A_SITUATION, _FEWEST_STEPS = 6_000, 60, 600
 """The most steps of a run, and how many it has for each situation and at the least."""
@@ -54,7 +54,8 @@ class Annealing:
         self._steps = min(_STEPS, max(_FEWEST_STEPS, _STEPS_FOR_A_SITUATION * len(knowledge.junctures)))
         self._scorer = Scorer(knowledge.study, knowledge.side, [])
         self._scores: dict[Draft, Scored | None] = {}
-        self._began, self._scale, self._apart, self._pull = monotonic(), 1.0, 1.0, 0.0
+        self._until = monotonic() + seconds_to_search()
+        self._scale, self._apart, self._pull = 1.0, 1.0, 0.0
         self._charge = _CHARGE * min(1, 4 * max(2, len(self._repertoires)) / most) ** 2
         self.tried, self.ran_out_of_time = 0, False
 
@@ -123,7 +124,7 @@ class Annealing:
         start, work = scales.work, (_WORK if scales.is_compiled else _PYTHON_WORK)
         best, least = draft, (cost := cost_of(draft))
         for step in range(steps):
-            self.ran_out_of_time = monotonic() - self._began > SECONDS
+            self.ran_out_of_time = monotonic() > self._until
             if (done := max(step / steps, (scales.work - start) / work)) >= 1 or self.ran_out_of_time:
                 break
             if (other := self._changed(draft)) == draft:

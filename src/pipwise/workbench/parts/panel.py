@@ -11,6 +11,7 @@ from pipwise.workbench.jobs.controls import About, Control, about_rule
 from pipwise.workbench.parts.basics import box, button, field, link, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
+from pipwise.workbench.parts.report import ReportBox
 from pipwise.workbench.parts.tolerances import tolerance_menu, wider
 from pipwise.workbench.parts.ways import WayMenu, policy_ways
 from pipwise.workbench.topic import Topic
@@ -236,6 +237,8 @@ class RulePanel:
                     link(
                         self._visit, "Edit the rule" if topic.program else "Copy and change it", "write", lambda: source
                     )
+        with self._settings:
+            ReportBox(self._visit, about)
         is_unset = any(each.default is None and each.name not in topic.settings for each in about.controls)
         details.props["data-opens"] = "always" if is_unset else "wide"
         self.mark()

@@ -1,0 +1,1 @@
+"""The report: a rule's answers on one page to send."""

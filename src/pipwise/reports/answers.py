@@ -1,0 +1,88 @@
+"""The answer that a report opens with: solved if that is quick enough, and otherwise estimated under good play."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipwise.api.budget import Budget
+from pipwise.api.estimates import Estimate, estimate_question
+from pipwise.api.loader import NotationRule
+from pipwise.api.question import Question
+from pipwise.api.reports.estimates import kind_of_play, rival_rows
+from pipwise.api.reports.headings import heading
+from pipwise.api.reports.odds import comparison_heads, comparison_rows, decimals_for, short_score
+from pipwise.api.reports.rivals import solve_rivals
+from pipwise.api.result import Result
+from pipwise.api.solutions import solve_question
+from pipwise.api.solver import Solver
+from pipwise.paces.players import player_for
+from pipwise.render.display import opening_of, table_of
+from pipwise.render.figures import number, percent
+from pipwise.render.grids import Grid, outcome_grids
+from pipwise.render.table import View
+
+_RIVALS_SECONDS = 3
+
+
+class Answer(NamedTuple):
+    question: Question
+    """As the other parts are to ask it: with the learnt player, or with the tolerance that let it be solved."""
+    found: Result | Estimate
+    solver: Solver | None
+
+    @property
+    def has_score(self) -> bool:
+        return any(self.found.scores or [self.found.score]) or not self.question.aim.all_worthless
+
+    @property
+    def choosers(self) -> list[int]:
+        """The sides that have a choice, and no policy. Of a learnt player's, it is only the first."""
+        if not self.found.has_choices:
+            return []
+        sides = self.solver.whole.explorer.graph.sides if self.solver else range(self.question.aim.sides or 2)
+        free = sorted(set(sides) - self.question.policies.keys())
+        return free if self.solver else free[:1]
+
+    @property
+    def figure(self) -> str:
+        """The score alone, or each side's."""
+        found = self.found
+        if seats := table_of(found).seats:
+            return " \xb7 ".join(map(seats.text, seats.scores))
+        if not self.has_score:
+            return ""
+        if isinstance(found, Result):
+            return short_score(self.question, found)
+        return "about " + (
+            percent(found.score) if found.is_chance else number(found.score, decimals_for(found.interval))
+        )
+
+    @property
+    def sentences(self) -> list[str]:
+        told = opening_of(self.found, table_of(self.found), View())[len(heading(self.question)) :]
+        return [*told, kind_of_play(self.found)] if isinstance(self.found, Estimate) else told
+
+
+def answer_to(question: Question, seed: int, budget: Budget) -> Answer:
+    limits, progress = budget.limits, budget.progress
+    if isinstance(question.rule, NotationRule):
+        return Answer(question, solve_question(replace(question, good=None), limits=limits, progress=progress), None)
+    question, solver = player_for(question, seed, budget)
+    if solver:
+        solver.limits = limits
+        return Answer(question, Result(solver, solver.whole), solver)
+    return Answer(question, estimate_question(question, n=None, seed=seed, limits=limits, progress=progress), None)
+
+
+def odds_grids(answer: Answer, budget: Budget) -> list[Grid]:
+    """The outcomes, and the rule's policies beside best play or good play."""
+    question, found, table = answer.question, answer.found, table_of(answer.found)
+    has_outcomes = table.seats or table.outcomes not in ([], [None])
+    grids = outcome_grids(table, View(), "Outcomes", has_csv=False) if has_outcomes else []
+    if isinstance(found, Estimate):
+        rivals = Grid("Ways of playing", ["way of playing", "score", "95% interval"], rival_rows(found), "<><")
+    else:
+        solved = solve_rivals(question, found, replace(budget.limits, seconds=_RIVALS_SECONDS), budget.progress)
+        rows = comparison_rows(question, found, [(name, each) for name, each in solved if each])
+        heads = comparison_heads(question)
+        rivals = Grid("Ways of playing", [*heads, "what it does"], rows, "<".ljust(len(heads), ">") + "<")
+    return [*grids, rivals] if rivals.rows else grids

@@ -1,0 +1,41 @@
+"""Picks the few findings that open a report."""
+
+from typing import NamedTuple
+
+from pipwise.paces.pace import Pace
+from pipwise.paces.words import pace_answer
+from pipwise.reviews.measures import Skill
+from pipwise.reviews.review import Finding, Review, gist_of
+from pipwise.worths.sentences import worth_sentences
+from pipwise.worths.worth import Worth
+
+_MOST_PROBLEMS = 2
+
+
+class Highlight(NamedTuple):
+    title: str
+    text: str
+    part: str
+    """Where there is more of it."""
+    is_problem: bool = False
+
+
+def highlights_of(reviewed: Review | None, worth: Worth | None, pace: Pace | None) -> list[Highlight]:
+    """Slips in the rule, then its weightiest problems, one of a kind, and then the answer to each other question."""
+    found = []
+    if reviewed:
+        found += [Highlight("A likely slip in the rule", slip, "review", True) for slip in reviewed.slips]
+        first_of_kind: dict[str, Finding] = {}
+        for finding in reviewed.findings:
+            first_of_kind.setdefault(finding.kind, finding)
+        problems = [each for each in first_of_kind.values() if each.problem and each.kind != Skill.kind]
+        found += [Highlight("Worth a look", each.message, "review", True) for each in problems[:_MOST_PROBLEMS]]
+        if skill := first_of_kind.get(Skill.kind):
+            found.append(Highlight("Skill or luck?", gist_of(skill), "review", skill.problem))
+    if worth:
+        topics = {each.topic: each.text for each in reversed(worth_sentences(worth))}
+        if told := [topics[topic] for topic in ("rate", "nothing", "returns") if topic in topics]:
+            found.append(Highlight("What the numbers are worth", " ".join(told[:2]), "worth"))
+    if pace and pace.rolls.mean + pace.choices.mean > 1:
+        found.append(Highlight("Pace", pace_answer(pace), "pace"))
+    return found
