@@ -26,7 +26,9 @@ THE_ENGINES = {
     "Strategy": {"cursor"},
     "Cell": {"at"},
     "Sweep": {"focus"},
+    "Pace": {"followed", "heading"},
     "Review": {"is_chance", "opening", "slips"},
+    "Worth": {"curves", "heading", "is_chance", "manner", "measure", "minimize"},
 }
 """Attributes that one part of Pipwise has for another, and that are not promised."""
 
@@ -88,6 +90,8 @@ def returned():
         "sweep()": swept,
         "sweep().cells[]": swept.cells[0],
         "estimate().rivals[]": pipwise.estimate("slay.attack", n=10, plays=10).rivals[0],
+        "compare().versions[]": (version := pipwise.compare("slay.fight", {"bank_on_hit": False}).versions[1]),
+        "compare().versions[].changes[]": version.changes[0],
         "tune()": pipwise.tune("slay.task", {"target": [7, 8]}, 0.5),
     }
 

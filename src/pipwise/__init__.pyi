@@ -16,6 +16,8 @@ from .api.simulations import Simulation as Simulation
 from .api.simulations import simulate as simulate
 from .api.solutions import solve as solve
 from .campaigns.campaign import Campaign as Campaign
+from .comparisons.comparison import Comparison as Comparison
+from .comparisons.comparison import compare as compare
 from .errors import LimitError as LimitError
 from .errors import PipwiseError as PipwiseError
 from .language.moves import keeps as keeps
@@ -37,6 +39,8 @@ from .language.verbs import say as say
 from .language.verbs import score as score
 from .language.verbs import show as show
 from .limits import Limits as Limits
+from .paces.pace import Pace as Pace
+from .paces.pace import pace as pace
 from .reports.report import Report as Report
 from .reports.report import report as report
 from .reviews.review import Finding as Finding
@@ -50,3 +54,5 @@ from .sweeps.sweep import Sweep as Sweep
 from .sweeps.sweep import Tuning as Tuning
 from .sweeps.sweep import sweep as sweep
 from .sweeps.sweep import tune as tune
+from .worths.worth import Worth as Worth
+from .worths.worth import worth as worth

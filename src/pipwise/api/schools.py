@@ -16,7 +16,7 @@ from pipwise.api.question import Question
 from pipwise.api.solver import Solver
 from pipwise.api.stamps import Stamp, stamp_of
 from pipwise.api.strategy import StrategyCursor
-from pipwise.errors import LimitError, PipwiseError, Remedy, UnsolvableError
+from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
 from pipwise.language.pauses import SecretMet
@@ -146,13 +146,7 @@ def _solved(question: Question, schooling: Schooling, limits: Limits, progress: 
     solver = _solver_for(question, brief, progress and (lambda _: progress("Seeing whether the rule can be solved")))
     if schooling.plays:
         solver.most_steps = _LEAST_STEPS + _STEPS_FOR_A_PLAY * schooling.plays
-    try:
-        solver.whole  # noqa: B018
-    except LimitError as error:
-        if error.limit == "step_seconds":
-            raise
-        return None
-    except UnsolvableError:
+    if not solver.solves():
         return None
     solver.limits, solver.progress, solver.most_steps = limits, progress, None
     return solver

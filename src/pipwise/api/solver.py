@@ -17,7 +17,7 @@ from pipwise.audit.set_orders import UNORDERED_NOTE, have_same_figures
 from pipwise.audit.verdict import Audit, UnorderedError, audit
 from pipwise.compiler.shortcuts import Shortcut
 from pipwise.compiler.tallies import without_counters
-from pipwise.errors import LimitError, PipwiseError, Remedy, joined
+from pipwise.errors import LimitError, PipwiseError, Remedy, UnsolvableError, joined
 from pipwise.explore.cuts import BULK_PER_STATE, Solved, explore_and_solve
 from pipwise.explore.explorer import Explorer
 from pipwise.explore.plain import PlainExplorer
@@ -87,6 +87,18 @@ class Solver:
         self.most_steps: int | None = None
         """Exploring gives up past this, for work that is worth doing only if it is quick."""
         self._lessons = Lessons(abridging and not exact and not question.aim.function)
+
+    def solves(self) -> bool:
+        """Try to solve the rule. False if it is too large for the limits, or of a kind that can only be played."""
+        try:
+            self.whole  # noqa: B018
+        except LimitError as error:
+            if error.limit == "step_seconds":
+                raise
+            return False
+        except UnsolvableError:
+            return False
+        return True
 
     @contextmanager
     def working(self, status: str) -> Iterator[Watch]:

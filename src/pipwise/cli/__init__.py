@@ -9,9 +9,11 @@ from typing import NoReturn
 import click
 
 from pipwise.cli.catalogue import list_command
+from pipwise.cli.compare import compare_command
 from pipwise.cli.console import Console
 from pipwise.cli.estimate import estimate_command
 from pipwise.cli.odds import odds_command
+from pipwise.cli.pace import pace_command
 from pipwise.cli.play import play_command
 from pipwise.cli.report import report_command
 from pipwise.cli.review import review_command
@@ -22,6 +24,7 @@ from pipwise.cli.strategy import strategy_command
 from pipwise.cli.sweep import sweep_command
 from pipwise.cli.table import table_command
 from pipwise.cli.tune import tune_command
+from pipwise.cli.worth import worth_command
 from pipwise.errors import LimitError, PipwiseError, suggest
 
 USERS_ERROR, PAST_LIMIT, INTERRUPTED = 2, 3, 130
@@ -50,6 +53,9 @@ class _Commands(click.Group):
         estimate_command,
         strategy_command,
         review_command,
+        compare_command,
+        worth_command,
+        pace_command,
         sweep_command,
         tune_command,
         report_command,

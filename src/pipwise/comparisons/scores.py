@@ -23,7 +23,6 @@ from pipwise.api.solver import Solver
 from pipwise.api.strategy import StrategyCursor
 from pipwise.api.typos import mistyped
 from pipwise.comparisons.entries import Entry, blaming_version, twin_of
-from pipwise.errors import LimitError, UnsolvableError
 from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import settled
 from pipwise.language.seats import by_side
@@ -139,13 +138,7 @@ def _solver(entry: Entry, effort: Effort) -> Solver | None:
     """None if the version cannot be solved in the time."""
     brief = replace(effort.limits, seconds=effort.seconds)
     solver = Solver(entry.question, False, brief, effort.saying(f"Solving {entry.letter}"), abridging=True)
-    try:
-        solver.whole  # noqa: B018
-    except LimitError as error:
-        if error.limit == "step_seconds":
-            raise
-        return None
-    except UnsolvableError:
+    if not solver.solves():
         return None
     solver.limits = effort.limits
     return solver

@@ -8,7 +8,6 @@ from pipwise.api.good_play import GoodPlay, Schooling
 from pipwise.api.question import Question
 from pipwise.api.schools import for_best_play, may_have_secrets, with_learnt_player
 from pipwise.api.solver import Solver
-from pipwise.errors import LimitError, UnsolvableError
 
 _SOLVING_SHARE, _LEARNING_SHARE = 0.45, 0.55
 
@@ -39,12 +38,4 @@ def player_for(question: Question, seed: int, budget: Budget) -> tuple[Question,
 
 def _solved(question: Question, budget: Budget, share: float) -> Solver | None:
     solver = Solver(question, False, budget.begin("Solving", share), budget.progress, abridging=True)
-    try:
-        solver.whole  # noqa: B018
-    except LimitError as error:
-        if error.limit not in ("seconds", "memory", "states", "options"):
-            raise
-        return None
-    except UnsolvableError:
-        return None
-    return solver
+    return solver if solver.solves() else None

@@ -7,6 +7,7 @@ from pipwise.api.budget import OUT_OF_TIME, Budget, reason
 from pipwise.api.estimates import Estimate
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
+from pipwise.api.result import Result
 from pipwise.api.schools import with_solver
 from pipwise.errors import PipwiseError
 from pipwise.limits import Limits, ending_in
@@ -92,7 +93,10 @@ class Contents:
         return sections.review_section(self.review)
 
     def _worth(self, limits: Limits) -> Markup:
-        self.worth = worth_question(self._question, seconds=limits.seconds, seed=self._seed, **self._running())
+        solved = self._answer.found if isinstance(self._answer.found, Result) else None
+        self.worth = worth_question(
+            self._question, seconds=limits.seconds, seed=self._seed, solved=solved, **self._running()
+        )
         if late := sum(each.cause == "time" for each in self.worth.skipped):
             self.left_out.append(LeftOut("worth", f"{OUT_OF_TIME} for {counted(late, 'step')}"))
         return sections.worth_section(self.worth)

@@ -23,12 +23,12 @@ from pipwise.files import PLAYER_SUFFIX
 from pipwise.plays.chance import as_seed
 from pipwise.render.display import table_of
 from pipwise.render.figures import counted, number, percent
+from pipwise.render.grids import Grid, outcome_grids
 from pipwise.render.table import View
 from pipwise.workbench.hints import for_page
-from pipwise.workbench.jobs.odds import outcome_grids
 from pipwise.workbench.jobs.players import keep, kept_player, with_good_player
 from pipwise.workbench.jobs.questions import question_of
-from pipwise.workbench.jobs.shapes import Grid, Picture, picture
+from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 

@@ -16,22 +16,21 @@ from pipwise.dice.exact import exact_number
 from pipwise.dice.notation.remarks import remarks
 from pipwise.errors import PipwiseError
 from pipwise.limits import watched
-from pipwise.render.bars import STATISTICS, outcome_cells, outcome_text, repeats_the_seats, statistics_rows, table_rows
+from pipwise.render.bars import outcome_cells, outcome_text
 from pipwise.render.charts.distributions import distribution_chart, seats_chart
 from pipwise.render.data import table_csv
 from pipwise.render.display import chart_of, opening_of, table_of
-from pipwise.render.figures import fraction
+from pipwise.render.grids import Grid, outcome_grids
 from pipwise.render.layout import paragraphs
 from pipwise.render.seats import Seats
 from pipwise.render.table import Table, View
 from pipwise.workbench.folder import Folder, Stamps
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.questions import questions_of
-from pipwise.workbench.jobs.shapes import Grid, Picture, picture
+from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
-_LONGEST_FRACTION = 60
 _NOTHING = "This rule returns nothing, so it has no outcomes to show. End it with a line such as: return total"
 
 
@@ -182,37 +181,6 @@ def _plain_rows(table: Table) -> list[tuple[Any, float]]:
         return outcome_text(outcome) if (number := exact_number(outcome)) is None else number
 
     return [(plain(outcome), float(chance)) for outcome, chance in zip(table.outcomes, table.chances, strict=True)]
-
-
-def outcome_grids(table: Table, view: View, caption: str, exact: bool = False, has_csv: bool = True) -> list[Grid]:
-    """The seats if the table has them, the outcomes, and their statistics."""
-    seats = [_seat_grid(table.seats)] if table.seats else []
-    if seats and (table.outcomes == [None] or repeats_the_seats(table)):
-        return seats
-    has_csv = has_csv and not seats
-    heads, cells, sides, drawn, shares, rest = table_rows(table, view)
-    if exact:
-        written = [
-            text if len(text) <= _LONGEST_FRACTION else "too long" if seats else "in the CSV"
-            for text in map(fraction, drawn)
-        ]
-        cells = [[*row, text] for row, text in zip(cells, written, strict=True)]
-        heads, sides = [*heads, "exactly"], f"{sides}<"
-    more = f"The CSV has each of the {len(table.outcomes):,} outcomes." * (has_csv and len(cells) < len(table.outcomes))
-    foot = f"... {rest}. {more}" if rest else more
-    return [*seats, Grid(caption, heads, cells, sides, list(map(float, shares)), foot), *_statistics(table)]
-
-
-def _seat_grid(seats: Seats) -> Grid:
-    heads, *rows = seats.words()
-    full = 1 if seats.is_chance else max(seats.scores) or 1
-    bars = [float(score / full) for score in seats.scores] if min(seats.scores) >= 0 else []
-    return Grid("The seats", heads, rows, "<".ljust(len(heads), ">"), bars)
-
-
-def _statistics(table: Table) -> list[Grid]:
-    rows, _ = statistics_rows(table)
-    return [Grid("Statistics", STATISTICS, rows, "<" + ">" * (len(STATISTICS) - 1))] * bool(rows)
 
 
 def _side_by_side(work: Work, topic: Topic, results: list[DiceResult], view: View) -> Odds:

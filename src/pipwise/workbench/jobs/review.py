@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from pipwise.api.budget import OUT_OF_TIME
 from pipwise.language.values import show_value
 from pipwise.render.figures import number, percent
+from pipwise.render.grids import Grid
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.courses import SEED
 from pipwise.reviews.review import Finding, review_question, skipped_alike
@@ -14,7 +15,6 @@ from pipwise.strategy.words import gap_with_unit, worth
 from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
-from pipwise.workbench.jobs.shapes import Grid
 from pipwise.workbench.jobs.strategy import Lead
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work

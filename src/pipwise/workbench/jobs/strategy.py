@@ -7,6 +7,7 @@ from pipwise.api.reports.headings import heading
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.plays.chance import as_seed
 from pipwise.render.figures import counted
+from pipwise.render.grids import Grid
 from pipwise.strategy.card_report import CardReport
 from pipwise.strategy.chart_axes import frame_map
 from pipwise.strategy.charts import strategy_chart
@@ -26,7 +27,7 @@ from pipwise.strategy.verdicts import Surveyor
 from pipwise.strategy.wording.terms import Key
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
-from pipwise.workbench.jobs.shapes import Grid, Picture, picture
+from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 

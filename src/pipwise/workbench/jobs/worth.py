@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from pipwise.api.simulations import PLAYS
 from pipwise.errors import PipwiseError
+from pipwise.render.grids import Grid
 from pipwise.workbench.jobs.questions import question_of
-from pipwise.workbench.jobs.shapes import Grid, Picture, picture
+from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.jobs.sweeps import typed_whole
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from pipwise.errors import PipwiseError
+from pipwise.render.grids import Grid
 from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.comparisons import Compared, compared
 from pipwise.workbench.jobs.controls import About, about_rule
-from pipwise.workbench.jobs.shapes import Grid
 from pipwise.workbench.parts.basics import box, button, field, link, note_lines, problem_box, segments, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.figures import ChartBox, GridBox

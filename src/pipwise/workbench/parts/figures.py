@@ -4,7 +4,8 @@ import json
 
 from nicegui import ui
 
-from pipwise.workbench.jobs.shapes import Grid, Picture
+from pipwise.render.grids import Grid
+from pipwise.workbench.jobs.shapes import Picture
 from pipwise.workbench.parts.basics import button, file_name
 
 
