@@ -20,11 +20,11 @@ from pipwise.plays.narration import (
     takes_plain_numbers,
 )
 from pipwise.plays.players import Part
+from pipwise.plays.sides import side_name, sides_named
 from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import listing, position, read_dice, search, single_dice, words, words_in_none
 from pipwise.plays.veils import TABLE
 from pipwise.render.layout import INDENT, one_line
-from pipwise.render.seats import sides_words
 
 _WORDS = {
     "undo": "take back the last thing that you typed",
@@ -80,8 +80,8 @@ class Sitting:
         if not self._people or (sides := self.match.terms.aim.sides) < 2:
             return []
         others = [side for side in range(sides) if side not in self._people]
-        theirs = f"; Pipwise plays {sides_words(others)}" * bool(others)
-        return [f"You play {sides_words(sorted(self._people))}{theirs}."]
+        theirs = f"; Pipwise plays {sides_named(others, self.match.side_names)}" * bool(others)
+        return [f"You play {sides_named(sorted(self._people), self.match.side_names)}{theirs}."]
 
     def play(self, quiet: bool) -> None:
         """Play to the end, or until the player quits."""
@@ -137,7 +137,7 @@ class Sitting:
     def _tell(self) -> None:
         shows_sides = self._shows_sides()
         for step in self._news():
-            self._say(step_text(step, shows_sides))
+            self._say(step_text(step, shows_sides, self.match.side_names))
             if step.advice and not self._people:
                 self._introduce(step.advice)
                 self._say(*advice_lines(step, Scale.of(self.match, step.advice, step.side)))
@@ -151,10 +151,14 @@ class Sitting:
             self._console.wipe(self._stream)
             self._told.clear()
         self._eyes = TABLE
-        if eyes != TABLE and at_keyboard():
-            self._read(f"Hand the screen to side {eyes}, who presses Enter. ", ())
+        who = "" if eyes is None or eyes == TABLE else self._who(eyes)
+        if who and at_keyboard():
+            self._read(f"Hand the screen to {who}, who presses Enter. ", ())
         self._eyes = eyes
-        self._say("", "--- For everyone ---" if eyes == TABLE else f"--- For the eyes of side {eyes} alone ---")
+        self._say("", f"--- For the eyes of {who} alone ---" if who else "--- For everyone ---")
+
+    def _who(self, side: int) -> str:
+        return one_line(side_name(side, self.match.side_names))
 
     def _last_looks(self) -> None:
         for side in self.match.last_looks():
@@ -227,9 +231,9 @@ class Sitting:
         self, choice: Choice, among: Sequence[int], advice: Sequence[Advice], secret: bool, most: int | None = MENU
     ) -> None:
         scale = Scale.of(self.match, advice, choice.side)
-        asides = [f"side {choice.side}"] * self._shows_sides() + ["in secret"] * secret
+        asides = [self._who(choice.side)] * self._shows_sides() + ["in secret"] * secret
         if advice:
-            whose = f"side {self.match.scoring_side(choice.side)}'s " * self._shows_sides()
+            whose = f"{self._who(self.match.scoring_side(choice.side))}'s " * self._shows_sides()
             what = "chance" if scale.is_chance else "score still to come" if self.match.hides_score else "score"
             asides.append(f"with {whose or 'the '}{what} after each")
             asides += ["lower is better"] * scale.lowest

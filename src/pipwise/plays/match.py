@@ -45,6 +45,9 @@ class Match(Runner):
     `audience` has the sides that people take, from whom secrets are kept. With None, all may be told.
     """
 
+    side_names: Sequence[str] = ()
+    """Who each side is, where that is known."""
+
     def __init__(
         self, terms: Terms, seed: int, player: Player, advise: bool = False, audience: Collection[int] | None = None
     ) -> None:
@@ -154,6 +157,14 @@ class Match(Runner):
         """Those of `people` who have a pick to make at the reveal where play has stopped, in the order of asking."""
         parts = self.pause if isinstance(self.pause, Reveal) else ()
         return [part.side for part in parts if part.side in people and not is_forced(part)]
+
+    def held_picks(self) -> dict[int, Picks]:
+        """The secret picks made so far at the reveal where play has stopped, each by its place in the rule's list.
+
+        They are not yet in the history. To go on with them in another match, have its player give them again.
+        """
+        here = len(self.history)
+        return {part: picks for (at, part), picks in self._given.items() if at == here and picks}
 
     # What people may know.
 

@@ -7,13 +7,13 @@ from pipwise.language.advice import Advice
 from pipwise.language.labels import Lineup, has_records, is_record, is_worded, naming, parts
 from pipwise.language.outcomes import fields_of, settled
 from pipwise.plays.match import Match
+from pipwise.plays.sides import side_title, sides_named
 from pipwise.plays.steps import Step, with_side
 from pipwise.plays.typed_answers import is_run, listing
 from pipwise.render.bars import outcome_text
 from pipwise.render.data import plain
 from pipwise.render.figures import number, percent, size
 from pipwise.render.layout import INDENT, columns, one_line
-from pipwise.render.seats import sides_words
 
 MENU = 20
 """Options shown before the player asks for all."""
@@ -38,19 +38,19 @@ class Scale(NamedTuple):
         return Scale(match.is_chance(advice), match.wants_lowest(side), "not known" if is_unknown else "never ends")
 
 
-def privacy(step: Step) -> str:
+def privacy(step: Step, names: Sequence[str] = ()) -> str:
     """Who saw a step, if not everyone did."""
     if step.seen_by is None or step.kind in ("say", "score"):
         return ""
-    return f"seen by {sides_words(step.seen_by)} alone" if step.seen_by else "face down"
+    return f"seen by {sides_named(step.seen_by, names)} alone" if step.seen_by else "face down"
 
 
-def step_text(step: Step, shows_sides: bool) -> str:
+def step_text(step: Step, shows_sides: bool, names: Sequence[str] = ()) -> str:
     """Narration stands at the margin, and rolls and choices are set in."""
     if step.kind == "say":
         return "\n".join(map(one_line, step.text.splitlines()))
-    text = one_line(with_side(step) if shows_sides else step.text)
-    return INDENT + text + f"  ({privacy(step)})" * bool(privacy(step))
+    text = one_line(with_side(step, names) if shows_sides else step.text)
+    return INDENT + text + f"  ({privacy(step, names)})" * bool(privacy(step))
 
 
 def ending_text(match: Match) -> str:
@@ -58,7 +58,7 @@ def ending_text(match: Match) -> str:
     lines = [] if match.outcome is None else [f"Outcome: {one_line(_outcome_words(match))}"]
     if len(scores := match.scores or ()) > 1:
         lines.append("Scores, where lower is better:" if match.terms.aim.minimize else "Scores:")
-        lines += [f"{INDENT}Side {side}: {number(own)}" for side, own in enumerate(scores)]
+        lines += [f"{INDENT}{side_title(side, match.side_names)}: {number(own)}" for side, own in enumerate(scores)]
     elif match.hides_score or match.scored or match.terms.aim.function or not lines:
         lines.append(f"Score: {number(match.score_so_far)}")
     return "\n".join(lines)

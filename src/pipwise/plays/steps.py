@@ -9,6 +9,7 @@ from pipwise.language.advice import Advice
 from pipwise.language.outcomes import settled
 from pipwise.language.pauses import Audience, Handful, Roll, label
 from pipwise.language.sights import look_of
+from pipwise.plays.sides import side_title
 
 Kind = Literal["roll", "pool", "draw", "choice", "reveal", "show", "score", "say"]
 
@@ -38,9 +39,9 @@ class Step(NamedTuple):
         return self.text
 
 
-def with_side(step: Step) -> str:
+def with_side(step: Step, names: Sequence[str] = ()) -> str:
     """The step in words, and whose it is."""
-    return step.text if step.side is None else f"Side {step.side}: {step.text}"
+    return step.text if step.side is None else f"{side_title(step.side, names)}: {step.text}"
 
 
 def kind_of(dice: Roll | Handful) -> Kind:

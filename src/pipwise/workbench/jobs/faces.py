@@ -103,14 +103,14 @@ def _face(die: RolledDie, shape: str) -> Face:
     return Face("+".join(map(str, die.faces)), shape if len(die.faces) == 1 else "plain", ", ".join(marks), die.counts)
 
 
-def veiled_line(step: Step, shows_sides: bool) -> Line:
+def veiled_line(step: Step, shows_sides: bool, names: Sequence[str]) -> Line:
     """A step whose dice may not be known."""
     line = logged_line(step.kind, step.text, step.side if shows_sides else None)
     if step.kind == "draw" and isinstance(step.value, tuple):
         line = line._replace(
             result="", throws=[_throw("", [Face(describe(card, sorts=True), "card") for card in step.value])]
         )
-    return line._replace(privacy=privacy(step))
+    return line._replace(privacy=privacy(step, names))
 
 
 def logged_line(kind: str, text: str, side: int | None) -> Line:

@@ -14,6 +14,7 @@ from pipwise.language.seats import OPPOSED
 from pipwise.plays.match import Match
 from pipwise.plays.narration import Scale, advice_rank, advice_words
 from pipwise.plays.players import Part, parts_of
+from pipwise.plays.sides import side_name
 from pipwise.plays.steps import Step, is_all_seen
 from pipwise.plays.typed_answers import listing, read_dice, single_dice
 from pipwise.plays.veils import TABLE
@@ -102,6 +103,8 @@ class Scene(NamedTuple):
     """None where it would give secrets away."""
     can_undo: bool
     sides: int = OPPOSED
+    names: Sequence[str] = ()
+    """Who each side is, where that is known."""
 
 
 Typed = Callable[[int], str | None]
@@ -158,7 +161,7 @@ def story_of(match: Match, part: Part | None, screen: Screen, typed: Typed) -> l
 
     def line(step: Step, at: int, part: Part | None) -> Line:
         if part is None:
-            return veiled_line(step, shows_sides)
+            return veiled_line(step, shows_sides, match.side_names)
         if isinstance(part, Choice):
             picked = step.text.removeprefix(f"{part.prompt} -> ")
             return Line(step.kind, step.text, part.prompt, picked, part.side if shows_sides else None)
@@ -267,7 +270,7 @@ def advised(match: Match, ask: Ask, choice: Choice, about: Callable[[bool], str]
         worth, verdict = advice_words(each, scale)
         options.append(option._replace(worth=worth, verdict=verdict, rank=ranks[at]))
     words = [about(scale.is_chance), *["They leave out the score so far."] * match.hides_score]
-    words += [f"They are side {match.scoring_side(choice.side)}'s."] * (ask.side is not None)
+    words += [f"They are {side_name(match.scoring_side(choice.side), match.side_names)}'s."] * (ask.side is not None)
     words += ["Lower is better."] * scale.lowest
     if match.at_reveal(choice.side):
         others = "sides' mixes" if match.terms.aim.sides > 2 else "side's mix"

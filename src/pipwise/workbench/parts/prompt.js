@@ -13,19 +13,19 @@ export default {
         <p v-for="line in ending.slice(1)">{{ line }}</p>
       </div>
       <div v-else-if="ask.calls" class="hand-over" :key="'call' + ask.key">
-        <h2 ref="first" tabindex="-1">Hand the screen to side {{ ask.side }}</h2>
+        <h2 ref="first" tabindex="-1">Hand the screen to {{ parsed.names[ask.side] }}</h2>
         <p class="soft">What comes next is for their eyes alone.</p>
-        <button type="button" class="go" @click="answer('')">I am side {{ ask.side }}</button>
+        <button type="button" class="go" @click="answer('')">I am {{ parsed.names[ask.side] }}</button>
       </div>
       <div v-else-if="ask.looks" class="hand-over" :key="ask.key">
-        <h2 ref="first" tabindex="-1">A last look for side {{ ask.side }}</h2>
+        <h2 ref="first" tabindex="-1">A last look for {{ parsed.names[ask.side] }}</h2>
         <p class="soft">The play is over. The story above has what you were told in private.</p>
         <button type="button" class="go" @click="answer('')">I have seen it</button>
       </div>
       <div v-else-if="ask.follows !== null && !handed" class="hand-over" :key="'over' + ask.key">
-        <h2 ref="first" tabindex="-1">Side {{ ask.follows }} has picked</h2>
-        <p class="soft">The pick stays hidden until every pick is made. Hand the screen to side {{ ask.side }}.</p>
-        <button type="button" class="go" @click="takeOver">I am side {{ ask.side }}</button>
+        <h2 ref="first" tabindex="-1">{{ parsed.titles[ask.follows] }} has picked</h2>
+        <p class="soft">The pick stays hidden until every pick is made. Hand the screen to {{ parsed.names[ask.side] }}.</p>
+        <button type="button" class="go" @click="takeOver">I am {{ parsed.names[ask.side] }}</button>
       </div>
       <form v-else-if="!ask.options.length" :key="'dice' + ask.key" @submit.prevent="typed.trim() && answer(typed)">
         <h2>{{ ask.prompt }}</h2>
@@ -39,7 +39,7 @@ export default {
       </form>
       <div v-else :key="ask.key">
         <h2 ref="first" tabindex="-1">
-          <span v-if="ask.side !== null" class="whose" :class="'whose-' + ask.side">Side {{ ask.side }}</span>
+          <span v-if="ask.side !== null" class="whose" :class="'whose-' + ask.side">{{ parsed.titles[ask.side] }}</span>
           {{ ask.prompt }}
         </h2>
         <p v-if="ask.help" class="soft">{{ ask.help }}</p>

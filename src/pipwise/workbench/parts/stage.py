@@ -10,6 +10,7 @@ from nicegui.events import GenericEventArguments
 from pipwise.api.good_play import GOOD
 from pipwise.errors import PipwiseError
 from pipwise.language.seats import MOST_SIDES, OPPOSED
+from pipwise.plays.sides import side_name, side_title
 from pipwise.workbench.jobs.faces import Line
 from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
 from pipwise.workbench.parts.basics import box
@@ -43,22 +44,30 @@ def _plain(value: Any) -> Any:
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
+def _titles(names: Sequence[str]) -> list[str]:
+    return [side_title(side, names) for side in range(MOST_SIDES)]
+
+
 class StoryBox(ui.element, component="story.js"):
     """With `follows`, it has a greatest height, and keeps its last line in view."""
 
-    def __init__(self, label: str, lines: Sequence[Line] = (), *, follows: bool = False) -> None:
+    def __init__(
+        self, label: str, lines: Sequence[Line] = (), names: Sequence[str] = (), *, follows: bool = False
+    ) -> None:
         super().__init__()
         self.props.update(label=label, follows=follows)
-        self.show(lines)
+        self.show(lines, names)
 
-    def show(self, lines: Sequence[Line]) -> None:
+    def show(self, lines: Sequence[Line], names: Sequence[str] = ()) -> None:
+        self.props["titles"] = json.dumps(_titles(names))
         self.props["lines"] = json.dumps(_plain(lines))
 
 
 class _PromptBox(ui.element, component="prompt.js"):
-    def show(self, ask: Ask | None, ending: Sequence[str], leads: bool = False) -> None:
+    def show(self, ask: Ask | None, ending: Sequence[str], names: Sequence[str] = (), leads: bool = False) -> None:
         sent = ask and {name: value for name, value in _plain(ask).items() if name != "spot"}
-        self.props["scene"] = json.dumps({"ask": sent, "ending": ending, "leads": leads})
+        sides = {"names": [side_name(side, names) for side in range(MOST_SIDES)], "titles": _titles(names)}
+        self.props["scene"] = json.dumps({"ask": sent, "ending": ending, "leads": leads, **sides})
 
 
 class Stage:
@@ -80,8 +89,8 @@ class Stage:
     def show(self, scene: Scene, *, leads: bool = False) -> None:
         """With `leads`, the question takes the focus, as it does after every answer."""
         self._ask = scene.ask
-        self._story.show(scene.story)
-        self._prompt.show(scene.ask, scene.ending, leads)
+        self._story.show(scene.story, scene.names)
+        self._prompt.show(scene.ask, scene.ending, scene.names, leads)
 
     def _hear(self, event: GenericEventArguments) -> None:
         key, text = event.args
@@ -117,10 +126,11 @@ class SeatsBar:
                 self._advise = ui.switch("Advice", value="advice" in query, on_change=lambda: on_change())
         self.show(OPPOSED)
 
-    def show(self, sides: int) -> None:
+    def show(self, sides: int, names: Sequence[str] = ()) -> None:
         """A menu for each of so many sides. The others keep their settings, out of sight."""
-        self._menus[1].menu.props["label"] = "Side 1" if sides else "Side 1, if any"
         for side, each in enumerate(self._menus):
+            is_doubtful = side == 1 and not sides and not any(names[1:])
+            each.menu.props["label"] = side_title(side, names) + ", if any" * is_doubtful
             each.root.visible = side < (sides or 2)
 
     @property

@@ -13,7 +13,7 @@ export default {
     <ol class="story" :class="{ follows }" :tabindex="follows ? 0 : null" :aria-label="label" v-show="steps.length">
       <li v-for="line in steps" :class="'told-' + line.kind" :data-text="line.text">
         <template v-if="line.name || line.result">
-          <span v-if="line.side !== null" class="whose" :class="'whose-' + line.side">Side {{ line.side }}</span>
+          <span v-if="line.side !== null" class="whose" :class="'whose-' + line.side">{{ sides[line.side] }}</span>
           <span v-if="line.name" class="soft">{{ line.name }}</span>
           <span v-for="dice in line.throws" class="throw">
             <span v-if="dice.name" class="soft">{{ dice.name }}</span>
@@ -38,9 +38,12 @@ export default {
         <template v-else>{{ line.text }}</template>
       </li>
     </ol>`,
-  props: { lines: String, label: String, follows: Boolean },
+  props: { lines: String, titles: String, label: String, follows: Boolean },
   data: () => ({ pips: PIPS, outlines: OUTLINES }),
   computed: {
+    sides() {
+      return JSON.parse(this.titles);
+    },
     steps() {
       return JSON.parse(this.lines);
     },
