@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-CHROMIUM = os.environ.get("PIPWISE_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is Chromium without its toolbars, and opens a new profile in half the time.
+BUILDS = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = os.environ.get("PIPWISE_CHROMIUM") or next(filter(None, map(shutil.which, BUILDS)), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 WIDE, NARROW = {"width": 1280, "height": 900}, {"width": 375, "height": 760}
 PATIENCE = 30_000
