@@ -7,6 +7,8 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import uvicorn
@@ -16,6 +18,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from pipwise.errors import PipwiseError
+from pipwise.jit import cache as disk
 from pipwise.limits import Limits
 from pipwise.render.charts.files import libraries
 from pipwise.workbench.folder import Folder
@@ -66,7 +69,7 @@ def serve(
     def started() -> None:
         pool.warm()
         ready(base + guard.token)
-        threading.Thread(target=libraries, daemon=True).start()
+        threading.Thread(target=_vega, daemon=True).start()
         if opens:
             threading.Thread(target=webbrowser.open, args=(base + guard.ticket(),), daemon=True).start()
 
@@ -82,6 +85,15 @@ def serve(
         pool.close()
 
 
+@cache
+def _vega() -> bytes:
+    """The script that draws charts. It is kept on disk, since the server answers nothing while it is being made."""
+    key = f"vega-{version('vl-convert-python')}"
+    if not (script := disk.read(key)):
+        disk.write(key, script := libraries().encode())
+    return script
+
+
 def _application(folder: Folder, pool: Pool) -> FastAPI:
     def page(request: Request) -> None:
         build_page(request, folder, pool)
@@ -94,7 +106,7 @@ def _application(folder: Folder, pool: Pool) -> FastAPI:
 
     @outer.get("/vega.js")
     def vega() -> Response:
-        return Response(libraries(), media_type="text/javascript", headers={"cache-control": "private, max-age=3600"})
+        return Response(_vega(), media_type="text/javascript", headers={"cache-control": "private, max-age=3600"})
 
     ui.run_with(
         outer,
