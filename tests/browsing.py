@@ -1,18 +1,17 @@
 """A real `pipwise serve`, and a real Chromium that watches for errors and for requests that leave loopback."""
 
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-import pytest
+import programs
 from playwright.sync_api import expect
 
 # The headless shell is Chromium without its toolbars, and opens a new profile in half the time.
 BUILDS = ("chromium-headless-shell", "chromium", "chromium-browser")
-CHROMIUM = os.environ.get("PIPWISE_CHROMIUM") or next(filter(None, map(shutil.which, BUILDS)), None)
+CHROMIUM = os.environ.get("PIPWISE_CHROMIUM") or programs.find(*BUILDS)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 WIDE, NARROW = {"width": 1280, "height": 900}, {"width": 375, "height": 760}
 PATIENCE = 30_000
@@ -21,10 +20,7 @@ expect.set_options(timeout=PATIENCE)
 
 
 def require_chromium():
-    if not CHROMIUM and os.environ.get("PIPWISE_NEEDS_CHROMIUM"):
-        pytest.fail("Chromium is not installed")
-    if not CHROMIUM:
-        pytest.skip("the browser tests were skipped: install Chromium, or name it in PIPWISE_CHROMIUM")
+    programs.require(CHROMIUM, "Chromium")
 
 
 class Served:
