@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
-from types import CodeType, ModuleType, TracebackType
+from types import CodeType, FrameType, ModuleType, TracebackType
 
 from pipwise.errors import PipwiseError, Place
-from pipwise.language.newcomers import name_hint
+from pipwise.language.newcomers import name_hint, nothing_hint
+from pipwise.language.pool_hints import pool_hint
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
@@ -59,13 +60,18 @@ def place_in_code(code: CodeType, instruction: int) -> Place:
 
 def users_place(traceback: TracebackType | None) -> Place | None:
     """The innermost place of a traceback that is in the user's code."""
+    found = _users_step(traceback)
+    return found and place_in_code(found[0].f_code, found[1])
+
+
+def _users_step(traceback: TracebackType | None) -> tuple[FrameType, int] | None:
     found = None
     while traceback:
-        code = traceback.tb_frame.f_code
-        if is_users_file(code.co_filename) and code.co_filename != "<string>":
-            found = code, traceback.tb_lasti
+        file = traceback.tb_frame.f_code.co_filename
+        if is_users_file(file) and file != "<string>":
+            found = traceback.tb_frame, traceback.tb_lasti
         traceback = traceback.tb_next
-    return found and place_in_code(*found)
+    return found
 
 
 def blame(error: BaseException, trail: Sequence[str] = (), who: str = "the rule") -> PipwiseError:
@@ -77,9 +83,12 @@ def blame(error: BaseException, trail: Sequence[str] = (), who: str = "the rule"
         blamed = PipwiseError(message, "Check that the calls can stop, or use a loop.")
     else:
         blamed = PipwiseError(f"{who} raised {type(error).__name__}" + f": {error}" * bool(str(error)))
-        blamed.hint = name_hint(error) if isinstance(error, NameError) else ""
+        blamed.hint = name_hint(error) if isinstance(error, NameError) else nothing_hint(error)
         blamed.__cause__ = error
     blamed.place = blamed.place or users_place(error.__traceback__)
+    if blamed.place and not blamed.hint:
+        step = _users_step(error.__traceback__)
+        blamed.hint = pool_hint(error, blamed.place, step[0] if step else None)
     blamed.trail = blamed.trail or trail
     return blamed
 

@@ -54,6 +54,13 @@ def name_hint(error: NameError) -> str:
     return f'Give {name} a value before this line. If it is meant as text, put it in quotes: "{name}".'
 
 
+def nothing_hint(error: BaseException) -> str:
+    """What to do where a value turns out to be None."""
+    if isinstance(error, TypeError | AttributeError) and "NoneType" in str(error):
+        return "Something here is None. If it comes from a rule or a helper, see that each branch of that has a return."
+    return ""
+
+
 def _names_around(error: BaseException) -> list[str]:
     """The names where the error arose. A compiled rule runs in pieces, so those of the whole rule are added."""
     frame: FrameType | None = None

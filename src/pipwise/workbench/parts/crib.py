@@ -4,9 +4,15 @@ from pipwise.workbench.parts.basics import box, text
 
 CRIB = {
     'total = roll("2d6")': "Roll dice, and give the result a name. Any notation works, such as 4d6kh3.",
-    'dice = pool(3, "d6")': "Roll several dice and keep them apart, lowest first. Try max(dice) or dice.count(6).",
+    'dice = pool(3, "d6")': "Roll several dice and keep them apart, lowest first.",
+    "points = sum(dice)": "Add up a pool. Compare this with a number, and not the pool itself.",
+    "best, worst = max(dice), min(dice)": "The highest die of a pool, and the lowest.",
+    "hits = sum(die >= 5 for die in dice)": "Count the dice that show 5 or more. For the sixes alone, dice.count(6).",
+    'dice = sorted([*dice[1:], roll("d6")])': "Roll the lowest die of a pool again, and keep the others.",
     "hand = draw(2, [1, 2, 3, 4])": "Draw cards from a deck, without putting them back.",
     'move = choose("Go on?", ["yes", "no"])': "Let the player choose. Add by=1 for a choice of the other side's.",
+    'again = choose("Again?", [True, False])': "True and False are yes and no, and need no quotes. "
+    'You can then write if again: but a word must be compared, as in if move == "yes":',
     'a, b = reveal("Bid", [1, 2], [1, 2])': "Both sides pick at once, in secret.",
     'secret = roll("d6", seen_by=0)': "Only side 0 sees it; seen_by=[] is face down. "
     "It works on pool, draw and choose too.",
@@ -30,6 +36,11 @@ COMPLETIONS = {
     "show": "Turn a secret face up, for everyone or with to= for one side.",
     "score": "Add to the score.",
     "say": "Tell the players something.",
+    "sum": "Add up the dice of a pool.",
+    "min": "The lowest die of a pool.",
+    "max": "The highest die of a pool.",
+    "True": "Yes, as an option or an outcome.",
+    "False": "No, as an option or an outcome.",
     "seen_by=": "Who sees the result: a side, a list of sides, or [] for face down.",
     "sides=": "In @rule: how many players have a score each, or the name of the setting that says so.",
 }
