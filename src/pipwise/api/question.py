@@ -1,6 +1,7 @@
 """A question about a rule, with everything in it checked."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 from numbers import Real
@@ -11,6 +12,7 @@ from pipwise.api.loader import as_rule
 from pipwise.api.policy_arguments import arguments_of, unknown_name, with_arguments
 from pipwise.errors import PipwiseError, nearest
 from pipwise.language.aims import Aim, Goal
+from pipwise.language.goals import worded
 from pipwise.language.params import REQUIRED
 from pipwise.language.pauses import Audience, Secret
 from pipwise.language.policies import Policies, Policy, policies_for, ways_by_side
@@ -62,7 +64,7 @@ def pose(
             if name not in spare and (not policy or nearest(name, lacking)):
                 raise unknown_name(rule, name, (), ())
     values = bind_values(rule.parameters, params, rule.__name__)
-    aim = Aim(rule, values, goal)
+    aim = Aim(rule, values, _worded(goal, rule, values) if isinstance(goal, str) else goal)
     ways = ways_by_side(policy, aim.sides)
     good = good_play_among(rule, ways, schooling or Schooling(), is_good)
     if good and good.player:
@@ -83,6 +85,16 @@ def pose(
             arguments |= read
     good = good and replace(good, beside=policies)
     return Question(rule, values, aim, policies, good=good, arguments=arguments, tolerance=checked_tolerance(tolerance))
+
+
+def _worded(goal: str, rule: AnyRule, values: dict[str, Any]) -> str:
+    """The goal, with the words that reports have for the rule's own score."""
+    from pipwise.api.reports.meanings import score_names
+
+    names: tuple[str, ...] = ()
+    with suppress(PipwiseError):  # A fault in the rule's own score or measure is nothing to a goal that replaces it.
+        names = score_names(Question(rule, values, Aim(rule, values), {}))
+    return worded(goal, names)
 
 
 def checked_tolerance(tolerance: Any) -> float | None:

@@ -9,7 +9,7 @@ from typing import Any
 from pipwise.dice.exact import Exact, exact_number
 from pipwise.errors import PipwiseError, Remedy, Unanswerable, suggest
 from pipwise.language.blame import blaming, place_at
-from pipwise.language.goals import FOR_EACH_SIDE, parse_goal
+from pipwise.language.goals import FOR_EACH_SIDE, Term, WordedGoal, parse_goal
 from pipwise.language.rules import AnyRule, sides_of
 from pipwise.language.seats import scores_of
 
@@ -34,6 +34,13 @@ def with_parameters(function: Callable[..., Any], values: Mapping[str, Any], ski
     return partial(function, **named)
 
 
+def _shown_values(goal: str, score: Callable[..., Any] | None, values: Mapping[str, Any]) -> dict[str, Term]:
+    """Reports name the score, which is the outcome itself unless the rule has `score=`."""
+    if not isinstance(goal, WordedGoal):
+        return {}
+    return dict.fromkeys(goal.score_names, with_parameters(score, values, 1, "score=") if score else lambda each: each)
+
+
 class Aim:
     """The aim of the top rule, or the goal that replaces it. A goal is always something to get more of."""
 
@@ -48,14 +55,21 @@ class Aim:
         self.sign = -1 if self.minimize else 1
         """Side 0 wants the most of the score times this, and so does any side of a score of its own."""
         self.who = "score=" if goal is None else "the goal"
-        given = parse_goal(goal, self.sides) if isinstance(goal, str) else goal or rule.options.get("score")
+        own = rule.options.get("score")
+        if isinstance(goal, str):
+            given: Any = parse_goal(goal, self.sides, _shown_values(goal, own, values))
+        else:
+            given = goal or own
         self.function = given and with_parameters(given, values, 1, self.who)
         self.kinds: set[type] = set()
         """The types of the worths met so far; `NoneType` stands for an outcome that is worth nothing."""
+        self.has_met_nothing = False
+        """Whether any outcome met so far was None."""
 
     def worth(self, outcome: Any) -> Exact:
         """What `outcome` adds to the score."""
         value = outcome
+        self.has_met_nothing |= outcome is None
         if self.function:
             with blaming(self.who):
                 value = self.function(outcome)

@@ -4,20 +4,27 @@ It says no more than those words do. "Wins" needs a name that says so, or a yes 
 to suggest that it is a mishap.
 """
 
+from __future__ import annotations
+
 import ast
 import re
 from functools import lru_cache
 from operator import attrgetter, itemgetter
 from types import FunctionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pipwise.api.question import Question
+from pipwise.api.loader import NotationRule
 from pipwise.api.reports.givings import Giving, Written, written
 from pipwise.api.reports.phrases import OUTCOME, VERBS, Phrases, is_telling, verb_in, words_in
 from pipwise.language import verbs
+from pipwise.language.aims import with_parameters
+from pipwise.language.blame import blaming
 from pipwise.language.bytecode import names_in
 from pipwise.language.reach import PLAIN, Reach
 from pipwise.language.rules import AnyRule
+
+if TYPE_CHECKING:
+    from pipwise.api.question import Question
 
 _LONGEST = 60
 _DEEPEST = 3
@@ -59,7 +66,7 @@ def event(question: Question) -> str | None:
 def quantity(question: Question) -> str | None:
     """What the score counts, as a noun."""
     rule = written(question.rule)
-    if question.aim.counts_score_calls and _may_call(question, verbs.score):
+    if _may_call_score(question):
         return _short(_tallied(question, rule)) if rule else None
     counted = rule and _returned_quantity(rule, _DEEPEST)
     if not question.aim.function:
@@ -72,6 +79,25 @@ def quantity(question: Question) -> str | None:
         return None
     told = _named_amount(scorer, _about_outcome(scorer, rule), Phrases(scorer.arguments[0], counted))
     return _short(told or _count_in(scorer.function.__name__))
+
+
+def score_names(question: Question) -> tuple[str, ...]:
+    """What reports call the score, as a number or as a chance. Nothing if it takes more than the outcome to know it."""
+    if isinstance(question.rule, NotationRule):
+        return ("score", "total")
+    if _may_call_score(question):
+        return ()
+    if own := question.rule.options.get("measure"):
+        with blaming("measure="):
+            fill = with_parameters(own, question.values, 0, "measure=") if callable(own) else None
+            return (str(fill()) if fill else str(own).format_map(question.values),)
+    amount = quantity(question)
+    happening = verb_in(amount) if amount else event(question)
+    return tuple(dict.fromkeys([amount or "score", *filter(None, [happening])]))
+
+
+def _may_call_score(question: Question) -> bool:
+    return question.aim.counts_score_calls and _may_call(question, verbs.score)
 
 
 def _short(words: str | None) -> str | None:
