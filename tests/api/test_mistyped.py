@@ -101,6 +101,7 @@ def test_there_are_no_false_alarms(tmp_path, body):
     assert mistyped(load(write(tmp_path, body))) == []
 
 
+@pytest.mark.filterwarnings("ignore:my.py")
 def test_every_answer_carries_the_note_of_a_called_rule(tmp_path, capsys):
     write(tmp_path, PICK + 'return roll("d6") + (x == "add d4")')
     with (tmp_path / "my.py").open("a") as file:

@@ -8,7 +8,9 @@ from enum import Enum, EnumMeta
 from types import FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple
 
+from pipwise.api.reports.givings import written
 from pipwise.language import verbs
+from pipwise.language.rules import AnyRule, Rule
 
 _MOST_ITEMS, _DEEPEST = 1000, 4
 _PLAIN = (str, int, float, bool, NoneType)
@@ -27,6 +29,7 @@ class One(NamedTuple):
     values: tuple[Any, ...]
     verb: str = ""
     labels: tuple[Any, ...] = ()
+    prompt: str = ""
 
 
 class Several(NamedTuple):
@@ -36,6 +39,8 @@ class Several(NamedTuple):
     in_order: bool
     changeable: bool
     held: "tuple[Known, ...] | None" = None
+    is_pool: bool = False
+    """Whether it is several dice or cards, just as they came."""
 
 
 Known = One | Several | None
@@ -49,13 +54,15 @@ def either(kinds: Iterable[Known]) -> Known:
         return each[0]
     if ones and len(ones) == len(each):
         values, labels = (v for one in ones for v in one.values), (v for one in ones for v in one.labels)
-        return One(tuple(dict.fromkeys(values)), max(one.verb for one in ones), tuple(dict.fromkeys(labels)))
+        verb, prompt = max((one.verb, one.prompt) for one in ones)
+        return One(tuple(dict.fromkeys(values)), verb, tuple(dict.fromkeys(labels)), prompt)
     if not many or len(many) < len(each) or any(k.held is not None for k in many):
         return None
     changeable = any(k.changeable for k in many)
     if all(k.in_order and len(k.items) == len(many[0].items) for k in many):
         return Several(tuple(map(either, zip(*(k.items for k in many), strict=True))), True, changeable)
-    return Several((either(item for k in many for item in k.items),), False, changeable)
+    items = (either(item for k in many for item in k.items),)
+    return Several(items, False, changeable, is_pool=all(k.is_pool for k in many))
 
 
 def item_of(known: Known, at: int | None = None) -> Known:
@@ -94,6 +101,18 @@ def _option(verb: str, options: Known) -> Known:
     return _given_by(verb, item_of(options))
 
 
+def _asked(option: Known, call: ast.Call) -> Known:
+    """The option, with the prompt of the call that gives it."""
+    match call.args[:1] or [each.value for each in call.keywords if each.arg == "prompt"]:
+        case [ast.Constant(str(prompt))] if isinstance(option, One):
+            return option._replace(prompt=prompt)
+        case [ast.JoinedStr(parts)] if isinstance(option, One):
+            return option._replace(
+                prompt="".join(str(e.value) if isinstance(e, ast.Constant) else "..." for e in parts)
+            )
+    return option
+
+
 def _face(verb: str, dice: Known) -> Known:
     """Any number stands for the faces of notation, since only text is looked for."""
     if isinstance(dice, One) and all(type(each) is str for each in dice.values):
@@ -106,6 +125,7 @@ class Knowledge:
 
     def __init__(self, function: FunctionType, tree: ast.FunctionDef) -> None:
         self._globals: Mapping[str, Any] = {**vars(builtins), **function.__globals__}
+        self._body = tree.body
         self.nodes: list[ast.AST] = [*tree.body]
         self._parents: dict[ast.AST, ast.AST] = {}
         for node in self.nodes:
@@ -125,6 +145,7 @@ class Knowledge:
                 self._uses.setdefault(node.id, []).append(node)
             elif isinstance(node, ast.Lambda) or not isinstance(node, ast.expr):
                 unknown.update(_bound_in(node) if isinstance(node, _SCOPES) else _bound_by(node))
+        self._unknown = unknown
         self._known: dict[str, Known] = dict.fromkeys(unknown)
         self._locals = unknown | {name for name, uses in self._uses.items() if any(map(_is_stored, uses))}
 
@@ -156,16 +177,41 @@ class Knowledge:
                 parts = [part for part in (self.of(left), self.of(right)) if isinstance(part, Several)]
                 return Several(parts[0].items + parts[1].items, False, parts[0].changeable) if parts[1:] else None
             case ast.BinOp(left, ast.Mult(), _) if isinstance(whole := self.of(left), Several):
-                return whole._replace(in_order=False)
+                return whole._replace(in_order=False, is_pool=False)
             case ast.Subscript(value, index) if isinstance(whole := self.of(value), Several):
                 if whole.held is not None:
                     return either(whole.held)
                 if isinstance(index, ast.Slice):
-                    return whole._replace(in_order=False)
+                    return whole._replace(in_order=False, is_pool=False)
                 at = index.value if isinstance(index, ast.Constant) else None
                 return item_of(whole, at if isinstance(at, int) else None)
             case ast.Call():
                 return self._call(node)
+        return None
+
+    def here(self, node: ast.expr) -> Known:
+        """As `of`, but a variable goes by the line that plainly set it last, and a rule by what it returns."""
+        if isinstance(node, ast.Name) and node.id not in self._unknown:
+            node = self._last_value(node) or node
+        if isinstance(node, ast.Call) and isinstance(rule := self.named(node.func), Rule):
+            return _returned_by(rule)
+        return self.of(node)
+
+    def parent(self, node: ast.AST) -> ast.AST | None:
+        return self._parents.get(node)
+
+    def _last_value(self, name: ast.Name) -> ast.expr | None:
+        statement: ast.AST = name
+        while not isinstance(statement, ast.stmt):
+            statement = self._parents[statement]
+        parent = self._parents.get(statement)
+        blocks = [getattr(parent, each, []) for each in ("body", "orelse")] if parent else [self._body]
+        block = next((each for each in blocks if statement in each), [statement])
+        if isinstance(statement, ast.While) or any(_sets(each, name.id) for each in _heads(statement)):
+            return None
+        match next((each for each in reversed(block[: block.index(statement)]) if _sets(each, name.id)), None):
+            case ast.Assign([ast.Name()], value):
+                return value
         return None
 
     def _item(self, node: ast.expr | None) -> Known:
@@ -181,14 +227,15 @@ class Knowledge:
         if any(isinstance(each, ast.Starred) for each in call.args):
             return None
         if function is verbs.choose:
-            return _option("choose", argument(1, "options"))
+            return _asked(_option("choose", argument(1, "options")), call)
         if function is verbs.reveal:
             sides = (argument(1, "first"), argument(2, "second"))
-            return Several(tuple(_option("reveal", side) for side in sides), True, False)
+            return Several(tuple(_asked(_option("reveal", side), call) for side in sides), True, False)
         for verb, where in _DICE.items():
             if function is getattr(verbs, verb):
                 face = _face(verb, argument(*where))
-                return face if verb == "roll" else Several((face,), False, False)
+                is_single = argument(0, "n") == One((1,))
+                return face if verb == "roll" else Several((face,), False, False, is_pool=not is_single)
         if any(function is each for each in _COPIERS) and isinstance(whole := argument(0, ""), Several):
             return Several(whole.items, False, function not in (tuple, frozenset))
         return None
@@ -239,6 +286,22 @@ class Knowledge:
             return any(self.named(parent.func) is each for each in _READERS)
         readers = (ast.Compare, ast.For, ast.comprehension, ast.Attribute, ast.Subscript, ast.Return, ast.If, ast.While)
         return _is_stored(use) or (isinstance(parent, (*readers, ast.FormattedValue)) and self._is_left_alone(use))
+
+
+def _returned_by(rule: AnyRule) -> Known:
+    """Only for a rule that returns nothing but words that it spells out."""
+    source = written(rule)
+    values = [each.value for each in source.givings] if source else []
+    words = [each.value for each in values if isinstance(each, ast.Constant) and isinstance(each.value, str)]
+    return One(tuple(dict.fromkeys(words)), "rule") if words and len(words) == len(values) else None
+
+
+def _heads(statement: ast.stmt) -> list[ast.expr]:
+    return [each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.expr)]
+
+
+def _sets(node: ast.AST, name: str) -> bool:
+    return name in _bound_in(node)
 
 
 def _is_stored(node: ast.Name | ast.Subscript) -> bool:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from pipwise.api.good_play import Schooling
+from pipwise.api.oversights import warn_of_oversights
 from pipwise.api.question import Question, pose
 from pipwise.api.solutions import lazy_cursor
 from pipwise.dice.exact import Exact
@@ -102,6 +103,7 @@ def play(
     if match.veil:  # Only now, so that an open play pays nothing for the check.
         refuse_peeks(match.terms)
         vars(played)["_view"] = match.view
+    warn_of_oversights(question)
     return played
 
 

@@ -5,12 +5,12 @@ from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, cast
 
+from pipwise.api.oversights import oversights
 from pipwise.api.reports.equilibria import equilibrium_notes
 from pipwise.api.reports.odds import has_seats, odds_opening
 from pipwise.api.reports.seats import named_sides, solved_seats
 from pipwise.api.solver import Analysis, Solver
 from pipwise.api.strategy import Strategy
-from pipwise.api.typos import mistyped
 from pipwise.audit.verdict import Audit
 from pipwise.dice.die import lowest_first
 from pipwise.errors import BoundNote, TieNote
@@ -94,7 +94,7 @@ class Result(FramedOutcomes):
     @cached_property
     def notes(self) -> list[str]:
         """What a reader of these figures should also know."""
-        notes = [*mistyped(self._solver.question.rule), *self._explorer.notes, *self._solved.notes]
+        notes = [*oversights(self._solver.question), *self._explorer.notes, *self._solved.notes]
         if self.error and not is_tight(self.error, self.score, self._solver.question.tolerance):
             notes.append(BoundNote(f"The score could only be bounded to within {self.error:.1e}."))
         if self.scores:

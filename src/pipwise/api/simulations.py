@@ -7,11 +7,11 @@ from typing import Any
 
 from pipwise.api.good_play import Schooling
 from pipwise.api.intervals import interval_for, too_large
+from pipwise.api.oversights import oversights, warn_of_oversights
 from pipwise.api.plays import with_player
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.odds import Sample, has_seats, sampled_seats, simulation_opening
 from pipwise.api.reports.seats import named_sides
-from pipwise.api.typos import mistyped
 from pipwise.errors import PipwiseError
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
@@ -77,9 +77,11 @@ def simulate(
     """
     with limited(limits):
         question = pose(rule, params, goal, policy, Schooling(seconds, plays))
-    return simulate_question(
+    simulation = simulate_question(
         question, n=n, seed=seed, workers=workers, executor=executor, limits=limits, progress=progress
     )
+    warn_of_oversights(question)
+    return simulation
 
 
 def check_plays(n: int) -> int:
@@ -103,12 +105,13 @@ def simulate_question(
 
     n, seed = check_plays(n), as_seed(seed)
     question = with_player(question, seed, limits, progress)
-    notes = mistyped(question.rule)
+    notes = list[str]()
     tally = tally_plays(
         question, n, seed, workers=workers, executor=executor, limits=limits, progress=progress, note=notes.append
     )
     question.aim.kinds |= tally.kinds
-    notes += tally.notes
+    question.aim.has_met_nothing |= any(each is None for each in tally.outcomes.values())
+    notes = [*oversights(question), *notes, *tally.notes]
     sums = sums_by_side(tally.scores, sides := question.aim.sides)
     try:
         found = [(float(total / n), math.sqrt(squares / max(1, n - 1))) for total, squares in sums]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pipwise.api.loader import NotationRule
+from pipwise.api.oversights import warn_of_oversights
 from pipwise.api.question import Question, pose
 from pipwise.api.result import Result
 from pipwise.api.solver import Solver
@@ -35,7 +36,9 @@ def solve(
     """
     with limited(limits):
         question = pose(rule, params, goal, policy, tolerance=tolerance)
-    return solve_question(question, exact=exact, limits=limits, progress=progress)
+    result = solve_question(question, exact=exact, limits=limits, progress=progress)
+    warn_of_oversights(question)
+    return result
 
 
 def solve_question(

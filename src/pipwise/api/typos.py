@@ -1,4 +1,4 @@
-"""Finds likely slips in a rule: text that is never an option or a face, and True or False as a side."""
+"""Finds likely slips in a rule: text that is never an option, a misread condition, and True or False as a side."""
 
 import ast
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from textwrap import dedent
 from types import FunctionType, ModuleType
 from typing import Any
 
+from pipwise.api.conditions import UNMEANT, Slip, misread_conditions, quoted
 from pipwise.api.known_values import Knowledge, Known, One, Several, item_of
 from pipwise.compiler.source import Source
 from pipwise.errors import PipwiseError
@@ -18,10 +19,6 @@ _MOST_NAMED = 8
 _NOUNS = {"choose": "option", "reveal": "option", "roll": "face", "pool": "face", "draw": "card"}
 
 _VERBS = [getattr(verbs, verb) for verb in (*_NOUNS, "show")]
-_UNMEANT = "so the figures may not be those of the rule that you meant."
-
-Slip = tuple[ast.expr, str]
-"""Where it stands, and what is wrong."""
 
 
 def mistyped(top: AnyRule) -> list[str]:
@@ -39,8 +36,6 @@ def mistyped(top: AnyRule) -> list[str]:
 def _is_suspect(rule: AnyRule) -> bool:
     """A first look, which spares most rules the cost of checking their source against their code."""
     code = rule.function.__code__
-    if not any(value is verb for value in _named_by(rule.function) for verb in _VERBS):
-        return False
     last = max(end or 0 for _, end, _, _ in code.co_positions())
     try:
         tree = ast.parse(dedent("".join(rule.source[code.co_firstlineno - 1 : last]))).body[0]
@@ -52,6 +47,7 @@ def _is_suspect(rule: AnyRule) -> bool:
 def _slips_in(function: FunctionType, tree: ast.FunctionDef) -> list[Slip]:
     known = Knowledge(function, tree)
     slips = [slip for node in known.nodes for slip in _slips_at(node, known)]
+    slips += misread_conditions(known)
     return sorted(slips, key=lambda slip: (slip[0].lineno, slip[0].col_offset))
 
 
@@ -106,7 +102,7 @@ def _truths_as_sides(keywords: list[ast.keyword]) -> Iterator[Slip]:
             case ast.keyword("seen_by" | "to" as name, ast.Constant(bool(truth))):
                 way = f"For everyone, leave {name} out" if truth else f"For nobody, write {name}=[]"
                 hint = f"{way}; for that side alone, write {name}={truth:d}."
-                yield each.value, f"{name}={truth} means side {truth:d}, {_UNMEANT} {hint}"
+                yield each.value, f"{name}={truth} means side {truth:d}, {UNMEANT} {hint}"
 
 
 def _text(node: ast.expr, known: Knowledge) -> str | None:
@@ -168,19 +164,15 @@ def _in_words(text: str, given: One) -> str:
     from difflib import get_close_matches
 
     noun, words = _NOUNS[given.verb], {each.lower(): each for each in given.values if type(each) is str}
-    lead = f"{_quoted(text)} is never the {noun} here"
+    lead = f"{quoted(text)} is never the {noun} here"
     if text in given.labels:
-        lead = f"{_quoted(text)} is never the result here"
+        lead = f"{quoted(text)} is never the result here"
         hint = f"It is a label, and {given.verb} gives the value that the label stands for."
     elif near := get_close_matches(text.lower(), words, n=1, cutoff=0.5):
-        hint = f"Did you mean {_quoted(words[near[0]])}?"
+        hint = f"Did you mean {quoted(words[near[0]])}?"
     elif words:
-        listed = ", ".join(map(_quoted, [*words.values()][:_MOST_NAMED])) + ", ..." * (len(words) > _MOST_NAMED)
+        listed = ", ".join(map(quoted, [*words.values()][:_MOST_NAMED])) + ", ..." * (len(words) > _MOST_NAMED)
         hint = f"The {noun}s in words are {listed}."
     else:
         hint = f"The {noun}s are not text, so leave out the quotes."
-    return f"{lead}, {_UNMEANT} {hint}"
-
-
-def _quoted(text: str) -> str:
-    return '"' + "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in text[:200]) + '"'
+    return f"{lead}, {UNMEANT} {hint}"

@@ -13,6 +13,7 @@ import numpy as np
 from pipwise.api.good_play import SECONDS, GoodPlay, Schooling
 from pipwise.api.intervals import interval_for, too_large
 from pipwise.api.loader import NotationRule
+from pipwise.api.oversights import oversights
 from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
 from pipwise.api.reports.seats import named_sides
@@ -21,7 +22,6 @@ from pipwise.api.simulations import PLAYS
 from pipwise.api.solutions import solve_question
 from pipwise.api.solver import Solver
 from pipwise.api.strategy import StrategyCursor
-from pipwise.api.typos import mistyped
 from pipwise.comparisons.entries import Entry, blaming_version, twin_of
 from pipwise.language.objects import typed_key
 from pipwise.language.outcomes import settled
@@ -219,7 +219,7 @@ class _Sampler:
             raise too_large()
         runner, question = self._runner, self._question
         rows = [(outcomes[key][1], count / n) for key, count in Counter(keys).items()]
-        notes = [*mistyped(question.rule), *(equilibrium_notes_of(self._solver) if self._solver else ())]
+        notes = [*oversights(question), *(equilibrium_notes_of(self._solver) if self._solver else ())]
         return Scored(
             self._entry,
             question,

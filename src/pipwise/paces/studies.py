@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from pipwise.api.budget import OUT_OF_TIME, Budget
 from pipwise.api.loader import NotationRule
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading, manner
 from pipwise.api.result import Result, equilibrium_notes_of
 from pipwise.api.schools import good_cursor, may_have_secrets
 from pipwise.api.solver import Solver
-from pipwise.api.typos import mistyped
 from pipwise.errors import LimitError, Remedy, in_a_row
 from pipwise.language.seats import by_side
 from pipwise.limits import Watch, past_limit, watched
@@ -63,7 +63,7 @@ class Study:
         self._guide = self._solver and guide_for(self._solver)
         self._ledger = Ledger(self._question)
         self._is_seated = question.aim.sides > 1
-        self._notes = [*mistyped(question.rule)]
+        self._notes: list[str] = []
         self._scores: set[Any] = set()
         """Those that best play can come to, if its course was followed."""
         self._hopes: Hopes | None = None
@@ -243,7 +243,7 @@ class Study:
             tension=drama.tension,
             winning=drama.winning,
             followed=drama.followed,
-            notes=[*self._notes, *self._notes_on_ties(counts.ties)],
+            notes=[*oversights(self._question), *self._notes, *self._notes_on_ties(counts.ties)],
         )
 
     def _notes_on_ties(self, ties: Iterable[str]) -> list[str]:

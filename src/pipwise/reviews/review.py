@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from pipwise.api.budget import OUT_OF_TIME
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import heading, manner
 from pipwise.api.reports.slips import slip_notes
-from pipwise.api.typos import mistyped
 from pipwise.errors import in_a_row
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
@@ -150,7 +150,7 @@ def _sampled(unsolved: Unsolved, title: list[str], target: str | None, scope: Sc
     sample = Sample(unsolved.question, unsolved.budget)
     checks = SampledChecks(sample, scope.only, scope.vary)
     measures, wording, question = checks.run(), SampledWording(sample), sample.question
-    means, slips = list(map(sample.score, range(question.aim.sides or 1))), mistyped(question.rule)
+    means, slips = list(map(sample.score, range(question.aim.sides or 1))), oversights(question)
     commands = Commands(question, target, unsolved.budget.limits, scope.seconds, True)
     return Review(
         findings=_findings(measures, wording, commands),
@@ -185,7 +185,7 @@ def _solved(subject: Subject, title: list[str], scope: Scope, commands: Commands
     if subject.why_others or subject.variants_have_others:
         rules = "The rule" if subject.why_others else "A changed rule that was tried"
         answer.append(f"{rules} may have other equilibria. The findings go by the one that was found.")
-    slips = mistyped(question.rule)
+    slips = oversights(question)
     notes = [*slips, *subject.solved.notes, *subject.why_others, *slip_notes(subject.explorer, range(MOST_SIDES))]
     opening, scores = (title, answer), subject.scores if subject.seats else None
     return Review(

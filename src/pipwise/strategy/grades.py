@@ -11,9 +11,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question
 from pipwise.api.solver import Solver
-from pipwise.api.typos import mistyped
 from pipwise.errors import EndlessPlayError, PipwiseError, UnsolvableError
 from pipwise.graph import CHANCE, CHOICE, REVEAL
 from pipwise.language.policies import filled
@@ -114,7 +114,7 @@ def grade_for(
             choices = _choices(best, side, found)
         mistakes = [mistake for each in choices for mistake in _mistakes(best, each, found)]
     loss = (1 - 2 * side) * float(best.solved.score - played.solved.score)
-    notes = [*mistyped(question.rule), *played.solved.notes, *best.solved.notes_beside(played.solved.error)]
+    notes = [*oversights(question), *played.solved.notes, *best.solved.notes_beside(played.solved.error)]
     return Grade(
         policy=question.policies[side].name,
         side=side,
@@ -150,7 +150,7 @@ def _costliest_first(mistakes: list[Mistake]) -> list[Mistake]:
 def _among_seats(
     question: Question, side: int, everything: bool, limits: Limits | None, progress: Progress | None
 ) -> Grade:
-    policy, notes = question.policies[side], mistyped(question.rule)
+    policy, notes = question.policies[side], oversights(question)
     without = replace(question, policies={other: each for other, each in question.policies.items() if other != side})
     try:  # This also finds any fault of the policy's, with the way to it.
         played = Study.of(question, limits, progress)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question
 from pipwise.api.reports.slips import slip_notes
 from pipwise.api.strategy import Situation
-from pipwise.api.typos import mistyped
 from pipwise.errors import PipwiseError, Remedy, suggest
 from pipwise.language.advice import Advice
 from pipwise.limits import Limits, Progress
@@ -237,7 +237,7 @@ def tables_for(
     search.check(question)
     with study.solver.working("Making the tables"):
         choices = [ChoiceTable(search.listing, found) for found in search.found]
-    notes = [*mistyped(question.rule), *study.solved.notes, *study.equilibrium_notes()]
+    notes = [*oversights(question), *study.solved.notes, *study.equilibrium_notes()]
     if search.unknown:
         notes.append("Situations are left out where play cannot end, or may go on past the explored states.")
     notes += slip_notes(study.explorer, sides)

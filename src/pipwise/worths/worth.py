@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from pipwise.api.budget import Budget, is_out_of_time
 from pipwise.api.good_play import Schooling
 from pipwise.api.intervals import interval_for
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import goal_words, heading, manner, measure
 from pipwise.api.result import Result
 from pipwise.api.simulations import check_plays
-from pipwise.api.typos import mistyped
 from pipwise.errors import LimitError, PipwiseError
 from pipwise.language.aims import Goal
 from pipwise.language.policies import Policies
@@ -140,7 +140,7 @@ def worth_question(
     steps = [step_of(scale, *move) for move in moves if move in scale.weights]
     steps.sort(key=lambda step: (not step.is_ranked, -step.size))
     notes = [
-        *mistyped(question.rule),
+        *oversights(question),
         *scale.notes,
         *cautions(scale),
         *[_CUT_SHORT] * (is_whole and budget.left < scale.seconds),
