@@ -5,7 +5,7 @@ import pytest
 from pipwise import PipwiseError, list_rules, load, solve
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.parts.crib import CRIB
-from pipwise.workbench.sources import LONGEST, Clash, canonical_name, open_source, rule_names, save
+from pipwise.workbench.sources import LONGEST, Clash, canonical_name, look_again, open_source, rule_names, save
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_file_is_compared_by_its_content(served_folder):
 
 
 @pytest.mark.parametrize(
-    "name", ["../out.py", "..\\out", "/out.py", "C:out.py", "notes.txt", " ", "no/in.py", "random"]
+    "name", ["../out.py", "..\\out", "/out.py", "C:out.py", "notes.txt", " ", "no/in.py", "random", ".secret", "."]
 )
 def test_bad_names_are_refused(served_folder, name):
     with pytest.raises(PipwiseError):
@@ -99,3 +99,22 @@ def test_the_lines_of_the_crib_make_a_rule(tmp_path):
         ends[total] = sum(ends[total + face] for face in range(1, 7)) / 6
     best = sum(max(ends[a + b], ends[a + b + 1]) for a in range(1, 7) for b in range(1, 7)) / 36
     assert solve(tmp_path / "crib.py").score == pytest.approx(1 + best)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("v1.2", "v1.2.py"), ("slay.fight", "slay.fight.py"), ("v1.2.py", "v1.2.py"), ("Mr. X.", "Mr. X.py")],
+)
+def test_a_dot_in_a_name_is_no_ending(served_folder, typed, name):
+    assert canonical_name(served_folder, typed) == name
+
+
+def test_each_change_to_a_file_is_seen_once(served_folder):
+    path = served_folder.root / "my.py"
+    digest = save(served_folder, "my.py", "a = 1", "\n", "").digest
+    for change, text in [(lambda: path.write_text("a = 2"), "a = 2"), (path.unlink, None), (path.mkdir, None)]:
+        assert look_again(served_folder, "my.py", digest) is None
+        change()
+        file, digest = look_again(served_folder, "my.py", digest)
+        assert (file and file.text) == text
+    assert look_again(served_folder, "my.py", digest) is None

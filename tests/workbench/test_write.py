@@ -1,6 +1,8 @@
 """The Write view."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 from browsing import NARROW, Tab, serving
@@ -32,6 +34,16 @@ def shows(page, selector, words):
 
 def saved(page):
     expect(page.locator(".desk .status")).to_have_text("Saved")
+
+
+def go(page, view):
+    page.get_by_role("navigation").get_by_role("link", name=view, exact=True).click()
+    expect(page).to_have_title(re.compile(view))
+
+
+def resume(page):
+    press(page, "Open")
+    page.get_by_role("group", name="Unsaved drafts").get_by_role("button").click()
 
 
 @pytest.fixture
@@ -116,8 +128,7 @@ def test_a_draft_is_kept_and_never_run_by_itself(tab, mine, folder):
     shows(page, ".cm-content", "🎲z")
     shows(page, ".desk .status", "Unsaved changes")
     for view in ("Start", "Write"):
-        page.get_by_role("link", name=view, exact=True).click()
-        expect(page).to_have_title(re.compile(view))
+        go(page, view)
     shows(page, ".cm-content", "🎲z")
     page.close()
     tab.page = tab.context.new_page()
@@ -135,11 +146,17 @@ def test_a_draft_is_kept_and_never_run_by_itself(tab, mine, folder):
 
 def test_text_outlasts_the_server(browser, tmp_path):
     (home := tmp_path / "served").mkdir()
+    (home / "my.py").write_text(RULE)
     with serving(home, tmp_path / "log") as first:
         tab = Tab(browser, first)
-        page = tab.open("/write")
+        page = tab.open("/write?file=my.py")
+        saved(page)
+    expect(page.locator(".desk .status")).to_have_text("Not connected")
     page.locator(".cm-content").focus()
     page.keyboard.insert_text("# typed with no server\n")
+    press(page, "Save")
+    shows(page, ".editor .note", "This was not saved")
+    expect(page.locator(".desk .status")).to_have_text("Unsaved changes")
     page.goto("about:blank")
     with serving(home, tmp_path / "log", "--port", str(first.port)) as tab.served:
         shows(tab.open("/write"), ".cm-content", "# typed with no server")
@@ -169,6 +186,14 @@ def test_a_change_from_outside_is_never_overwritten_unasked(tab, mine, folder):
     press(page, "Load theirs, and drop mine")
     expect(page.locator(".cm-content")).to_have_text("# newer")
     saved(page)
+    page.locator(".cm-content").focus()
+    page.keyboard.press("ControlOrMeta+z")
+    shows(page, ".cm-content", "# mine!")
+    page.keyboard.press("ControlOrMeta+s")
+    shows(page, ".asker", "my.py has changed")
+    assert mine.read_text() == "# newer"
+    press(page, "Load theirs, and drop mine")
+    saved(page)
 
     add(page, "!")
     mine.unlink()
@@ -186,6 +211,19 @@ def test_a_change_from_outside_is_never_overwritten_unasked(tab, mine, folder):
         "other.py": "# made meanwhile",
         "other_2.py": "# newer!",
     }
+
+    (folder / "other_2.py").write_text("# from another editor")
+    shows(page, ".desk .status", "Changed elsewhere")
+    press(page, "Load the file")
+    expect(page.locator(".cm-content")).to_have_text("# from another editor")
+    saved(page)
+    (folder / "other_2.py").unlink()
+    shows(page, ".desk .status", "Deleted elsewhere")
+    press(page, "Open")
+    dropped = page.get_by_role("group", name="Discarded or overwritten").get_by_role("button")
+    expect(dropped).to_have_count(3)  # The file that was deleted, mine, and theirs that was overwritten.
+    dropped.nth(2).click()
+    expect(page.locator(".cm-content")).to_have_text("# theirs again")
 
 
 def test_two_tabs_keep_a_draft_each(tab, mine):
@@ -205,6 +243,56 @@ def test_two_tabs_keep_a_draft_each(tab, mine):
     press(two, "Open")
     two.get_by_role("button", name="my.py (").click()
     shows(two, ".cm-content", "# one")
+
+
+def test_a_tab_keeps_its_draft_whatever_another_does_with_it(tab, mine):
+    one = tab.open("/write?file=my.py")
+    add(one, "# one")
+    go(one, "Start")
+    tab.page = tab.context.new_page()
+    two = tab.open("/write?file=my.py")
+    shows(two, ".cm-content", "# one")
+    press(two, "Discard changes")
+    press(two, "Discard")
+    saved(two)
+    go(one, "Write")
+    shows(one, ".cm-content", "# one")
+
+    resume(two)
+    shows(two, ".cm-content", "# one")
+    one.goto("about:blank")  # Like a tab that the browser has put to sleep, it hears of nothing.
+    put(two, "# two")
+    one.go_back()
+    shows(one, ".cm-content", "# one")
+
+    press(two, "Save")
+    saved(two)
+    resume(two)
+    shows(two, ".cm-content", "# one")
+    press(two, "Save")
+    press(two, "Overwrite")
+    saved(one)
+    assert mine.read_text() == RULE + "# one"
+    press(one, "Open")
+    shows(one, ".asker", "Your files")
+    expect(one.get_by_text("Unsaved drafts")).to_have_count(0)
+
+
+def test_what_the_browser_kept_before_still_opens(tab, mine, folder):
+    page = tab.open("/write?file=my.py")
+    sample = json.loads(Path(__file__).with_name("browser_storage.json").read_text())
+    for store, key, value in sample:
+        name = json.dumps(["pipwise", ascii(str(folder.resolve())), *key], separators=(",", ":"))
+        page.evaluate(f"([key, value]) => {store}.setItem(key, value)", [name, json.dumps(value)])
+    page.evaluate("Object.keys(sessionStorage).forEach((key) => key.includes('own') && sessionStorage.removeItem(key))")
+    page.reload()
+    shows(page, ".cm-content", "# a released draft")
+    shows(page, ".invitation", "need=2, the goal not outcome")
+    press(page, "Open")
+    expect(page.get_by_role("button", name="held.py (")).to_be_visible()
+    expect(page.get_by_role("button", name="dropped.py (")).to_be_visible()
+    page.get_by_role("button", name="A copy of gone.py (").click()
+    shows(page, ".cm-content", "# its original is gone")
 
 
 def test_a_text_larger_than_a_message_is_run_and_saved(tab, mine):

@@ -20,6 +20,8 @@ _NOT_THE_USERS = ("__pycache__", "node_modules", "site-packages")
 class Folder:
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(root))
+        self.key = ascii(str(self.root))
+        """What the browser keeps this folder's drafts under."""
 
     def path(self, name: str, *endings: str) -> Path:
         """Where a name leads, which must be inside the folder, also once links are followed."""
@@ -34,6 +36,10 @@ class Folder:
         if not (name.lower().endswith(endings) and path.name.lower().endswith(endings)):
             raise PipwiseError(f"the name {name} must end in {' or '.join(endings)}")
         return path
+
+    def name(self, file: str) -> str:
+        """The one name of a rule file, however it was spelt."""
+        return self.path(file, ".py").relative_to(self.root).as_posix()
 
     def names(self, *endings: str) -> list[str]:
         """The files with these endings, the shallowest first, but for hidden ones and those of Python itself."""

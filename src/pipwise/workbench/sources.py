@@ -33,6 +33,9 @@ def climb(height: int = 12) -> bool:
 '''
 
 _ENCODING_LINE = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+", re.ASCII)
+_OTHER_ENDINGS = (".txt", ".md", ".csv", ".xlsx", ".json", ".html", ".pip", ".player")
+"""Those that are surely meant as the kind of a file. After any other dot, as in v1.2, the name goes on."""
+_UNREADABLE = "unreadable"
 _saving = threading.Lock()
 
 
@@ -59,6 +62,10 @@ class Clash(NamedTuple):
     digest: str
 
 
+def source_title(kind: str, origin: str) -> str:
+    return {"file": origin, "copy": f"A copy of {origin.removeprefix(EXAMPLE)}"}.get(kind, "A new rule")
+
+
 def open_source(folder: Folder, query: Mapping[str, str]) -> tuple[Source, str]:
     """What an address names, and the rule in it, if it names one."""
     if "file" in query:
@@ -69,9 +76,16 @@ def open_source(folder: Folder, query: Mapping[str, str]) -> tuple[Source, str]:
     return Source("new", "rule", free_name(folder, "my_rule"), STARTER), ""
 
 
+def stand_in(folder: Folder, kind: str, origin: str, error: PipwiseError) -> Source:
+    """For a draft whose source can no longer be opened."""
+    note = f"This is your draft, but {error.message}. Use Save as to keep it."
+    if kind == "file":
+        return Source(kind, origin, origin, "", _UNREADABLE, note=note)
+    return Source(kind, origin, free_name(folder, "my_rule"), "", note=note)
+
+
 def _file(folder: Folder, name: str) -> Source:
-    path = folder.path(name, ".py")
-    name = path.relative_to(folder.root).as_posix()
+    path, name = folder.path(name, ".py"), folder.name(name)
     if (data := _content(path)) is None:
         return Source("file", name, name, STARTER, note=f"There is no file {name}. Saving makes it.")
     try:
@@ -145,12 +159,25 @@ def _digest(data: bytes | None) -> str:
     return "" if data is None else sha256(data).hexdigest()
 
 
+def look_again(folder: Folder, name: str, digest: str) -> tuple[Source | None, str] | None:
+    """A file and its digest, unless that is still the one given. The file is None if it is gone or cannot be read."""
+    try:
+        if _digest(_content(folder.path(name, ".py"))) == digest:
+            return None
+        file = _file(folder, name)
+    except (PipwiseError, OSError):
+        return None if digest == _UNREADABLE else (None, _UNREADABLE)
+    return file if file.digest else None, file.digest
+
+
 def canonical_name(folder: Folder, typed: str) -> str:
     """The one name of the file that a typed name leads to. It may leave out the ending."""
-    if not (name := typed.strip()):
+    if not (name := typed.strip().rstrip(".")):
         raise PipwiseError("the file needs a name", "Give one such as my_rule.py.")
-    name += "" if "." in Path(name).name else ".py"
-    return folder.path(name, ".py").relative_to(folder.root).as_posix()
+    if Path(name).name.startswith("."):
+        raise PipwiseError(f"a file called {name} would be hidden", "Begin its name with a letter or a digit.")
+    name += "" if name.lower().endswith((".py", *_OTHER_ENDINGS)) else ".py"
+    return folder.name(name)
 
 
 def save(folder: Folder, name: str, text: str, line_end: str, expected: str) -> Source | Clash:
@@ -189,5 +216,11 @@ def marked_rules(tree: ast.Module) -> list[ast.FunctionDef]:
     return [node for node in tree.body if isinstance(node, ast.FunctionDef) and any(map(is_mark, node.decorator_list))]
 
 
+def parameter_names(text: str) -> dict[str, list[str]]:
+    """Of each function that seems to be a rule."""
+    rules = marked_rules(tree) if (tree := parsed(text)) else []
+    return {rule.name: [each.arg for each in ast.walk(rule.args) if isinstance(each, ast.arg)] for rule in rules}
+
+
 def rule_names(text: str) -> list[str]:
-    return list(dict.fromkeys(node.name for node in marked_rules(tree))) if (tree := parsed(text)) else []
+    return list(parameter_names(text))

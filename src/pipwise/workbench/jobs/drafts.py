@@ -34,8 +34,9 @@ def try_draft(work: Work, name: str, draft: str, before: Outline) -> Outline | O
         pick_rule(own, "", name)
     picked = before.rule if before.rule in own else [*own, *(each for each in own if _is_ready(own[each]))][-1]
     controls = list(map(control_for, own[picked].parameters.values()))
-    alike = {(each.name, each.default) for each in controls} & {(each.name, each.default) for each in before.controls}
-    settings = {each: value for each, value in before.settings.items() if each in dict(alike)}
+    earlier = {each.name: each.default for each in before.controls}
+    alike = {each.name for each in controls if earlier.get(each.name, each.default) == each.default}
+    settings = {each: value for each, value in before.settings.items() if each in alike}
     tolerance = (before.tolerance or "") if has_secrets(own[picked]) else None
     work.partial(Outline(list(own), picked, controls, settings, before.goal, tolerance))
     topic = Topic(f"{name}:{picked}", settings, before.goal, draft=draft, tolerance=tolerance or "")

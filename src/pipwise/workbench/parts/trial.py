@@ -11,6 +11,7 @@ from pipwise.workbench.parts.editor import Editor, Sent
 from pipwise.workbench.parts.odds import OddsBox
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.tolerances import tolerance_menu
+from pipwise.workbench.setups import Setup
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem
 
@@ -18,17 +19,19 @@ _FEW_CONTROLS = 4
 
 
 class Trial:
-    """`on_change` is called when `outline` names another rule."""
+    """`on_change` is called when `outline` names another rule, or is set in another way."""
 
     def __init__(self, visit: Visit, editor: Editor, on_change: Callable[[], None]) -> None:
         self.outline = Outline([], "")
         self.sent: Sent | None = None
         """The text that was run last. None until the user has pressed Run."""
+        self._others: dict[str, Setup] = {}
+        """How the rules were set when they were last picked."""
         self._visit, self._editor, self._on_change = visit, editor, on_change
         self._file = ""
         self._picker = box()
         self._settings = box()
-        self._invitation = text("Press Run to see the odds. Nothing is run until you do.", "soft invitation")
+        self._invitation = text("", "soft lines invitation")
         self._behind = text("The text has changed since this was run. Press Run to bring it up to date.", "note")
         self._pane = Pane(visit)
         self._pane.on_problem = self._blame
@@ -36,17 +39,41 @@ class Trial:
             self._odds = OddsBox()
         self.reset()
 
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.outline.settings, self.outline.goal, self.outline.tolerance or "")
+
+    @property
+    def setups(self) -> dict[str, Setup]:
+        return self._others | {self.outline.rule: self.setup}
+
+    def recall(self, rule: str, setups: dict[str, Setup]) -> None:
+        """Pick a rule, with each set as it was."""
+        settings, goal, tolerance = setups.get(rule, Setup())
+        self._others, self.outline = setups, Outline(self.outline.rules, rule, (), settings, goal, tolerance)
+        self._invite()
+
     def reset(self) -> None:
-        """Go back to having run nothing."""
+        """Go back to having run nothing. The settings stay."""
         self._pane.drop()
         self._settings.clear()
-        self.sent, self.outline = None, Outline(self.outline.rules, self.outline.rule)
+        self.sent = None
+        self._invite()
         self._invitation.visible, self._behind.visible, self._pane.root.visible = True, False, False
 
+    def _invite(self) -> None:
+        kept = f"\nIt is set to {words}." if (words := self.setup.words()) else ""
+        self._invitation.text = f"Press Run to see the odds. Nothing is run until you do.{kept}"
+
     def offer(self, rules: list[str], rule: str) -> None:
-        """List the rules to pick from."""
-        rule = rule if rule in rules else ["", *rules][-1]
-        if (rules, rule) != self.outline[:2]:
+        """List the rules to pick from. A text that Python cannot read has none, and leaves the pick as it is."""
+        before = self.outline[:2]
+        rule = rule if rule in rules or not rules else rules[-1]
+        if self.outline.rule not in ("", rule):
+            self._others = self.setups
+            if not self.sent:  # In a text that is being run, the rule may only have been renamed.
+                self.recall(rule, self._others)
+        if (rules, rule) != before:
             self.outline = self.outline._replace(rules=rules, rule=rule)
             with self._picker.clear():
                 if len(rules) > 1:
@@ -66,11 +93,12 @@ class Trial:
     def _pick(self, rule: str) -> None:
         self._settings.clear()
         self._pane.drop()
-        self._change(rule=rule, controls=[], settings={}, goal="")
-        self._on_change()
+        self.recall(rule, self.setups)
+        self._change()
 
     def _change(self, **changes: Any) -> None:
         self.outline = self.outline._replace(**changes)
+        self._on_change()
         if self.sent:
             self._editor.request("follow")
 
@@ -85,6 +113,7 @@ class Trial:
         if found.controls != self.outline.controls or has_other_menus or not self._settings.default_slot.children:
             self.outline = found
             self._show_settings()
+            self._on_change()
 
     def _show_settings(self) -> None:
         controls, settings, goal, tolerance = self.outline[2:]
