@@ -221,3 +221,12 @@ def test_each_side_that_chooses_has_a_card(tmp_path):
     made = report(str(tmp_path / "morra.py"))
     assert made.score == pytest.approx(-1 / 12)
     assert re.search("For side 0.*58.*For side 1.*58", Read(made.html).text["card"])
+
+
+def test_the_card_of_a_large_rule_is_fitted_to_best_play(vault, monkeypatch):
+    monkeypatch.setattr("pipwise.reports.answers._MANY_STATES", 1)
+    monkeypatch.setattr("pipwise.strategy.sampled_search.WORK", 3000)
+    card = Read(report(vault, seed=1).html).text["card"]
+    assert re.search("3 or less: +again|4 or more: +keep", card)
+    assert "fitted to a sample of best play" in card
+    assert "good play" not in card

@@ -15,13 +15,17 @@ from card_reader import Reader
 
 from pipwise import Param, PipwiseError, choose, pool, roll, rule, solve, strategy_card, strategy_tables
 from pipwise.api.question import pose
-from pipwise.strategy.card_report import plain_card
 from pipwise.strategy.census import census, values_at
 from pipwise.strategy.conditions import conditions_on, quantities
 from pipwise.strategy.study import Study
 from pipwise.strategy.table_report import tables_key
 from pipwise.strategy.wording.phrases import formula
-from pipwise.strategy.wording.vocabulary import Vocabulary, situation_words
+from pipwise.strategy.wording.vocabulary import Vocabulary
+
+
+def situation_words(rule, variables):
+    return Vocabulary.of(rule, variables, None).glossary().situation(variables)
+
 
 LIMIT = 3
 
@@ -108,8 +112,7 @@ def test_a_player_who_follows_the_words_gets_the_score_of_the_card():
     clauses |= {"effort would hit": lambda seen: seen.with_effort, "effort would miss": lambda s: not s.with_effort}
     reader = Reader({words: operator.attrgetter(name) for words, name in nouns.items()}, clauses)
     card = strategy_card("slay.fight")
-    plain = plain_card(card)
-    ((prompt, side, lines),) = plain.choices
+    lines = [words.split(": ") for words in card.words]
     tests = [re.split(r", and |, | and ", start[3:]) if start.startswith("If ") else [] for start, _ in lines]
     tests = [list(map(reader.condition, each)) for each in tests]
 
@@ -119,9 +122,8 @@ def test_a_player_who_follows_the_words_gets_the_score_of_the_card():
         )
         return next(action for each, (_, action) in zip(tests, lines, strict=True) if all(test(seen) for test in each))
 
-    assert solve("slay.fight", policy=player).score == pytest.approx(plain.score) == pytest.approx(0.536, abs=1e-4)
-    assert (prompt, side, card.words) == ("Effort die", 0, [f"{start}: {action}" for start, action in lines])
-    assert dict(plain.key)["your Health"] == "what the hero has left."
+    assert solve("slay.fight", policy=player).score == pytest.approx(card.score) == pytest.approx(0.536, abs=1e-4)
+    assert dict(card.key)["your Health"] == "what the hero has left."
     assert pickle.loads(pickle.dumps(card)).key == card.key
 
 

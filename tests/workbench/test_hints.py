@@ -36,6 +36,7 @@ NEVER_ON_THE_PAGE = {
     "campaigns/turn.py": "_ways resume_hint",
     "errors.py": "Remedy",
     "limits.py": "limit_flag",
+    "paces/words.py": "_way_to_rounds",
     "parallel/cluster.py": "Cluster",
     "render/bars.py": "table_lines",
     "render/charts/files.py": "chart_path",

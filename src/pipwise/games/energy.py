@@ -307,7 +307,7 @@ def melee(
             say(f"{name} has taken {foe_wounds_taken} of {foe_wounds} wounds.")
             say(muster(standing, stock if share_energy else None))
             hero = choose("Who fights", standing)
-            ours = wounded(hero.stats, hero.wounds_taken * wound_penalty)
+            ours = wounded(hero.stats, hero.wounds_taken * wound_penalty)  # "the fighter": the champion, with wounds
             theirs = wounded(foe_stats, foe_wounds_taken * wound_penalty)
             if share_energy:
                 won, stock = clash(ours, stock, theirs, foe_die)

@@ -304,7 +304,7 @@ def party(
     made up, but for the dragon's Defence and damage.
     Outcome: won, and the heroes left standing. Score: 1 if every foe falls.
     """
-    ours = [
+    ours = [  # "the party"
         Combatant(
             name,
             hero.get("health", HEALTH),
@@ -314,7 +314,7 @@ def party(
         )
         for name, hero in zip(own_names(heroes, "Hero"), heroes, strict=True)
     ]
-    theirs = [
+    theirs = [  # "the foes"
         Combatant(
             name,
             foe.get("foe_health", DRAGON_HEALTH),

@@ -14,13 +14,16 @@ from pipwise.api.reports.rivals import solve_rivals
 from pipwise.api.result import Result
 from pipwise.api.solutions import solve_question
 from pipwise.api.solver import Solver
+from pipwise.language.spellings import spaced
 from pipwise.paces.players import player_for
+from pipwise.render.bars import STATISTICS
 from pipwise.render.display import opening_of, table_of
 from pipwise.render.figures import number, percent
 from pipwise.render.grids import Grid, outcome_grids
 from pipwise.render.table import View
 
 _RIVALS_SECONDS = 3
+_MANY_STATES = 250_000
 
 
 class Answer(NamedTuple):
@@ -32,6 +35,10 @@ class Answer(NamedTuple):
     @property
     def has_score(self) -> bool:
         return any(self.found.scores or [self.found.score]) or not self.question.aim.all_worthless
+
+    @property
+    def is_large(self) -> bool:
+        return isinstance(self.found, Result) and self.found.states > _MANY_STATES
 
     @property
     def choosers(self) -> list[int]:
@@ -78,6 +85,7 @@ def odds_grids(answer: Answer, budget: Budget) -> list[Grid]:
     question, found, table = answer.question, answer.found, table_of(answer.found)
     has_outcomes = table.seats or table.outcomes not in ([], [None])
     grids = outcome_grids(table, View(), "Outcomes", has_csv=False) if has_outcomes else []
+    grids = [_in_words(grid, table.fields) for grid in grids]
     if isinstance(found, Estimate):
         rivals = Grid("Ways of playing", ["way of playing", "score", "95% interval"], rival_rows(found), "<><")
     else:
@@ -86,3 +94,11 @@ def odds_grids(answer: Answer, budget: Budget) -> list[Grid]:
         heads = comparison_heads(question)
         rivals = Grid("Ways of playing", [*heads, "what it does"], rows, "<".ljust(len(heads), ">") + "<")
     return [*grids, rivals] if rivals.rows else grids
+
+
+def _in_words(grid: Grid, fields: list[str]) -> Grid:
+    """A field of the outcome names a column of the outcomes, or a row of their statistics."""
+    words = {name: spaced(name) for name in fields}
+    if grid.heads == STATISTICS:
+        return grid._replace(rows=[[words.get(name, name), *rest] for name, *rest in grid.rows])
+    return grid._replace(heads=[words.get(head, head) for head in grid.heads])

@@ -21,7 +21,8 @@ from pipwise.reports.sliders import sliders_for
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.review import Review, review_data, review_question
 from pipwise.strategy.card_report import CardReport, card_data
-from pipwise.strategy.sampled_cards import any_card_for
+from pipwise.strategy.cards import Card
+from pipwise.strategy.sampled_cards import any_card_for, quick_card_for
 from pipwise.worths.worth import Worth, worth_data, worth_question
 
 _SLOW = 0.03
@@ -49,7 +50,7 @@ class Contents:
         has_score = self._answer.has_score
         studies: list[tuple[str, Callable[[Limits], Markup], int, object]] = [
             ("pace", self._pace, 2, True),
-            ("card", self._card, 3, self._answer.choosers),
+            ("card", self._card, 4, self._answer.choosers),
             ("review", self._review, 3, True),
             ("worth", self._worth, 3, has_score and self._question.values),
             ("sliders", self._sliders, 4, self._wanted),
@@ -68,12 +69,11 @@ class Contents:
 
     def _card(self, limits: Limits) -> Markup:
         """The first side's card, and then each other side's while the time lasts."""
-        question, shown, sides = self._question, list[Markup](), self._answer.choosers
-        seed = self._seed if question.good else None
+        shown, sides = list[Markup](), self._answer.choosers
         with ending_in(limits.seconds):
             for side in sides:
                 try:
-                    card = any_card_for(question, None, side, limits, self._budget.progress, seed)
+                    card = self._card_for(side, limits)
                 except PipwiseError as error:
                     if not shown:
                         raise
@@ -81,8 +81,15 @@ class Contents:
                     continue
                 self._cards.append(card_data(card))
                 whose = f"For side {side}" if len(sides) > 1 else ""
-                shown.append(sections.card_section(whose, CardReport(question, card), card.notes))
+                shown.append(sections.card_section(whose, CardReport(self._question, card), card.notes))
         return markup(shown)
+
+    def _card_for(self, side: int, limits: Limits) -> Card:
+        """That of a large rule is fitted to sample plays."""
+        question, solver, progress = self._question, self._answer.solver, self._budget.progress
+        if solver and self._answer.is_large and not solver.whole.explorer.machine.hides:
+            return quick_card_for(with_solver(question, solver), side, self._seed, limits, progress)
+        return any_card_for(question, None, side, limits, progress, self._seed if question.good else None)
 
     def _review(self, limits: Limits) -> Markup:
         """A review solves the rule in full. If that does not end in time, it can sample the best play in hand."""

@@ -15,8 +15,6 @@ _MOST_PROBLEMS = 2
 class Highlight(NamedTuple):
     title: str
     text: str
-    part: str
-    """Where there is more of it."""
     is_problem: bool = False
 
 
@@ -24,18 +22,25 @@ def highlights_of(reviewed: Review | None, worth: Worth | None, pace: Pace | Non
     """Slips in the rule, then its weightiest problems, one of a kind, and then the answer to each other question."""
     found = []
     if reviewed:
-        found += [Highlight("A likely slip in the rule", slip, "review", True) for slip in reviewed.slips]
+        found += [Highlight("A likely slip in the rule", slip, True) for slip in reviewed.slips]
         first_of_kind: dict[str, Finding] = {}
         for finding in reviewed.findings:
             first_of_kind.setdefault(finding.kind, finding)
         problems = [each for each in first_of_kind.values() if each.problem and each.kind != Skill.kind]
-        found += [Highlight("Worth a look", each.message, "review", True) for each in problems[:_MOST_PROBLEMS]]
-        if skill := first_of_kind.get(Skill.kind):
-            found.append(Highlight("Skill or luck?", gist_of(skill), "review", skill.problem))
-    if worth:
-        topics = {each.topic: each.text for each in reversed(worth_sentences(worth))}
-        if told := [topics[topic] for topic in ("rate", "nothing", "returns") if topic in topics]:
-            found.append(Highlight("What the numbers are worth", " ".join(told[:2]), "worth"))
+        found += [Highlight("Worth a look", each.message, True) for each in problems[:_MOST_PROBLEMS]]
+        if (skill := first_of_kind.get(Skill.kind)) and skill.numbers["verdict"]:
+            found.append(Highlight("Skill or luck?", gist_of(skill), skill.problem))
+    if worth and len(worth.steps) > sum(each.cause == "time" for each in worth.skipped):
+        found += _of_worth(worth)
     if pace and pace.rolls.mean + pace.choices.mean > 1:
-        found.append(Highlight("Pace", pace_answer(pace), "pace"))
+        found.append(Highlight("Pace", pace_answer(pace)))
     return found
+
+
+def _of_worth(worth: Worth) -> list[Highlight]:
+    """The most telling sentence, and the next of another kind that is about other parameters."""
+    if not (sentences := worth_sentences(worth)):
+        return []
+    first, *rest = sentences
+    others = [each for each in rest if each.topic != first.topic and set(each.parameters).isdisjoint(first.parameters)]
+    return [Highlight("What the numbers are worth", " ".join(each.text for each in [first, *others[:1]]))]

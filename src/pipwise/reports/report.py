@@ -27,8 +27,8 @@ from pipwise.reports.page import TITLES, LeftOut, page_of
 from pipwise.reports.sliders import Vary, wanted_values
 
 SECONDS = 50
-_SOLVES = 4
-"""Unless a budget is given, a slow rule gets this many times as long as its answer took."""
+_SLOW = 15
+"""Unless a budget is given, the time starts afresh after an answer that took this long."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,8 @@ def report_question(
         wanted = wanted_values(question, vary)
         budget = Budget(min(seconds or SECONDS, limits.seconds), limits, progress)
         answer = answer_to(question, seed, budget)
-        if not seconds:
-            budget.seconds = min(max(SECONDS, _SOLVES * budget.spent), limits.seconds)
+        if not seconds and budget.spent > _SLOW:
+            budget.seconds = min(budget.spent + SECONDS, limits.seconds)
         contents = Contents(answer, wanted, seed, budget)
         highlights = highlights_of(contents.review, contents.worth, contents.pace)
         html = page_of(answer, highlights, contents.parts, contents.left_out)

@@ -40,14 +40,14 @@ def settings_of(question: Question) -> list[Setting]:
 
 
 def description_of(question: Question) -> list[str]:
-    """The paragraphs of the docstrings of the rule's file and of the rule."""
+    """The paragraphs of the docstrings of the rule's file and of the rule. One that is indented keeps its lines."""
     if isinstance(question.rule, NotationRule):
         return []
     function = question.rule.function
     is_in_a_file = "__file__" in function.__globals__
     texts = [function.__globals__.get("__doc__") if is_in_a_file else None, function.__doc__]
     paragraphs = (each for text in texts for each in inspect.cleandoc(text or "").split("\n\n"))
-    return [" ".join(each.split()) for each in paragraphs if each.strip()]
+    return [each if each.startswith(" ") else " ".join(each.split()) for each in paragraphs if each.strip()]
 
 
 def extracts_of(question: Question) -> list[Extract]:

@@ -61,7 +61,8 @@ def _swing(row: Row, longest: float) -> Markup:
             "div.step",
             tag("span", f"{row.present} \u2192 {side.value}"),
             signed_bar(side.step.change / longest, side.step.verdict == "better"),
-            tag("span.right", side.text),
+            tag("span.right", side.text.partition(" (")[0]),
+            tag("span.doubt", doubt.rstrip(")")) if (doubt := side.text.partition(" (")[2]) else None,
         )
         for side in reversed(row.sides)
     )
@@ -116,13 +117,11 @@ def _skill(finding: Finding, is_chance: bool) -> Markup:
 
 
 def rule_section(question: Question) -> Markup:
-    settings = settings_of(question)
-    heads = ["parameter", "value", "what it is"][: 3 if any(each.about for each in settings) else 2]
-    return markup(
-        lines(description_of(question)),
-        table(Grid("Settings", heads, [each[: len(heads)] for each in settings])) if settings else None,
-        (
-            [tag("h3", file or "As it is written"), tag("pre", tag("code", text))]
-            for file, text in extracts_of(question)
-        ),
-    )
+    settings = [
+        tag("div", tag("dt", f"{name} = {value or 'none'}"), tag("dd", about) if about else None)
+        for name, value, about in settings_of(question)
+    ]
+    extracts = [[tag("h3", file or "Its text"), tag("pre", tag("code", text))] for file, text in extracts_of(question)]
+    listed = [tag("h3", "Settings"), tag("dl.settings", settings)] if settings else None
+    told = (tag("pre", each) if each.startswith(" ") else tag("p", each) for each in description_of(question))
+    return markup(told, listed, extracts)

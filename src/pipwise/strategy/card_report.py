@@ -3,7 +3,7 @@
 import re
 from html import escape
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, heading, measure
@@ -12,7 +12,7 @@ from pipwise.render.data import csv_text
 from pipwise.render.figures import counted, number, percent
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.cards import Card
-from pipwise.strategy.wording.terms import Key, key_data, key_lines
+from pipwise.strategy.wording.terms import key_data, key_lines
 from pipwise.strategy.words import against, gap_with_unit, keeping, own_side, scores, worth
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~#$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?=\s|$)")
 _UNKNOWN_TO_OTHERS = "The others do not know the card. If they did, they might play otherwise."
+_OF_GOOD_PLAY = "The card is a short form of good play, and not of best play, which may do better."
+_OF_SAMPLES = "To save time, the card was fitted to a sample of best play, so there may be a better one."
 _STYLE = """
 body { margin: 0; padding: 1.5rem; color: #1b1b1b; background: #fff; font: 16px/1.45 system-ui, sans-serif; }
 main { max-width: 34rem; margin: auto; padding: 1.25rem 1.5rem; border: 2px solid; border-radius: 12px; }
@@ -35,37 +37,6 @@ th { padding-right: 1.5rem; text-align: left; font-weight: normal; }
 td { text-align: right; font-weight: bold; font-variant-numeric: tabular-nums; }
 @media print { body { padding: 0; } }
 """
-
-
-class PlainChoice(NamedTuple):
-    prompt: str
-    side: int
-    lines: list[tuple[str, str]]
-    """Each has its opening, such as "If health is 3 or less" or "Otherwise", and its whole action."""
-
-
-class PlainCard(NamedTuple):
-    """A card as text and figures, for a page that lays it out in its own way."""
-
-    choices: list[PlainChoice]
-    key: Key
-    score: float
-    best: float | None
-    """None on a card of good play."""
-    beside: list[list[str]]
-    """The card's score and that of best play or good play, each as a name and a figure."""
-    answer: list[str]
-    """Sentences that say what the score is, and what the card gives up."""
-    help: str
-    """How to read the lines."""
-
-
-def plain_card(card: Card) -> PlainCard:
-    report, choices = CardReport(card._source, card), []
-    for prompt, own in groupby(zip(card.lines, card._wordings, strict=True), lambda pair: pair[0].prompt):
-        lines = [(one_line(each.opening), one_line(each.action)) for _, each in own]
-        choices.append(PlainChoice(one_line(prompt), card.side, lines))
-    return PlainCard(choices, card.key, card.score, card.best, report.beside, report.answer, report.help)
 
 
 class CardReport:
@@ -167,11 +138,11 @@ def _sampled_answer(question: Question, card: Card) -> list[str]:
     assert card.n
     other = question.policies.get(1 - card.side)
     how = " with this card" + f" for side {card.side}" * bool(card.side or card._has_opponent) if card.lines else ""
-    how += f" against the policy {other.name}" if other else " against good play" * card._has_opponent
+    how += f" against the policy {other.name}" if other else f" against {card._model}" * card._has_opponent
     if question.aim.sides:
         how = own_side(question, card.side, card.is_chance) + " with this card" * bool(card.lines)
         how += keeping(question, card.side, ())
-        how += ", and good play by any other side" * _has_good_rival(question, card)
+        how += f", and {card._model} by any other side" * _has_good_rival(question, card)
     what = measure(question, goal_words(question), card.is_chance)
     score, ends = _sampled(card, card.score, card.interval)
     answer = [
@@ -179,8 +150,8 @@ def _sampled_answer(question: Question, card: Card) -> list[str]:
         f"Sampled: {counted(card.n, 'fresh play')} from seed {card.good.seed}; the 95% interval is {ends}.",
     ]
     if not card.lines:
-        return [*answer, f"Good play met no choice for side {card.side}, so there is no card."]
-    answer.append("The card is a short form of good play, and not of best play, which may do better.")
+        return [*answer, f"{card._model.capitalize()} met no choice for side {card.side}, so there is no card."]
+    answer.append(_OF_GOOD_PLAY if card._model == "good play" else _OF_SAMPLES)
     if question.aim.sides:
         return answer + [_UNKNOWN_TO_OTHERS] * _has_good_rival(question, card)
     if card._has_opponent and not other:
@@ -202,7 +173,7 @@ def _sampled(card: Card, score: float, interval: tuple[float, float] | None) -> 
 def _beside(card: Card) -> list[list[str]]:
     if not (good := card.good):
         return [["this card", worth(card.score, card.is_chance)], ["best play", worth(card.best, card.is_chance)]]
-    rows = [("this card", card.score, card.interval, card.n), ("good play", *_good_figures(good, card.side))]
+    rows = [("this card", card.score, card.interval, card.n), (card._model, *_good_figures(good, card.side))]
     return [[name, "{} ({}, from {:,} plays)".format(*_sampled(card, score, ends), n)] for name, score, ends, n in rows]
 
 

@@ -93,6 +93,8 @@ class Card(Sourced):
     """On a card of good play, a simulation of good play in the card's place. It has the seed."""
     _has_opponent: bool = field(default=False, repr=False)
     _proved_small: bool = field(default=False, repr=False)
+    _model: str = field(default="good play", repr=False)
+    """For a sampled card: the play that it was fitted to."""
     """Whether good play was asked for, and the rule could be solved."""
     _others: Sequence[int] = field(default=(), repr=False)
     """Where each side has a score: the other sides that have a choice which is left to best play."""

@@ -65,6 +65,12 @@ def any_card_for(
     return _sampled_card(question, most, int(side), seed, limits, progress)
 
 
+def quick_card_for(question: Question, side: int, seed: int, limits: Limits, progress: Progress | None) -> Card:
+    """For a question whose good player is the solver, and that has no secrets. It spares listing every situation."""
+    card = _sampled_card(question, None, side, seed, limits, progress)
+    return replace(card, _model="best play")._from(question)
+
+
 def _has_secrets() -> PipwiseError:
     return PipwiseError(
         "a learnt player of a rule with secrets has no card, since the lines could name what its side cannot know",
@@ -106,7 +112,7 @@ def _sampled_card(
             notes.append("The card beats the player that it was made from, so longer learning may give a better card.")
     if tester.unknown:
         prompts = ", ".join(f'"{prompt}"' for prompt in sorted(tester.unknown)[:10])
-        notes.append(f"The card has no lines for {prompts}, which good play was not seen to meet.")
+        notes.append(f"The card has no lines for {prompts}, which the sampled plays did not meet.")
     vocabularies = {prompt: tester.vocabulary(question.rule, prompt) for prompt in card}
     told = [
         line

@@ -30,7 +30,7 @@ _GOOD_PLAY = (
     "The intervals allow for the dice, and not for the players' mistakes."
 )
 _SAVED_PLAYER = (
-    "The saved player plays every step, though it learnt only the present rule. "
+    "One player plays every step, though it learnt only the present rule. "
     "A step that calls for new tactics may be worth more than is shown."
 )
 

@@ -284,8 +284,3 @@ def _to_the_top(chain: Chain, rule: AnyRule) -> Chain:
 def _fullest(values: list[Any]) -> Any:
     known = [value for value in values if value is not MISSING] or [None]
     return max(known, key=lambda value: len(value) if isinstance(value, Mapping | list | tuple) else 0)
-
-
-def situation_words(rule: AnyRule, variables: Mapping[str, Any], prompt: str | None = None) -> str:
-    """A situation's variables as clauses, such as "the foe's Health is 8, the white dice miss"."""
-    return Vocabulary.of(rule, variables, prompt).glossary().situation(variables)
