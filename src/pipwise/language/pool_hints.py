@@ -26,6 +26,7 @@ _METHODS = {
     **dict.fromkeys(("mean", "average"), "(sum({0}) / len({0}))"),
     **dict.fromkeys(("sorted",), "sorted({0})"),
 }
+_TOTALS = ("sum", "any", "all", "max", "min")
 _TAKERS = ("int", "float", "abs", "round", "range", "floor", "ceil", "score", "min", "max")
 _SEVERAL = "A pool is several dice, and not one number."
 
@@ -42,7 +43,7 @@ def pool_hint(error: BaseException, place: Place, frame: FrameType | None) -> st
     if re.match(r"'tuple' object does(n't| not) support item", message):
         return line.changeable()
     if _AS_A_NUMBER.search(message):
-        return line.grown(message) or line.added_up()
+        return line.one_by_one() or line.grown(message) or line.added_up()
     if isinstance(error, IndexError) and message == "tuple index out of range" and line.pools:
         return "The dice of a pool are counted from 0, lowest first. So [0] is the lowest, and [-1] the highest."
     if _AS_SEVERAL.search(message) and line.uses_a_roll():
@@ -129,6 +130,25 @@ class _Line:
             return 'To change a pool, make it a list where it is rolled, as in dice = list(pool(3, "d6")).'
         roll = max(rolls, key=lambda each: (each.lineno <= self._number, each.lineno))
         return f"{told} On line {roll.lineno}, write: {self._with([roll], lambda each: f'list({self._text(each)})')}"
+
+    def one_by_one(self) -> str:
+        """For `sum(dice >= 4)` and `(dice >= 4).sum()`, which mean each die in turn."""
+        for call in self._nodes:
+            match call:
+                case ast.Call(ast.Name(total), [test], []) | ast.Call(ast.Attribute(test, total), [], []):
+                    dice = [each for each in self._taken_as_numbers(test) if each in self.pools]
+                    is_joining = isinstance(test, ast.BinOp) and len(dice) > 1
+                    if total in _TOTALS and isinstance(test, ast.Compare | ast.BinOp) and dice and not is_joining:
+                        return self._for_each_die(call, total, test, dice)
+        return ""
+
+    def _for_each_die(self, call: ast.Call, total: str, test: ast.expr, dice: list[ast.expr]) -> str:
+        names, step = ["die", "other"][: len(dice)], self._text(test)
+        for name, each in zip(names, dice, strict=False):
+            step = re.sub(rf"(?<![\w.]){re.escape(self._text(each))}(?!\w)", name, step, count=1)
+        whole = f"zip({', '.join(map(self._text, dice[:2]))})" if dice[1:] else self._text(dice[0])
+        line = self._with([call], lambda _: f"{total}({step} for {', '.join(names)} in {whole})")
+        return f"{_SEVERAL} To take each die in turn, write: {line}"
 
     def grown(self, message: str) -> str:
         """For `dice + [6]`, and for `dice += roll("d6")`, which may mean either of two things."""
