@@ -9,11 +9,15 @@ from pipwise.api.question import Question
 from pipwise.api.typos import mistyped, rules_from
 
 
+class Oversight(str):
+    """A note that casts doubt on the figures, and so belongs right beside them."""
+
+
 def oversights(question: Question) -> list[str]:
     """A note for each. Ask once the rule has been solved or played, since that may show more."""
     if isinstance(question.rule, NotationRule):
         return []
-    return [*mistyped(question.rule), *loose_ends(question, rules_from(question.rule))]
+    return list(map(Oversight, [*mistyped(question.rule), *loose_ends(question, rules_from(question.rule))]))
 
 
 def warn_of_oversights(question: Question) -> None:
