@@ -1,5 +1,7 @@
 """The rolls and choices in a play under best play, counted as for the pace of a rule."""
 
+from collections.abc import Sequence
+
 from pipwise.api.budget import OUT_OF_TIME
 from pipwise.api.strategy import StrategyCursor
 from pipwise.errors import LimitError
@@ -12,7 +14,7 @@ from pipwise.reviews.courses import SEED, course_of
 from pipwise.reviews.measures import Count, Length
 from pipwise.reviews.subject import Subject
 
-__all__ = ["LONGEST", "length"]
+__all__ = ["LONGEST", "length", "length_of"]
 
 _FEWEST_PLAYS, _ENOUGH_PLAYS, _ENOUGH_PAUSES = 200, 10_000, 60_000
 _TEDIOUS_MEAN, _TEDIOUS_LONG = 100, 500
@@ -30,6 +32,11 @@ def length(subject: Subject) -> Length:
         pass
     if not spreads:
         spreads, plays = _sampled(subject)
+    return length_of(spreads, plays)
+
+
+def length_of(spreads: Sequence[Spread], plays: int | None) -> Length:
+    """From the spreads of rolls and of choices, which were calculated or else sampled from so many `plays`."""
     rolls, choices = (Count(each.mean, each.interval or (each.mean, each.mean), each.long) for each in spreads)
     tedious = any(each.mean > _TEDIOUS_MEAN or each.long is None or each.long > _TEDIOUS_LONG for each in spreads)
     figures = ("sampled", plays, SEED) if plays else ("bounded", None, None)

@@ -12,6 +12,7 @@ from pipwise.paces.samples import sampled_spread
 from pipwise.reviews import measures as m
 from pipwise.reviews.courses import SEED
 from pipwise.reviews.foregone_results import UNLIKELY
+from pipwise.reviews.length import length_of
 from pipwise.reviews.samples import Mean, Sample
 from pipwise.reviews.seat_advantages import seat_weight
 from pipwise.reviews.trials import Way
@@ -24,8 +25,6 @@ _MOST_CHOICES = 6
 
 _SLIPS = SLIPS[:-1]
 """What the rarest slips cost would be lost in the interval."""
-
-_TEDIOUS_MEAN, _TEDIOUS_LONG = 100, 500
 
 
 class SampledChecks:
@@ -138,10 +137,7 @@ class SampledChecks:
 
     def _length(self) -> m.Length:
         n = self._sample.n
-        spreads = map(sampled_spread, zip(*self._sample.trials.lengths[:n], strict=True))
-        counts = [m.Count(each.mean, each.interval or (each.mean, each.mean), each.long) for each in spreads]
-        is_tedious = any(each.mean > _TEDIOUS_MEAN or (each.long or 0) > _TEDIOUS_LONG for each in counts)
-        return m.Length(0.6 if is_tedious else 0.2, counts[0], counts[1], "sampled", n, SEED)
+        return length_of(list(map(sampled_spread, zip(*self._sample.trials.lengths[:n], strict=True))), n)
 
     def _seat_advantage(self) -> m.SeatAdvantage:
         """The best seat and the worst are picked from all, so the interval of their gap allows for every pair."""
