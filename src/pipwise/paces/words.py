@@ -79,7 +79,9 @@ def pace_answer(pace: PaceFigures) -> str:
     if tension.share_left.value > 1 - SLACK:
         return f"{told} It is all but decided from the start."
     comebacks = _percent(tension.comeback.value, tension.comeback)
-    told += f" In {comebacks} of plays the winner comes back from a chance below {BEHIND:.0%}."
+    never = "In no sampled play does the winner come" if pace.n else "The winner never comes"
+    told += f" In {comebacks} of plays the winner comes" if tension.comeback.value else f" {never}"
+    told += f" back from a chance below {BEHIND:.0%}."
     if tension.share_left.value >= _DRAGGING:
         told += f" Once the result is all but decided, {tension.share_left.value:.0%} of the play is still to go."
     return told

@@ -165,6 +165,8 @@ class Formulas:
                 return f"a pool of {self.operand(count).removesuffix(' dice')} dice"
             case _, [items] if name == "sorted" and list(map(ast.unparse, node.keywords)) == ["reverse=True"]:
                 return f"{self.operand(items)}, highest first"
+            case _, [first, end] if name == "range":
+                return f"the numbers from {self.operand(first)} to {self.operand(_one_less(end))}"
             case _, [only] if name in ("tuple", "list") and is_plain:
                 return self.noun(only)
             case _, [only] if name in _OF_ONE and is_plain:
@@ -264,6 +266,15 @@ def is_statement(node: ast.expr) -> bool:
         case ast.BoolOp(_, parts):
             return any(map(is_statement, parts))
     return isinstance(node, ast.Compare) or (isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not))
+
+
+def _one_less(node: ast.expr) -> ast.expr:
+    match node:
+        case ast.Constant(int(number)):
+            return ast.Constant(number - 1)
+        case ast.BinOp(rest, ast.Add(), ast.Constant(1)):
+            return rest
+    return ast.BinOp(node, ast.Sub(), ast.Constant(1))
 
 
 def _has_joints(node: ast.expr) -> bool:
