@@ -11,6 +11,7 @@ from pipwise.paces.words import mean_words, pace_measures
 from pipwise.render.figures import percent
 
 _ORDER = ("Rounds", "Rolls", "Choices", "Changes of lead", "Comebacks", "Left once decided")
+_ALWAYS_COUNTED = ("Rolls", "Choices")
 
 
 def pace_blocks(lineup: Lineup) -> list[Block]:
@@ -21,7 +22,10 @@ def pace_blocks(lineup: Lineup) -> list[Block]:
     titles = [title for title in _ORDER if any(title in column for column in columns)]
     if not titles:
         return [Block("Pace", troubles)] if troubles else []
-    rows = [[title.lower(), *(column.get(title, "-") for column in columns)] for title in titles]
+    rows = [
+        [title.lower(), *(column.get(title, "0" if title in _ALWAYS_COUNTED else "-") for column in columns)]
+        for title in titles
+    ]
     foot = [" ".join(_definitions(paces, titles)), *_kinds(paces)]
     return [Block("Pace, in an average play", troubles, ["", *paces], rows, "<" + ">" * len(paces), foot)]
 

@@ -88,10 +88,14 @@ def answer_lines(lineup: Lineup) -> list[str]:
 def _scores_sentence(scored: list[Scored]) -> str:
     first = scored[0]
     unit = " of the time" if first.is_chance else " on average"
+    lead = ""
+    if first.is_chance and measure_of(first)[-1:].isdigit():  # Two numbers in a row would be read as one.
+        lead, unit = "in ", " of plays"
     figures = [f"{score_text(each)}{unit * (each is first)} in {each.entry.letter}" for each in scored]
     whose = ", as side 0" * bool(first.question.aim.sides)
     played = manner(first.question, first.has_choices)
-    return f"{measure_of(first)}{':' * (not first.is_chance)} {in_a_row(figures)}{whose}{',' * bool(played)}{played}."
+    opening = measure_of(first) + ":" * (not first.is_chance)
+    return f"{opening} {lead}{in_a_row(figures)}{whose}{',' * bool(played)}{played}."
 
 
 def _verdict(lineup: Lineup, at: int) -> str:

@@ -16,6 +16,7 @@ from pipwise.api.loader import NotationRule
 from pipwise.api.oversights import oversights
 from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
+from pipwise.api.reports.meanings import has_score
 from pipwise.api.reports.seats import named_sides
 from pipwise.api.result import Result, equilibrium_notes_of
 from pipwise.api.simulations import PLAYS
@@ -129,8 +130,7 @@ def _solved_or_ready(entry: Entry, effort: Effort) -> "Scored | _Sampler":
         return _Sampler(entry, effort, may_solve=False)
     scores = [float(each) for each in result.scores or [result.score]]
     table = Table(result.table, result.unresolved, sides=named_sides(question))
-    has_score = any(scores) or not question.aim.all_worthless
-    kinds = result.is_chance, has_score, result.has_choices
+    kinds = result.is_chance, has_score(question, scores), result.has_choices
     return Scored(entry, question, scores, table, *kinds, result.notes, result, solver=solver)
 
 
@@ -226,7 +226,7 @@ class _Sampler:
             plays.mean(axis=0).tolist(),
             Table(rows, sides=named_sides(question)),
             is_chance=aim.all_yes_or_no and not runner.scored,
-            has_score=runner.scored or not aim.all_worthless,
+            has_score=runner.scored or has_score(question),
             has_choices=runner.solved,
             notes=notes,
             plays=plays,

@@ -9,6 +9,7 @@ from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
 from pipwise.api.reports.estimates import kind_of_play, rival_rows
 from pipwise.api.reports.headings import heading
+from pipwise.api.reports.meanings import has_score
 from pipwise.api.reports.odds import comparison_heads, comparison_rows, decimals_for, short_score
 from pipwise.api.reports.rivals import solve_rivals
 from pipwise.api.result import Result
@@ -34,7 +35,7 @@ class Answer(NamedTuple):
 
     @property
     def has_score(self) -> bool:
-        return any(self.found.scores or [self.found.score]) or not self.question.aim.all_worthless
+        return has_score(self.question, self.found.scores or [self.found.score])
 
     @property
     def is_large(self) -> bool:

@@ -12,6 +12,7 @@ from pipwise.api.good_play import GoodPlay, Schooling
 from pipwise.api.intervals import CONFIDENCE, interval_for
 from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
+from pipwise.api.reports.meanings import has_score
 from pipwise.errors import LimitError, PipwiseError, Remedy
 from pipwise.plays.runner import Unsolved
 from pipwise.reviews.approaches import LEARNING_SHARE, LEAST_TO_SAMPLE, taught_within
@@ -109,7 +110,7 @@ class Sample:
 
     @property
     def has_score(self) -> bool:
-        return self.trials.scored or not self.question.aim.all_worthless
+        return self.trials.scored or has_score(self.question)
 
     @property
     def is_best(self) -> bool:

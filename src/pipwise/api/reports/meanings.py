@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter, itemgetter
 from types import FunctionType
@@ -96,6 +97,14 @@ def score_names(question: Question) -> tuple[str, ...]:
     return tuple(dict.fromkeys([amount or "score", *filter(None, [happening])]))
 
 
+def has_score(question: Question, scores: Iterable[Any] = ()) -> bool:
+    """Once the rule has been solved or played. Calls of `score` count, also where they cancel or are avoided."""
+    if any(scores) or not question.aim.all_worthless:
+        return True
+    reach = Reach(question.rule, question.rule.__name__, question.values)
+    return question.aim.counts_score_calls and "score" in reach.names and reach.has(verbs.score)
+
+
 def _may_call_score(question: Question) -> bool:
     return question.aim.counts_score_calls and _may_call(question, verbs.score)
 
@@ -166,7 +175,8 @@ def _returned_event(rule: Written, depth: int) -> str | None:
         value = values[0]
         if isinstance(value, ast.Name) and not is_telling(value.id):
             value = rule.only_value_of(value.id) or value
-        if told := Phrases().clause(value):
+        sums = [each for each in ast.walk(value) if isinstance(each, ast.BinOp)]
+        if all(_is_readable(each, Phrases()) for each in sums) and (told := Phrases().clause(value)):
             return _event_in(rule.function.__name__) or told if isinstance(value, ast.Compare) else told
         if depth and (callee := rule.callee(value)) and (told := _returned_event(callee, depth - 1)):
             return _event_in(rule.function.__name__) or told
@@ -245,9 +255,16 @@ def _named_amount(owner: Written, givings: list[Giving], phrases: Phrases) -> st
         name = phrases.name(value)
         if name is None and len(givings) > 1:
             return None
-        told.add(name or phrases.amount(value))
+        told.add(name or (phrases.amount(value) if _is_readable(value, phrases) else None))
     words = told.pop() if len(told) == 1 else None
     return words if words and words != OUTCOME and is_telling(words) and re.search(r"[^\W\d]", words) else None
+
+
+def _is_readable(formula: ast.expr, phrases: Phrases) -> bool:
+    """Whether its names say what they hold, as those of `t + r + bonus` do not."""
+    owners = {node.value for node in ast.walk(formula) if isinstance(node, ast.Attribute | ast.Subscript)}
+    names = [node for node in ast.walk(formula) if isinstance(node, ast.Name) and node not in owners]
+    return all(is_telling(phrases.name(each) or "") for each in names)
 
 
 def _uncapped(value: ast.expr, arguments: list[str]) -> ast.expr:

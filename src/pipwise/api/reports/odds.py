@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pipwise.api.catalogue import summary
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import goal_words, heading, manner, measure, range_goal
+from pipwise.api.reports.meanings import has_score
 from pipwise.api.reports.seats import each_seat, fairness, may_have_others, solved_answer, solved_seats
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.render.bars import statistics_lines, table_lines
@@ -101,7 +102,7 @@ def odds_text(
 
 def has_seats(question: Question, scores: Sequence[Figure] | None) -> bool:
     """Whether each side has a score of its own, which means something."""
-    return bool(scores) and (any(scores or ()) or not question.aim.all_worthless)
+    return bool(scores) and has_score(question, scores or ())
 
 
 def _with_seats(answer: list[str], seats: Seats | None, page: Page) -> list[list[str]]:
@@ -130,14 +131,14 @@ def _odds_answer(question: Question, result: "Result", table: Table, view: View,
             answer.append(told + played + kind(chance, result.unresolved))
     if has_seats(question, result.scores):
         return answer + solved_answer(question, result)
-    has_score = bool(result.score) or not question.aim.all_worthless
-    if has_score and is_wide(result.error):
+    is_scored = has_score(question, [result.score])
+    if is_scored and is_wide(result.error):
         told = score_words(measure(question, goal, result.is_chance), short_score(question, result), result.is_chance)
         answer.append(f"{told}{played} ({within_reach(rough_reach(result.score, result.error), result.is_chance)}).")
     elif result.is_chance:
         told = score_words(measure(question, goal, True), fine_percent(*_for_and_against(question, result)), True)
         answer.append(told + played + kind(result.score, result.error))
-    elif has_score:
+    elif is_scored:
         told = score_words(measure(question, goal, False), number(_denoised(result)), False)
         answer.append(told + played + kind(result.score, result.error))
     elif not answer:
@@ -173,7 +174,7 @@ def sampled_answer(question: Question, simulation: Sample, table: Table, view: V
     elif simulation.is_chance:
         answer.append(f"{measure(question, goal, True)} in {percent(simulation.score)} of the plays{played}.")
         ends = [percent(end) for end in simulation.interval or ()]
-    elif simulation.score or simulation.spread or not question.aim.all_worthless:
+    elif has_score(question, [simulation.score, simulation.spread]):
         decimals = decimals_for(simulation.interval)
         answer.append(f"{measure(question, goal, False)}: {number(simulation.score, decimals)} on average{played}.")
         ends = [number(end, decimals) for end in simulation.interval or ()]
