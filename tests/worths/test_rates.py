@@ -24,7 +24,7 @@ def test_a_rate_is_asked_of_the_rule_and_is_no_ratio_of_slopes():
 
     rate = rates(worth(curved))["gem", "coins"]
     assert (rate.short.value, rate.enough.value, rate.about) == (5, 6, pytest.approx(5 + 5 / 11))
-    assert "+1 gem (+30.000) is worth about +5.5 coins" in said(worth(curved))
+    assert "+1 gem (+30.000) is worth about +5.5 to coins" in said(worth(curved))
 
 
 def test_a_far_match_is_found_to_the_step():

@@ -7,6 +7,11 @@ from typing import Any
 from pipwise.language.params import Parameter
 from pipwise.language.pauses import label
 from pipwise.language.rules import AnyRule
+from pipwise.language.spellings import spaced
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_PLAIN_PLURAL = re.compile(r".*(?<![sui])(?<![iovxzh]e)(?<!se)s")
+"""One that only adds an s to its singular, as far as its letters show."""
 
 
 class Wording:
@@ -17,7 +22,7 @@ class Wording:
         self._text = ". ".join(texts)
 
     def of(self, name: str, help_text: str = "") -> str:
-        words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).replace("_", " ").split()
+        words = spaced(name).split()
         return " ".join(self._word(word, help_text) for word in words) or name
 
     def _word(self, word: str, help_text: str) -> str:
@@ -28,11 +33,20 @@ class Wording:
 
 
 def item_labels(parameter: Parameter, whole: str, count: int) -> list[str]:
-    """Help such as "The foe's attack, defence and speed" names the items. Otherwise they are numbered from 1."""
+    """Help such as "The foe's attack, defence and speed" names the items. Otherwise they go by their places."""
     listed = re.search(r"((?:\w+, )*\w+),? and (\w+)\.?$", parameter.about.help)
     if listed and len(names := [*listed[1].split(", "), listed[2]]) == count == len(set(names)):
         return [" ".join([*whole.split()[:-1], name]) for name in names]
-    return [whole] if count == 1 else [f"{whole} #{number}" for number in range(1, count + 1)]
+    is_own = not whole.startswith("the ")
+    is_plain, is_dice = is_own and _PLAIN_PLURAL.fullmatch(whole), is_own and whole.split()[-1] == "dice"
+    one = whole[:-1] if is_plain else f"{whole[:-4]}die" if is_dice else f"item in {whole}"
+    return [f"the {one}"] if count == 1 else [f"the {_ordinal(number)} {one}" for number in range(1, count + 1)]
+
+
+def _ordinal(number: int) -> str:
+    if number <= len(_ORDINALS):
+        return _ORDINALS[number - 1]
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def own_name(record: Any) -> str:

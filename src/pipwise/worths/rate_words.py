@@ -30,7 +30,7 @@ def rate_words(worth: Figures, rate: Rate) -> str:
 def move_words(step: Step) -> str:
     """As in "+1 Defence", "changing damage to d8" and "turning off hero first"."""
     if step.kind == "number":
-        return f"{'+' if step.step > 0 else '-'}{_size(step)} {step.label}"
+        return _signed(step, _size(step))
     if step.kind in ("member", "record"):
         return f"{'adding' if step.value else 'leaving out'} {step.label}"
     if isinstance(step.value, bool):
@@ -44,13 +44,20 @@ def _size(step: Step) -> str:
 
 
 def _quantity(step: Step, size: float | None = None) -> str:
-    """As in "3 Health" and "2 less damage". A plural or a numbered item takes a sign, as in "+1 leaders"."""
+    """As in "3 Health" and "2 less damage". What cannot be counted so takes a sign, as in "+2 to rooms"."""
     if step.kind != "number":
         return move_words(step)
     text = _size(step) if size is None else value_words(size)
-    if re.search(r"[^su]s$|\d$", step.label):
-        return f"{'+' if step.step > 0 else '-'}{text} {step.label}"
-    return f"{text} {'less ' * (step.step < 0)}{step.label}"
+    return _signed(step, text) if _takes_to(step) else f"{text} {'less ' * (step.step < 0)}{step.label}"
+
+
+def _takes_to(step: Step) -> bool:
+    """Whether the label is a plural, or names one item. "+1 leader" would be read as another leader."""
+    return bool(re.search(r"^the |[^su]s$|\bdice$|\d$", step.label))
+
+
+def _signed(step: Step, size: str) -> str:
+    return f"{'+' if step.step > 0 else '-'}{size} {'to ' * _takes_to(step)}{step.label}"
 
 
 def _ends(worth: Figures, *steps: Step | None) -> str:

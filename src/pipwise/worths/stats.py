@@ -1,9 +1,8 @@
 """Finds everything in a question that can take a step: parameters, their items and fields, and policies' arguments."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
-from dataclasses import dataclass, is_dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
@@ -22,6 +21,7 @@ from pipwise.reviews.values import named_values
 from pipwise.rosters.sides import owners_of
 from pipwise.worths.labels import Wording, item_labels, key_label, own_name, record_labels
 from pipwise.worths.ladders import Ladder, ladders_of, membership
+from pipwise.worths.records import Fallbacks, with_part
 
 _DEEPEST, _FEW_NAMES = 5, 4
 
@@ -57,6 +57,8 @@ class _Spot(NamedTuple):
     whole: Callable[[Any], Any]
     holder: str = ""
     """The record that it is a field of."""
+    kin: tuple[Any, ...] = ()
+    """The keys of the dicts beside it, which it may leave out."""
 
 
 def stats_of(question: Question, vary: Sequence[str] = ()) -> list[Stat]:
@@ -65,11 +67,11 @@ def stats_of(question: Question, vary: Sequence[str] = ()) -> list[Stat]:
     parameters = question.rule.parameters | arguments
     values = question.values | bind_values(arguments, None, "the policy")
     wording, owners = Wording(question.rule), owners_of(question.rule.parameters)
-    stats = []
+    stats, fallbacks = [], Fallbacks(question)
     for root, parameter in parameters.items():
         words = ("the policy's " if root in arguments else "") + wording.of(root, parameter.about.help)
         side = "foe" if root in owners and owners[root].side else ""
-        for spot, ladder in _walk(_Spot(root, words, parameter, values[root], lambda new: new), wording, 0):
+        for spot, ladder in _walk(_Spot(root, words, parameter, values[root], lambda new: new), wording, fallbacks, 0):
             about, flags = spot.parameter.about.help, (root in arguments, parameter.about.ruling)
             stats.append(Stat(spot.name, spot.label, about, ladder, root, spot.whole, spot.holder or side, *flags))
     counts = Counter(stat.label for stat in stats)
@@ -102,7 +104,7 @@ def _narrowed(stats: list[Stat], vary: Sequence[str], parameters: list[str]) -> 
     return [stat for stat in stats if any(name in wanted for name in names(stat))]
 
 
-def _walk(spot: _Spot, wording: Wording, depth: int) -> Iterator[tuple[_Spot, Ladder]]:
+def _walk(spot: _Spot, wording: Wording, fallbacks: Fallbacks, depth: int) -> Iterator[tuple[_Spot, Ladder]]:
     ladders = ladders_of(spot.parameter, spot.value)
     for at, ladder in enumerate(ladders):
         yield (
@@ -112,9 +114,9 @@ def _walk(spot: _Spot, wording: Wording, depth: int) -> Iterator[tuple[_Spot, La
     if ladders or depth == _DEEPEST:
         return
     if (fields := _fields(spot)) is not None:
-        parts = _in_record(spot, fields, wording)
+        parts = _in_record(spot, fields, wording, fallbacks)
     elif isinstance(spot.value, dict):
-        parts = _in_mapping(spot)
+        parts = _in_mapping(spot, fallbacks)
     elif type(spot.value) in (list, tuple, set, frozenset):
         members = list(_members(spot))
         yield from members
@@ -123,7 +125,7 @@ def _walk(spot: _Spot, wording: Wording, depth: int) -> Iterator[tuple[_Spot, La
     else:
         return
     for part in parts:
-        yield from _walk(part, wording, depth + 1)
+        yield from _walk(part, wording, fallbacks, depth + 1)
 
 
 def _is_record(value: Any) -> bool:
@@ -133,7 +135,7 @@ def _is_record(value: Any) -> bool:
 
 
 def _fields(spot: _Spot) -> dict[str, Parameter] | None:
-    """Those that a record has a value for. None for anything else, such as a mapping of cards to their copies."""
+    """Those that a record has, or may have. None for anything else, such as a mapping of cards to their copies."""
     value = spot.value
     if not _is_record(value):
         return None
@@ -141,28 +143,35 @@ def _fields(spot: _Spot) -> dict[str, Parameter] | None:
     if isinstance(value, dict):
         if not (declared or own_name(value)) or not all(isinstance(key, str) for key in value):
             return None
-        names = list(value)
+        names = list(dict.fromkeys([*value, *(declared or spot.kin)]))
     else:
         names = list(declared or (name for name in attributes_of(value) if not name.startswith("_")))
     return {name: (declared or {}).get(name) or Parameter(name, None, Any, Param()) for name in names}
 
 
-def _in_record(spot: _Spot, fields: Mapping[str, Parameter], wording: Wording) -> Iterator[_Spot]:
+def _in_record(spot: _Spot, fields: Mapping[str, Parameter], wording: Wording, fallbacks: Fallbacks) -> Iterator[_Spot]:
     record = spot.value
     holder = spot.label if spot.name.endswith("]") else own_name(record) or spot.label
     for name, field in fields.items():
         words = wording.of(name, field.about.help).removeprefix("foe ")
-        value = record[name] if isinstance(record, dict) else getattr(record, name)
+        if isinstance(record, dict):
+            value = record[name] if name in record else fallbacks.of(name)
+        else:
+            value = getattr(record, name)
+        if value is None and isinstance(record, dict) and name not in record:
+            continue
         yield _Spot(f"{spot.name}.{name}", f"{holder} {words}", field, value, _putting(spot, name), spot.name)
 
 
-def _in_mapping(spot: _Spot) -> Iterator[_Spot]:
+def _in_mapping(spot: _Spot, fallbacks: Fallbacks) -> Iterator[_Spot]:
     kinds = next((get_args(kind) for kind in options_of(spot.parameter.kind) if len(get_args(kind)) == 2), (Any, Any))
-    for key, value in spot.value.items():
+    omitted = {key: fallbacks.of(key) for key in spot.kin if key not in spot.value}
+    kin = _keys_among(spot.value.values())
+    for key, value in [*spot.value.items(), *(each for each in omitted.items() if each[1] is not None)]:
         words = f"{spot.label} {label(key)}" if spot.name.endswith("]") else key_label(spot.label, key)
         words = label(key) if _is_record(value) else words
         yield _Spot(
-            f"{spot.name}[{label(key)}]", words, _inner(spot, kinds[1]), value, _putting(spot, key), spot.holder
+            f"{spot.name}[{label(key)}]", words, _inner(spot, kinds[1]), value, _putting(spot, key), spot.holder, kin
         )
 
 
@@ -170,10 +179,15 @@ def _in_list(spot: _Spot) -> Iterator[_Spot]:
     items = spot.value
     are_records = all(map(_is_record, items))
     labels = record_labels(items, spot.label) if are_records else item_labels(spot.parameter, spot.label, len(items))
+    kin = _keys_among(items)
     for at, (item, words) in enumerate(zip(items, labels, strict=True)):
         kinds = _item_kinds(spot)
         kind = kinds[at] if len(kinds) == len(items) else kinds[0]
-        yield _Spot(f"{spot.name}[{at}]", words, _inner(spot, kind), item, _putting(spot, at), spot.holder)
+        yield _Spot(f"{spot.name}[{at}]", words, _inner(spot, kind), item, _putting(spot, at), spot.holder, kin)
+
+
+def _keys_among(items: Iterable[Any]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(key for item in items if isinstance(item, dict) for key in item if isinstance(key, str)))
 
 
 def _item_kinds(spot: _Spot) -> list[Any]:
@@ -213,21 +227,7 @@ def _inner(spot: _Spot, kind: Any) -> Parameter:
 
 
 def _putting(spot: _Spot, key: Any) -> Callable[[Any], Any]:
-    return lambda new: spot.whole(_with(spot.value, key, new))
-
-
-def _with(holder: Any, key: Any, new: Any) -> Any:
-    """A copy with one item or field changed."""
-    if isinstance(holder, tuple):
-        return holder._replace(**{key: new}) if isinstance(key, str) else (*holder[:key], new, *holder[key + 1 :])  # type: ignore[attr-defined]
-    if is_dataclass(holder) and not isinstance(holder, type):
-        return replace(holder, **{key: new})
-    changed = copy(holder)
-    if isinstance(changed, dict | list):
-        changed[key] = new
-    else:
-        setattr(changed, key, new)
-    return changed
+    return lambda new: spot.whole(with_part(spot.value, key, new))
 
 
 def stepped(question: Question, stat: Stat, steps: int) -> Question:
