@@ -4,7 +4,9 @@ import _thread
 import ctypes
 import hashlib
 import inspect
+import marshal
 import threading
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, lru_cache
@@ -14,10 +16,14 @@ from typing import Any
 
 from pipwise.jit import cache as disk
 from pipwise.jit.language import Struct, address
-from pipwise.jit.translator import translate
+from pipwise.jit.translator import apart, translate, whole
 
 _FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 _lock = threading.RLock()
+_MOST_WHOLE = 2
+"""Kernels of the same modules have most of their functions in common. After this many, a process compiles each function
+by itself, and only once. That takes half as long again the first time."""
+_compiled = Counter[tuple[ModuleType, ...]]()
 
 
 class UnavailableError(Exception):
@@ -27,11 +33,12 @@ class UnavailableError(Exception):
 class Kernel:
     """The public functions of a kernel each take one struct, and give an int."""
 
-    def __init__(self, code: bytes, cached: bool) -> None:
+    def __init__(self, objects: list[bytes], cached: bool) -> None:
         llvm = _llvm()
         self.cached = cached
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        for code in objects:
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         self._functions: dict[str, Callable[[int], int]] = {}
 
@@ -73,19 +80,24 @@ def start_loading(*modules: ModuleType, extra: str = "", **constants: int) -> "F
 
 @lru_cache(maxsize=32)
 def _load(modules: tuple[ModuleType, ...], extra: str, given: tuple[tuple[str, int], ...]) -> "Future[Kernel]":
-    source = "\n".join([*map(inspect.getsource, modules), extra])
+    sources = [*map(inspect.getsource, modules), extra]
     constants = {
         name: value for module in modules for name, value in vars(module).items() if type(value) in (int, float)
     } | dict(given)
-    key = hashlib.sha256(repr((source, constants, _toolchain())).encode()).hexdigest()
+    key = hashlib.sha256(repr((sources, constants, _toolchain())).encode()).hexdigest()
     stored = disk.read(key)
-    text = "" if stored else translate(source, constants)
+    texts = []
+    if not stored:
+        functions = translate(sources, constants)
+        texts = [whole(functions)] if _compiled[modules] < _MOST_WHOLE else apart(functions)
+        _compiled[modules] += 1
 
     def finish() -> Kernel:
         if stored:
-            return Kernel(stored, True)
-        disk.write(key, code := _compile(text))
-        return Kernel(code, False)
+            return Kernel(marshal.loads(stored), True)
+        objects = [_compile(text) for text in texts]
+        disk.write(key, marshal.dumps(objects))
+        return Kernel(objects, False)
 
     worker = ThreadPoolExecutor(1)
     kernel = worker.submit(finish)
@@ -118,8 +130,15 @@ def _toolchain() -> tuple[object, ...]:
     return _llvm().get_process_triple(), _llvm().llvm_version_info, hashlib.sha256(b"".join(own)).hexdigest()
 
 
+@cache
+def _emitter() -> Any:
+    """A target for compiling alone, since an engine frees the one that it is given."""
+    return _target()
+
+
+@lru_cache(maxsize=500)
 def _compile(text: str) -> bytes:
-    llvm, target = _llvm(), _target()
+    llvm, target = _llvm(), _emitter()
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()

@@ -6,7 +6,8 @@ private to the kernel, and one whose name starts with two is always inlined.
 
 import ast
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -32,10 +33,52 @@ class Value(NamedTuple):
     text: str
 
 
-def translate(source: str, constants: Mapping[str, int | float]) -> str:
-    """The LLVM module for `source`. `constants` gives the names that it imports."""
-    module = _Module(ast.parse(source).body, dict(constants))
-    return "\n".join([*(_Function(module, module.functions[name]).text() for name in module.used), *_METADATA])
+class Translated(NamedTuple):
+    """One function."""
+
+    signature: str
+    body: str
+    callees: list[str]
+
+
+Functions = dict[str, Translated]
+
+
+def translate(sources: Sequence[str], constants: Mapping[str, int | float]) -> Functions:
+    """The functions that the kernel needs. `constants` gives the names that its sources import."""
+    module = _Module([node for source in sources for node in _parsed(source)], dict(constants))
+    return {name: _Function(module, module.functions[name]).translated() for name in module.used}
+
+
+def whole(functions: Functions) -> str:
+    """One LLVM module with all the functions."""
+    return "\n".join([*(_definition(name, each, name.startswith("_")) for name, each in functions.items()), *_METADATA])
+
+
+def apart(functions: Functions) -> list[str]:
+    """An LLVM module for each function that is not inlined. Each depends on the others by their signatures alone."""
+    return [_alone(name, functions) for name in functions if not name.startswith("__")]
+
+
+def _alone(name: str, functions: Functions) -> str:
+    lines, needed = [], [name]
+    for each in needed:  # It grows as the callees are met.
+        if each == name or each.startswith("__"):
+            lines.append(_definition(each, functions[each], each != name))
+            needed += [callee for callee in functions[each].callees if callee not in needed]
+        else:
+            lines.append(f"declare {functions[each].signature}")
+    return "\n".join([*lines, *_METADATA])
+
+
+def _definition(name: str, function: Translated, is_private: bool) -> str:
+    linkage, inlining = "internal " * is_private, "alwaysinline" * name.startswith("__")
+    return f"define {linkage}{function.signature} {inlining} {{\n{function.body}\n}}"
+
+
+@lru_cache(maxsize=32)
+def _parsed(source: str) -> list[ast.stmt]:
+    return ast.parse(source).body
 
 
 def _machine_type(kind: str) -> str:
@@ -67,8 +110,9 @@ class _Function:
         self.lines: list[str] = []
         self.loops: list[tuple[str, str]] = []
         self.numbers = count()
+        self.callees: list[str] = []
 
-    def text(self) -> str:
+    def translated(self) -> Translated:
         node = self.node
         parameters = [(each.arg, _annotation(each.annotation)) for each in node.args.args]
         for name, kind in parameters:
@@ -76,11 +120,10 @@ class _Function:
         self.block(node.body)
         returns = _machine_type(_annotation(node.returns))
         signature = ", ".join(f"{_machine_type(kind)} %given.{name}" for name, kind in parameters)
-        linkage, inlining = "internal " * node.name.startswith("_"), "alwaysinline" * node.name.startswith("__")
         slots = [f"%var.{name} = alloca {_machine_type(kind)}" for name, kind in self.variables.items()]
         ending = "ret void" if returns == "void" else "unreachable"
-        head = f"define {linkage}{returns} @kernel.{node.name}({signature}) nounwind {inlining} {{"
-        return "\n".join([head, *slots, *self.lines, ending, "}"])
+        body = "\n".join([*slots, *self.lines, ending])
+        return Translated(f"{returns} @kernel.{node.name}({signature}) nounwind", body, self.callees)
 
     def emit(self, kind: str, instruction: str) -> Value:
         name = f"%t{next(self.numbers)}"
@@ -268,6 +311,8 @@ class _Function:
         callee = self.module.functions[name]
         if name not in self.module.used:
             self.module.used.append(name)
+        if name not in self.callees:
+            self.callees.append(name)
         kinds, returns = [_annotation(each.annotation) for each in callee.args.args], _annotation(callee.returns)
         arguments = ", ".join(self.typed(value, kind) for value, kind in zip(given, kinds, strict=True))
         instruction = f"call {_machine_type(returns)} @kernel.{name}({arguments})"

@@ -1,6 +1,7 @@
 """Machine code on disk."""
 
 import os
+from functools import cache
 
 import pytest
 
@@ -66,3 +67,31 @@ def test_a_folder_that_others_can_write_to_is_not_trusted(run, tmp_path):
 def test_a_cache_that_cannot_be_made_does_no_harm(run, tmp_path):
     (tmp_path / "cache").write_text("in the way")
     assert [run(), run()] == [(21, False), (21, False)]
+
+
+HELPERS = """
+class Sum:
+ first: int
+ second: int
+def __scaled(number: int) -> int:
+ return number * TIMES
+def _down(number: int) -> int:
+ return __scaled(1) + _up(number - 1)
+def _up(number: int) -> int:
+ if number <= 0:
+  return 0
+ return 1000 + _down(number)
+def add(w: Sum) -> int:
+ return w.first + _down(w.second)
+"""
+
+
+@pytest.mark.parametrize(("most_whole", "compiles"), [(10**9, 1), (0, 3)], ids=["whole", "apart"])
+def test_only_a_function_that_changes_is_compiled_again(most_whole, compiles, tmp_path, monkeypatch):
+    monkeypatch.setenv("PIPWISE_CACHE", str(tmp_path))
+    monkeypatch.setattr(loader, "_MOST_WHOLE", most_whole)
+    monkeypatch.setattr(loader, "_compile", cache(loader._compile.__wrapped__))
+    for times, compiled in [(10, compiles), (20, compiles + 1), (10, compiles + 1)]:
+        loader._load.cache_clear()
+        assert loader.load(extra=HELPERS, TIMES=times).call(add, Sum(first=1, second=3)) == 2001 + 3 * times
+        assert loader._compile.cache_info().misses == compiled
