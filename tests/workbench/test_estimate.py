@@ -74,6 +74,7 @@ def test_a_limit_leads_to_an_estimate_whose_player_outlasts_stop_and_goes_on_to_
 
     page.get_by_role("link", name="Play with its advice").click()
     expect(page.locator(".stage")).to_contain_text("with good play")  # A new player would take 1000 seconds.
+    page.locator(".tabs").get_by_role("link", name="Explore").click()
     page.get_by_role("link", name="Estimate").click()
     expect(page.locator(".score")).to_be_visible()
     page.get_by_label("height", exact=True).fill("100")

@@ -138,7 +138,7 @@ def doing(action, **values):
     [
         (solving("output 2d6+output d12"), "Keep one output"),
         (solving("mine.py:ruled", die="1<d6<3"), "give a goal such as"),
-        ((strategy_sheet, Topic("slay.fight"), Looking(where="hero_first=yes"), False), "Set it under Settings"),
+        ((strategy_sheet, Topic("slay.fight"), Looking(where="hero_first=yes")), "Set it under Settings"),
         ((sweep, Order(Topic("mine.py:wordy"), (("sides", "2,3"),))), 'give a goal, as in "won"'),
         ((sweep, Order(Topic("mine.py:silent"), (("sides", "2,3"),))), "Type a goal under Settings"),
         ((sweep, Order(Topic("slay.task"), (("policy:0", "first"),))), "a roster with Entries"),
@@ -170,4 +170,4 @@ def test_the_cells_and_notes_of_a_sweep_keep_their_remedies(work):
     assert "To raise the limit, start pipwise serve with --max-states and a number." in "".join(lines)
     assert "turn on Sample" in lines[-1]
     notes = sweep(work, Order(Topic("{n}d6d1"), (("n", "3,4"),))).notes
-    assert for_page(notes[-1]).endswith("use the command pipwise odds with --dialect anydice.")
+    assert for_page(notes[-1]).endswith("pick anydice under Dialect.")

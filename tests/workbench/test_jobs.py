@@ -53,9 +53,9 @@ def test_a_hint_names_no_flag(work, rule, words):
     assert "--" not in hint
 
 
-def test_a_note_is_said_once_and_says_whose_flag_it_names(work):
+def test_a_note_is_said_once_and_names_the_menu_that_settles_it(work):
     (note,) = solve(work, "4d6d1").notes
-    assert "use the command pipwise odds with --dialect anydice" in for_page(note)
+    assert "pick anydice under Dialect" in for_page(note)
     assert "--" not in solve(work, "2d6 vs d1000").text
 
 

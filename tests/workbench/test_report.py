@@ -58,4 +58,4 @@ def test_the_button_gives_a_report_of_the_settings_shown(tab):
     html = tab.download("Report").decode()
     assert re.search(r'class="figure">27\.78%', html)
     assert 'type="range"' in html
-    expect(page.get_by_text("slay.task-report.html is among your downloads.")).to_be_visible()
+    expect(page.get_by_text("slay.task-target=9-report.html is among your downloads.")).to_be_visible()

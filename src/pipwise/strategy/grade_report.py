@@ -9,7 +9,7 @@ from pipwise.render.figures import counted
 from pipwise.render.layout import INDENT, Page, columns, one_line, paragraphs
 from pipwise.strategy.census import OneOf
 from pipwise.strategy.grades import Grade, Mistake
-from pipwise.strategy.wording.terms import Glossary, Term, key_data, key_lines, key_of, key_title
+from pipwise.strategy.wording.terms import Glossary, Key, Term, key_data, key_lines, key_of, key_title
 from pipwise.strategy.words import (
     AFTER,
     against,
@@ -28,60 +28,93 @@ _MOST_MISTAKES = 8
 _MOST_MIXED = 6
 
 
+class GradeWords:
+    """What is said of a grade, in the terminal and on the page."""
+
+    def __init__(self, question: Question, grade: Grade) -> None:
+        self._grade = grade
+        is_seated = bool(question.aim.sides)
+        whose = " on side 1" * bool(grade.side and not is_seated)
+        name = one_line(f"policy {grade.policy}") + whose
+        policy = question.policies.get(grade.side)
+        sloppy = policy_words(policy) + f",{whose}" * bool(whose) if policy and policy.is_sloppy else ""
+        how = own_side(question, grade.side, grade.is_chance) * is_seated + f" with {sloppy or f'the {name}'}"
+        how += "" if is_seated else against(question, grade.side, grade.is_exploited)
+        how += ", and best play where it has no answer" * (grade.is_partial and not sloppy)
+        how += keeping(question, grade.side, grade._others) if is_seated else ""
+        self.answer = one_line(scores(question, grade.score, grade.error, grade.is_chance, how))
+        self.beside = [["best play", worth(grade.best, grade.is_chance)], [name, worth(grade.score, grade.is_chance)]]
+        if grade.if_known is not None:
+            self.beside.append([f"{name}, if the others know it and adapt", worth(grade.if_known, grade.is_chance)])
+
+    @property
+    def verdict(self) -> str:
+        grade = self._grade
+        loss = gap_with_unit(grade.loss, grade.is_chance)
+        if not grade.has_choices:
+            return f"Side {grade.side} has no choices, so the policy does nothing."
+        if grade.is_exploited:
+            verdict = f"Side {1 - grade.side} can exploit it by {loss}, if it knows the policy"
+            verdict = verdict if grade.loss else "It cannot be exploited, even by a side that knows it"
+        else:
+            verdict = f"It gives up {loss}" if grade.loss else "It is as good as best play"
+        return verdict + ", as long as the others do not adapt to it" * (grade.if_known is not None) + "."
+
+    @property
+    def legend(self) -> str:
+        legend = "A mistake's cost is what it gives up, with best play from then on."
+        if self._grade.is_exploited and self._grade._hides:
+            legend += " It is measured against the other side's best reply to the policy, and best play gains on that"
+            legend += " reply too. So the costs can add up to more than the policy gives up."
+        elif self._grade.is_exploited:
+            legend += " The costs can add up to more than the other side gains, since it takes risks to bring them"
+            legend += " about."
+        return legend
+
+    def count(self, shown: int) -> str:
+        found = "at least " * bool(self._grade.unexamined) + counted(len(self._grade.mistakes), "situation")
+        return f"It makes a mistake in {found}." + " The costliest first:" * (shown > 1)
+
+    def mistake(self, mistake: Mistake) -> list[str]:
+        return _told(mistake, self._grade.is_chance, self._grade._hides, _glossary(self._grade, mistake))
+
+    def rest(self, shown: int) -> str:
+        """Of the mistakes after those that are shown, if there are any."""
+        rest = self._grade.mistakes[shown:]
+        total = gap_with_unit(sum(mistake.loss for mistake in rest), self._grade.is_chance)
+        return f"... and {len(rest):,} more, which together cost {total}." * bool(rest)
+
+    def key(self, shown: list[Mistake]) -> tuple[str, Key]:
+        """With its title."""
+        key = key_of(terms := _terms(self._grade, shown), with_names=True)
+        return key_title(key, terms), key
+
+
 def grade_text(question: Question, grade: Grade, every_row: bool, page: Page) -> str:
-    is_seated = bool(question.aim.sides)
-    whose = " on side 1" * bool(grade.side and not is_seated)
-    name = one_line(f"policy {grade.policy}") + whose
-    policy = question.policies.get(grade.side)
-    sloppy = policy_words(policy) + f",{whose}" * bool(whose) if policy and policy.is_sloppy else ""
-    how = own_side(question, grade.side, grade.is_chance) * is_seated + f" with {sloppy or f'the {name}'}"
-    how += "" if is_seated else against(question, grade.side, grade.is_exploited)
-    how += ", and best play where it has no answer" * (grade.is_partial and not sloppy)
-    how += keeping(question, grade.side, grade._others) if is_seated else ""
-    answer = page.wrap(one_line(scores(question, grade.score, grade.error, grade.is_chance, how)))
+    words = GradeWords(question, grade)
+    answer = page.wrap(words.answer)
     if not grade.has_choices:
-        return paragraphs(
-            [heading(question), answer, [f"Side {grade.side} has no choices, so the policy does nothing."]]
-        )
-    beside = [["best play", worth(grade.best, grade.is_chance)], [name, worth(grade.score, grade.is_chance)]]
-    loss = gap_with_unit(grade.loss, grade.is_chance)
-    if grade.is_exploited:
-        verdict = f"Side {1 - grade.side} can exploit it by {loss}, if it knows the policy."
-        verdict = verdict if grade.loss else "It cannot be exploited, even by a side that knows it."
-    else:
-        verdict = f"It gives up {loss}." if grade.loss else "It is as good as best play."
-    answer.append(verdict)
-    if grade.if_known is not None:
-        beside.append([f"{name}, if the others know it and adapt", worth(grade.if_known, grade.is_chance)])
-        answer[-1:] = page.wrap(verdict.removesuffix(".") + ", as long as the others do not adapt to it.")
-    return paragraphs([heading(question), answer, columns(beside, "<>"), *_mistake_blocks(grade, every_row, page)])
+        return paragraphs([heading(question), answer, [words.verdict]])
+    answer += [words.verdict] if grade.if_known is None else page.wrap(words.verdict)
+    mistakes = _mistake_blocks(words, grade, every_row, page)
+    return paragraphs([heading(question), answer, columns(words.beside, "<>"), *mistakes])
 
 
-def _mistake_blocks(grade: Grade, every_row: bool, page: Page) -> list[list[str]]:
+def _mistake_blocks(words: GradeWords, grade: Grade, every_row: bool, page: Page) -> list[list[str]]:
     unexamined = f"The {counted(grade.unexamined, 'rarest state')} were not searched for mistakes; --all searches them."
     ending = [unexamined] * bool(grade.unexamined)
     if not grade.mistakes:
         return [ending]
     shown = grade.mistakes if every_row else grade.mistakes[:_MOST_MISTAKES]
-    lines = [
-        f"It makes a mistake in {'at least ' * bool(ending)}{counted(len(grade.mistakes), 'situation')}."
-        + " The costliest first:" * (len(shown) > 1)
-    ]
+    lines = [words.count(len(shown))]
     for place, mistake in enumerate(shown, 1):
         number = f"{INDENT}{place:>{len(str(len(shown)))}}. "
-        for at, text in enumerate(_told(mistake, grade.is_chance, grade._hides, _glossary(grade, mistake))):
+        for at, text in enumerate(words.mistake(mistake)):
             lines += page.wrap(one_line(text), " " * len(number) if at else number)
-    if rest := grade.mistakes[len(shown) :]:
-        total = gap_with_unit(sum(mistake.loss for mistake in rest), grade.is_chance)
-        lines += page.wrap(f"... and {len(rest):,} more, which together cost {total}. --all shows them.", INDENT)
-    legend = "A mistake's cost is what it gives up, with best play from then on."
-    if grade.is_exploited and grade._hides:
-        legend += " It is measured against the other side's best reply to the policy, and best play gains on that reply"
-        legend += " too. So the costs can add up to more than the policy gives up."
-    elif grade.is_exploited:
-        legend += " The costs can add up to more than the other side gains, since it takes risks to bring them about."
-    key = key_of(terms := _terms(grade, shown), with_names=True)
-    return [lines, key_lines(key, page, key_title(key, terms)), page.wrap(" ".join([legend, *ending]))]
+    if rest := words.rest(len(shown)):
+        lines += page.wrap(f"{rest} --all shows them.", INDENT)
+    title, key = words.key(shown)
+    return [lines, key_lines(key, page, title), page.wrap(" ".join([words.legend, *ending]))]
 
 
 def _glossary(grade: Grade, mistake: Mistake) -> Glossary:

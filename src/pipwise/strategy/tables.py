@@ -240,6 +240,8 @@ def tables_for(
     notes = [*oversights(question), *study.solved.notes, *study.equilibrium_notes()]
     if search.unknown:
         notes.append("Situations are left out where play cannot end, or may go on past the explored states.")
+    if search.is_avoided and choices:
+        notes.append("This choice never comes up with best play. These are the situations that other play leads to.")
     notes += slip_notes(study.explorer, sides)
     playing = sorted(study.graph.sides)
     figures = study.score, study.solved.error, study.is_chance
@@ -278,6 +280,11 @@ class _Search:
         arising = {side: listing.visits(side, reading.is_given) for side in sides}
         if reading.is_given or choice:
             self.seen = [each for side in sides for each in listing.census(side, list(arising[side]))]
+        self.is_avoided = bool(choice) and not reading.is_given and not any(map(self._is_named, self.seen))
+        """Whether the choice that was named never comes up with best play, and so is sought off its path."""
+        if self.is_avoided:
+            arising = {side: listing.visits(side, True) for side in sides}
+            self.seen = [each for side in sides for each in listing.census(side, list(arising[side]))]
         self.filters = reading.filters(self.seen)
         for side, visits in arising.items():
             nodes = list(visits)
@@ -290,8 +297,11 @@ class _Search:
             self.found += listing.census(side, listed)
         self.seen = self.seen or self.found
 
+    def _is_named(self, situations: Situations) -> bool:
+        return (self._choice or "").lower() in situations.prompt.lower()
+
     def _wanted(self, situations: Situations) -> Ints:
-        rows = np.full(len(situations.nodes), (self._choice or "").lower() in situations.prompt.lower())
+        rows = np.full(len(situations.nodes), self._is_named(situations))
         for each in self.filters:
             rows &= each.rows(situations)
         return np.compress(rows, situations.nodes)
@@ -301,7 +311,7 @@ class _Search:
         if self.found or self.unknown or not self.seen:
             return
         prompts = [each.prompt for each in self.seen]
-        if not (asked := [each for each in self.seen if (self._choice or "").lower() in each.prompt.lower()]):
+        if not (asked := [each for each in self.seen if self._is_named(each)]):
             raise PipwiseError(
                 f"no choice has the prompt {self._choice}", suggest(str(self._choice), prompts, "prompts")
             )

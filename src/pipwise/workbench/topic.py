@@ -8,7 +8,7 @@ from pipwise.language.seats import MOST_SIDES
 from pipwise.workbench.folder import EXAMPLE
 
 _SETTING = "p."
-_WORDS = ("goal", "seconds", "tolerance")
+_WORDS = ("goal", "seconds", "tolerance", "dialect")
 _POLICIES = ("policy", "foe_policy", *(f"policy_{side}" for side in range(2, MOST_SIDES)))
 
 
@@ -28,6 +28,8 @@ class Topic(NamedTuple):
     """The widest bound on the score that will do, if any was chosen."""
     more_policies: tuple[str, ...] = ()
     """Those of sides 2 and on, as far as the last that has one."""
+    dialect: str = ""
+    """Whose reading of notation to follow, if not the usual one."""
 
     @property
     def policies(self) -> tuple[str, ...]:
@@ -44,14 +46,24 @@ class Topic(NamedTuple):
     @classmethod
     def of_query(cls, query: Mapping[str, str]) -> Self:
         settings = {key.removeprefix(_SETTING): text for key, text in query.items() if key.startswith(_SETTING)}
-        goal, seconds, tolerance = (query.get(key, "") for key in _WORDS)
-        topic = cls(query["rule"], settings, goal, seconds=seconds, tolerance=tolerance)
+        goal, seconds, tolerance, dialect = (query.get(key, "") for key in _WORDS)
+        topic = cls(query["rule"], settings, goal, seconds=seconds, tolerance=tolerance, dialect=dialect)
         return topic.played_by([query.get(key, "") for key in _POLICIES])
 
     def query(self) -> dict[str, str]:
         given = {"goal": self.goal} | dict(zip(_POLICIES, self.policies, strict=False))
         words = {key: text for key, text in (given | {key: getattr(self, key) for key in _WORDS}).items() if text}
         return {"rule": self.rule, **{_SETTING + name: text for name, text in self.settings.items()}, **words}
+
+    @property
+    def words(self) -> str:
+        """The rule and all that is not at its default, for the name of a download."""
+        rule = self.rule
+        if in_file := file_and_name(rule.removeprefix(EXAMPLE)):
+            rule = " ".join(dict.fromkeys([in_file[0][: -len(".py")], in_file[1]]))
+        ways = [f"side{side}={way}" for side, way in enumerate(self.policies) if way]
+        settings = [f"{name}={text}" for name, text in self.settings.items()]
+        return " ".join([rule, self.dialect, *settings, f"goal {self.goal}" * bool(self.goal), *ways]).strip()
 
     @property
     def file(self) -> str | None:

@@ -14,7 +14,8 @@ from pipwise.api.result import Result
 from pipwise.api.solutions import solve_question
 from pipwise.dice.exact import exact_number
 from pipwise.dice.notation.remarks import remarks
-from pipwise.errors import PipwiseError
+from pipwise.dice.notation.tree import is_comparison
+from pipwise.errors import PipwiseError, in_a_row
 from pipwise.limits import watched
 from pipwise.render.bars import outcome_cells, outcome_text
 from pipwise.render.charts.distributions import distribution_chart, seats_chart
@@ -26,10 +27,11 @@ from pipwise.render.seats import Seats
 from pipwise.render.table import Table, View
 from pipwise.workbench.folder import Folder, Stamps
 from pipwise.workbench.hints import for_page
-from pipwise.workbench.jobs.questions import questions_of
+from pipwise.workbench.jobs.questions import question_of, questions_of
 from pipwise.workbench.jobs.shapes import Picture, picture
+from pipwise.workbench.jobs.spreadsheets import Figures, facts_of
 from pipwise.workbench.topic import Topic
-from pipwise.workbench.worker import Work
+from pipwise.workbench.worker import Work, problem_of
 
 _NOTHING = "This rule returns nothing, so it has no outcomes to show. End it with a line such as: return total"
 
@@ -58,6 +60,9 @@ class Pin(NamedTuple):
     """The outcomes as numbers or text, lowest first: whole, and field by field."""
     stamps: Stamps
     """Of the rule's files, when it was solved."""
+    kinds: dict[str, str]
+    """Words for what each table holds. Only tables of one kind are drawn together."""
+    figures: Figures
     seats: Seats | None = None
 
     def is_like(self, other: "Pin") -> bool:
@@ -83,7 +88,8 @@ class Odds(NamedTuple):
     """The one that is shown, which is not always the one that was asked for."""
     picture: Picture | None
     grids: list[Grid]
-    csv: str
+    figures: list[Figures]
+    """Of the result, and then of each pin."""
     notes: list[str]
     pin: Pin | None = None
     text: str = ""
@@ -102,9 +108,10 @@ def odds(work: Work, topic: Topic, showing: Showing, pins: list[Pin]) -> Odds:
     stamps = work.folder.stamps(topic.program)
     questions = questions_of(work, topic)
     results = [solve_question(q, exact=showing.exact, limits=work.limits, progress=work.progress) for q in questions]
-    if len(results) > 1:
-        return _side_by_side(work, topic, [each for each in results if isinstance(each, DiceResult)], showing.view)
     pins = [each._replace(name=each.label(work.folder)) for each in pins]
+    if len(results) > 1:
+        dice = [each for each in results if isinstance(each, DiceResult)]
+        return _side_by_side(work, topic, questions[0], dice, showing.view, pins)
     found = _alone(topic, stamps, questions[0], results[0], showing, pins)
     if topic.policy or not questions[0].rule.options.get("policies"):
         return found
@@ -116,6 +123,58 @@ def odds(work: Work, topic: Topic, showing: Showing, pins: list[Pin]) -> Odds:
     return found._replace(grids=found.grids + [rivals] * bool(rows))
 
 
+def pins_of(work: Work, topics: list[Topic]) -> list[Pin | str]:
+    """The pin of each topic, or why it has none."""
+    found: list[Pin | str] = []
+    for topic in topics:
+        try:
+            stamps, question = work.folder.stamps(topic.program), question_of(work, topic)
+            result = solve_question(question, exact=False, limits=work.limits, progress=work.progress)
+            found.append(_pin(topic, stamps, question, result))
+        except PipwiseError as error:
+            found.append(problem_of(error).message)
+    return found
+
+
+def _pin(topic: Topic, stamps: Stamps, question: Question, result: Result) -> Pin:
+    whole = table_of(result)
+    answer = opening_of(result, whole, View())[len(heading(question)) :]
+    score = "" if question.aim.all_worthless and not result.score else short_score(question, result)
+    if seats := whole.seats:
+        score = " \xb7 ".join(map(seats.text, seats.scores))
+    parts = {name: whole.field(name or None) for name in ["", *whole.fields]}
+    if isinstance(result, DiceResult) and is_comparison(result.reading.tree):  # Its 1 and 0 are no totals.
+        parts[""] = Table([(bool(each), chance) for each, chance in zip(whole.outcomes, whole.chances, strict=True)])
+    tables = {name: _plain_rows(table) for name, table in parts.items()}
+    kinds = {name: _kind(table) for name, table in parts.items()}
+    figures = Figures(table_csv(whole, View(), result.exact), facts_of(topic, question, answer), True)
+    return Pin(topic, variant(topic), " ".join(answer), score, tables, stamps, kinds, figures, seats)
+
+
+def _kind(table: Table) -> str:
+    if table.fields:
+        return f"the fields {in_a_row(table.fields)}"
+    return "a yes or no" if table.is_yes_or_no else "a number" if table.numbers else "a name"
+
+
+def _mismatch(pin: Pin, other: Pin, field: str) -> str:
+    """Why the other cannot be drawn beside the pin, if it cannot."""
+    if pin.seats and not field:
+        return "" if other.seats else "has no seats"
+    if field not in other.tables:
+        return f"has no {field}"
+    if other.kinds[field] == pin.kinds[field]:
+        return ""
+    return f"gives {other.kinds[field]}, where this gives {pin.kinds[field]}"
+
+
+def _with_pins(own: Figures, pinned: list[tuple[Pin, Figures]]) -> list[Figures]:
+    if not pinned:
+        return [own]
+    named = [("", own), *((pin.name, figures) for pin, figures in pinned)]
+    return [figures._replace(facts=figures.facts | {"pin": name}) for name, figures in named]
+
+
 def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, showing: Showing, pins: list[Pin]) -> Odds:
     field, view = showing.field, showing.view
     whole = table_of(result)
@@ -123,20 +182,26 @@ def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, sho
         counts = [name for name in whole.fields if whole.field(name).numbers and not whole.field(name).is_yes_or_no]
         field = [*counts, *whole.fields, ""][0] if view.at_least or view.at_most else ""
     table = whole.field(field or None)
-    top, told = heading(question), opening_of(result, table, view)
-    answer = told[len(top) :]
-    score = "" if question.aim.all_worthless and not result.score else short_score(question, result)
-    tables = {name: _plain_rows(whole.field(name or None)) for name in ["", *whole.fields]}
-    if seats := whole.seats:
-        score = " \xb7 ".join(map(seats.text, seats.scores))
-    pin = Pin(topic, _variant(topic), " ".join(answer), score, tables, stamps, seats)
-    notes = _notes([result]) + [_NOTHING] * (whole.outcomes == [None] and not score)
+    top, pin = heading(question), _pin(topic, stamps, question, result)
+    answer = opening_of(result, table, view)[len(top) :]
+    others = [each for each in pins if not each.is_like(pin)]
+    beside = [each for each in others if not _mismatch(pin, each, field)]
+
+    is_plain = table is whole and view == View()
+
+    def figures_of(other: Pin) -> Figures:
+        if is_plain or table.seats or _mismatch(pin, other, field):
+            return other.figures
+        return other.figures._replace(csv=table_csv(_in_order(other.tables[field], table.name), view, False))
+
+    own = pin.figures if is_plain else pin.figures._replace(csv=table_csv(table, view, result.exact))
+    figures = _with_pins(own, [(each, figures_of(each)) for each in others])
+    notes = _notes([result]) + [_NOTHING] * (whole.outcomes == [None] and not pin.score)
     if table.outcomes in ([], [None]) and not table.seats:
-        return Odds(top, answer, score, [], "", None, [], table_csv(table, view, result.exact), notes, pin)
+        return Odds(top, answer, pin.score, [], "", None, [], figures, notes, pin)
     chart = chart_of(result, table, view)
     title, lines = chart.title, [*top[1:], *answer]
-    others = [each for each in pins if not each.is_like(pin)]
-    if beside := [each for each in others if (each.seats if table.seats else field in each.tables)]:
+    if beside:
         title, lines = f"{title}, beside what is pinned", [f"{each.name}: {each.answer}" for each in (pin, *beside)]
         if table.seats:
             chart = seats_chart(title, lines, [(each.name, each.seats) for each in (pin, *beside) if each.seats])
@@ -144,10 +209,9 @@ def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, sho
             series = [(each.name, _in_order(each.tables[field], table.name)) for each in (pin, *beside)]
             chart = distribution_chart(title, lines, series, view)
     caption = chart.lines[len(lines) :]
-    caption += [f"Not drawn: {each.name}, which has no {field or 'seats'}." for each in others if each not in beside]
-    grids = outcome_grids(table, view, "Outcomes", result.exact)
-    csv = table_csv(table, view, result.exact)
-    return Odds(top, answer, score, whole.fields, field, picture(chart), grids, csv, notes, pin, "", "\n".join(caption))
+    caption += [f"Not drawn: {each.name}, which {why}." for each in others if (why := _mismatch(pin, each, field))]
+    grids, words = outcome_grids(table, view, "Outcomes", result.exact), "\n".join(caption)
+    return Odds(top, answer, pin.score, whole.fields, field, picture(chart), grids, figures, notes, pin, "", words)
 
 
 def _notes(results: Sequence[Result]) -> list[str]:
@@ -163,9 +227,10 @@ def _in_order(rows: list[tuple[Any, float]], name: str) -> Table:
     return table
 
 
-def _variant(topic: Topic) -> str:
+def variant(topic: Topic) -> str:
     settings = [f"{name}={text}" for name, text in topic.settings.items()]
     ways = {"goal": topic.goal, "policy": topic.policy, "against policy": topic.foe_policy, "within": topic.tolerance}
+    ways |= {"read as": topic.dialect}
     ways |= {f"side {side} by": way for side, way in enumerate(topic.more_policies, 2)}
     return " ".join([topic.rule, *settings, *(f"({word} {text})" for word, text in ways.items() if text)])
 
@@ -183,10 +248,16 @@ def _plain_rows(table: Table) -> list[tuple[Any, float]]:
     return [(plain(outcome), float(chance)) for outcome, chance in zip(table.outcomes, table.chances, strict=True)]
 
 
-def _side_by_side(work: Work, topic: Topic, results: list[DiceResult], view: View) -> Odds:
+def _side_by_side(
+    work: Work, topic: Topic, question: Question, results: list[DiceResult], view: View, pins: list[Pin]
+) -> Odds:
     if topic.goal:
         raise PipwiseError("a goal takes one roll, and not several side by side", "Clear the goal.")
     chart = (beside := Beside(results, view)).chart()
     with watched(work.limits, work.progress):
         text, csv = paragraphs(list(map(for_page, block)) for block in beside.blocks()), beside.csv()
-    return Odds([chart.title], chart.lines, "", [], "", picture(chart), [], csv, _notes(results), None, text)
+    figures = _with_pins(Figures(csv, facts_of(topic, question, []), True), [(each, each.figures) for each in pins])
+    caption = "Pins are not drawn while several rolls stand side by side." * bool(pins)
+    return Odds(
+        [chart.title], chart.lines, "", [], "", picture(chart), [], figures, _notes(results), None, text, caption
+    )

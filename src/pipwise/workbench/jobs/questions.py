@@ -19,6 +19,10 @@ from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
 
+def idle(work: Work) -> None:
+    """Takes the place of a job that is no longer wanted."""
+
+
 def run_file(work: Work, name: str, draft: str | None = None) -> ModuleType:
     """Run a file of the folder, or an example, afresh and under the limits."""
     path = rule_file(work.folder, name)
@@ -43,7 +47,8 @@ def rules_of(work: Work, topic: Topic) -> list[AnyRule]:
     if not topic.rule.strip():
         raise PipwiseError("there is nothing to solve", "Type some dice, such as 4d6kh3, or pick a rule.")
     if is_notation(topic.rule):
-        return [NotationRule(read(text)) for text in expressions(topic.rule.split(), None)]
+        dialect = topic.dialect or None
+        return [NotationRule(read(text, dialect)) for text in expressions(topic.rule.split(), dialect)]
     return [load(topic.rule)]
 
 

@@ -21,4 +21,4 @@ def write_report(work: Work, topic: Topic, sliders: list[str]) -> Written:
     seed, notes = as_seed(None), list[str]()
     question = with_good_player(work, question_of(work, topic), seed, notes)
     made = report_question(question, sliders, None, seed, work.limits, work.progress)
-    return Written(f"{topic.rule}-report.html", made.html, [*notes, *left_out_lines(made)])
+    return Written(f"{topic.words}-report.html", made.html, [*notes, *left_out_lines(made)])

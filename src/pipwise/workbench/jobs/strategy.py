@@ -1,5 +1,6 @@
 """Best play of a topic: as a map, as tables, and as a card."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from pipwise.api.question import Question
@@ -28,6 +29,7 @@ from pipwise.strategy.wording.terms import Key
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.shapes import Picture, picture
+from pipwise.workbench.jobs.spreadsheets import Figures, facts_of, joined_csv
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -79,7 +81,6 @@ class Sheet(NamedTuple):
     key: tuple[str, Key]
     """With its title."""
     legend: str
-    csv: str
 
 
 class Printed(NamedTuple):
@@ -110,13 +111,37 @@ def _tables(work: Work, topic: Topic, looking: Looking) -> tuple[Question, Table
             raise PipwiseError("good play has no exact figures, and so no map or table", hint)
         tables = tables_for(question, work.limits, work.progress, where=where or None, everything=every_row)
         work.memory.update(asked=key, found=(question, tables))
-    found: tuple[Question, Tables] = work.memory["found"]
-    return found
+    question, tables = work.memory["found"]
+    if looking.choice and tables.sides and not _named(_keyed(tables)[0], looking.choice):
+        tables = _with_avoided(work, question, tables, looking)
+    return question, tables
+
+
+def _with_avoided(work: Work, question: Question, tables: Tables, looking: Looking) -> Tables:
+    """With the choice that was asked for, which best play may never come to. Else with a note that it is not there."""
+    side, _, prompt = looking.choice.partition(":")
+    if not looking.where and prompt and side in map(str, tables.sides):
+        try:
+            more = tables_for(
+                question, work.limits, work.progress, choice=prompt, side=int(side), everything=looking.every_row
+            )
+        except LimitError:
+            raise
+        except PipwiseError:
+            more = tables
+        keyed = _keyed(more)[0]
+        if key := _named(keyed, looking.choice):
+            return replace(more, choices=[*tables.choices, keyed[key]])._from(more._source)
+    note = f'The choice "{prompt or side}" does not come up {"with this filter" if looking.where else "here"}.'
+    return replace(tables, notes=[*tables.notes, note])._from(tables._source)
 
 
 def _nothing_to_choose(question: Question) -> str:
     if question.policies:
-        return "No choice is left to best play. To see the strategy, set a side back to best play under Settings."
+        return (
+            "No choice is left to best play. Grade sets the policy beside it."
+            " To see the strategy, set a side back to best play under Settings."
+        )
     return "There are no choices to make here, so there is no strategy."
 
 
@@ -161,7 +186,7 @@ def strategy_map(work: Work, topic: Topic, looking: Looking, axes: list[str]) ->
     return Map(lead, names, choice, variables, _example([table]), axes, drawn)
 
 
-def strategy_sheet(work: Work, topic: Topic, looking: Looking, wants_csv: bool) -> Sheet:
+def strategy_sheet(work: Work, topic: Topic, looking: Looking) -> Sheet:
     question, tables = _tables(work, topic, looking)
     lead, (keyed, names) = _lead(question, tables), _keyed(tables)
     choice = _named(keyed, looking.choice)
@@ -173,9 +198,17 @@ def strategy_sheet(work: Work, topic: Topic, looking: Looking, wants_csv: bool) 
         lead = lead._replace(notes=[*lead.notes, 'The rarest situations are in the CSV only with "Every row".'])
     variables = {term.name: term.head for term in terms_of(tables)}
     shown = [_table(table, tables, looking.every_row) for table in tables.choices[:_MOST_TABLES]]
-    csv = tables_csv(tables) if wants_csv else ""
     key, reading = tables_key(tables), legend(question, tables, _FILTER)
-    return Sheet(lead, names, choice, variables, _example(tables.choices), shown, key, reading, csv)
+    return Sheet(lead, names, choice, variables, _example(tables.choices), shown, key, reading)
+
+
+def strategy_csv(work: Work, topic: Topic, looking: Looking) -> str:
+    question, tables = _tables(work, topic, looking)
+    facts = facts_of(topic, question, []) | ({"filter": looking.where} if looking.where else {})
+    keyed = _keyed(tables)[0]
+    if choice := _named(keyed, looking.choice):
+        tables = tables_of(tables, keyed[choice])
+    return joined_csv([Figures(tables_csv(tables), facts)])
 
 
 def _table(table: ChoiceTable, tables: Tables, every_row: bool) -> tuple[str, str, list[Grid]]:

@@ -1,5 +1,6 @@
 """Small elements. Each takes users' text as text, so no view needs markup."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from secrets import token_hex
 from typing import Any
@@ -9,11 +10,14 @@ from nicegui.elements.mixins.text_element import TextElement
 from starlette.responses import Response
 
 from pipwise.workbench.hints import for_page
-from pipwise.workbench.visit import Visit, address
+from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem
 
 _MOST_BY_SOCKET = 1 << 20
+_LONGEST_NAME, _ENDING = 120, 20
 _PLAIN_CLICK = "(e) => { if (!(e.ctrlKey || e.metaKey || e.shiftKey)) { e.preventDefault(); emit(); } }"
+_ONE_CLICK = "(e) => { if (e.detail > 1 && e.target.closest('button')) { e.stopPropagation(); e.preventDefault(); } }"
+_SIGNS = {">=": "at least", "<=": "at most", "!=": "not", "==": "=", ">": "over", "<": "under", "*": "times"}
 
 
 def box(classes: str = "", tag: str = "div", **attributes: Any) -> ui.element:
@@ -39,11 +43,28 @@ def button(label: str, on_click: Callable[[], Any], *, primary: bool = False, ic
     return made.props("unelevated no-caps").classes("" if primary else "plain")
 
 
-def link(visit: Visit, label: str, view: str, query: Callable[[], Mapping[str, str]] | None = None) -> TextElement:
-    """A link to a view that keeps the visit. `query` is asked when the link is followed."""
+def single_clicks(element: ui.element) -> ui.element:
+    """The second half of a double click presses no button in here, whichever has come under the pointer by then."""
+    return element.on("click.capture", js_handler=_ONE_CLICK)
+
+
+def link(
+    visit: Visit, label: str, view: str, query: Callable[[], Mapping[str, str]] | None = None, *, looks: bool = False
+) -> TextElement:
+    """A link to a view that keeps the visit. `query` is asked when the link is followed.
+
+    If it only `looks`, its settings do not become the user's own.
+    """
+    move = visit.look if looks else visit.go
     made = text(label, "", "a")
-    made.props["href"] = address(view, query() if query else None)
-    return made.on("click", lambda: visit.go(view, query() if query else None), js_handler=_PLAIN_CLICK)
+
+    def point() -> None:
+        """A link that is opened in a new tab takes the present settings along."""
+        made.props["href"] = visit.address(view, query() if query else None)
+
+    point()
+    made.on("pointerenter", point, args=[]).on("focus", point, args=[])
+    return made.on("click", lambda: move(view, query() if query else {}), js_handler=_PLAIN_CLICK)
 
 
 def field(label: str, value: str = "", *, placeholder: str | None = None) -> ui.input:
@@ -96,4 +117,9 @@ def download(content: str | bytes, name: str) -> None:
 
 def file_name(words: str) -> str:
     """Words as the name of a file on any system."""
-    return "".join(letter if letter.isalnum() or letter in ".+=" else "-" for letter in words).strip("-.")[-100:]
+    spelt = re.sub("|".join(map(re.escape, _SIGNS)), lambda sign: f" {_SIGNS[sign[0]]} ", words)
+    name = re.sub(r"[^\w.+=!]+", "-", spelt).replace("-=-", "=").replace("-.", ".").strip("-.")
+    if len(data := name.encode()) <= _LONGEST_NAME:
+        return name
+    start, end = data[: _LONGEST_NAME - _ENDING - 1], data[-_ENDING:]  # These name the rule, and the kind of file.
+    return (start + b"-" + end).decode(errors="ignore")

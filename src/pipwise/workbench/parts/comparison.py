@@ -6,11 +6,13 @@ from pipwise.errors import PipwiseError
 from pipwise.render.grids import Grid
 from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.comparisons import Compared, compared
-from pipwise.workbench.jobs.controls import About, about_rule
-from pipwise.workbench.parts.basics import box, button, field, link, note_lines, problem_box, segments, text
+from pipwise.workbench.jobs.controls import about_rule
+from pipwise.workbench.jobs.fitting import Fitted, fitted
+from pipwise.workbench.parts.basics import box, button, link, note_lines, problem_box, segments, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.figures import ChartBox, GridBox
 from pipwise.workbench.parts.pane import Pane
+from pipwise.workbench.parts.rule_box import RuleBox
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import problem_of
@@ -20,7 +22,7 @@ _ORDERS = {"": "This version is A", "yes": "The other is A"}
 
 
 def is_played_alike(one: Topic, other: Topic) -> bool:
-    return (one.goal, one.policies) == (other.goal, other.policies)
+    return (one.goal, one.policies, one.dialect) == (other.goal, other.policies, other.dialect)
 
 
 class ComparisonBox:
@@ -31,7 +33,7 @@ class ComparisonBox:
         self._rule = query.get(_RULE)
         self._settings = {key.removeprefix(_SETTING): each for key, each in query.items() if key.startswith(_SETTING)}
         self._is_first = _FIRST in query
-        self._is_drawn = self._is_known = False
+        self._is_drawn = self._is_known = self._is_carried = False
         with box("card", "section", aria_label="Comparison") as self._root:
             self._top = box("stack")
             self._controls = Pane(visit)
@@ -56,13 +58,29 @@ class ComparisonBox:
         self._draw()
         self._root.client.run_javascript(f"setTimeout(() => getHtmlElement({self._root.id})?.scrollIntoView(), 100)")
 
+    def _take_rule(self, rule: str, is_entered: bool) -> None:
+        """As in the panel, only Enter runs a file."""
+        if rule != self._rule:
+            self._rule, self._is_carried = rule, True
+        elif not is_entered:
+            return
+        if is_entered and (file := self._other.program):
+            self._visit.trusted.add(file)
+        self._on_change()
+        self._load()
+
+    def forget(self) -> None:
+        """The present version is about to be another rule."""
+        if self._is_known:
+            self._result.start_over()
+
     def refresh(self) -> None:
         """Follow a change of the present version."""
         if self._rule is not None and not self._is_drawn:
             self._draw()
         elif self._is_known:
             pair = (self._other, self._visit.topic) if self._is_first else (self._visit.topic, self._other)
-            self._result.ask(self._show, compared, *pair)
+            self._result.recall(self._show, compared, *pair)
 
     def _clear(self) -> None:
         self._is_known = False
@@ -76,18 +94,22 @@ class ComparisonBox:
         self._on_change()
 
     def _draw(self) -> None:
-        self._clear()
         self._is_drawn = self._root.visible = True
         with self._top.clear():
             text("Compare with another version", "", "h2")
             with box("line tools"):
-                rule = field("Other rule or dice", self._rule or "")
-                rule.on("keydown.enter", lambda: self.open(Topic((rule.value or "").strip()), self._is_first))
+                RuleBox("Other rule or dice", self._rule or "", self._take_rule)
                 segments("Order", _ORDERS, "yes" * self._is_first, self._turn)
                 button("Close", self._close)
+            self._gate = box("stack")
+        self._load()
+
+    def _load(self) -> None:
+        self._clear()
+        with self._gate.clear():
             if (file := self._other.program) and file not in self._visit.trusted:
                 return self._ask_to_run(file)
-        self._controls.ask(self._know, about_rule, self._other)
+        self._controls.ask(self._know, fitted, about_rule, self._other._replace(goal=""), self._is_carried)
 
     def _ask_to_run(self, file: str) -> None:
         try:
@@ -105,7 +127,10 @@ class ComparisonBox:
         self._on_change()
         self.refresh()
 
-    def _know(self, about: About) -> None:
+    def _know(self, found: Fitted) -> None:
+        about, self._settings, self._is_carried = found.about, dict(found.topic.settings), False
+        self._on_change()
+
         def change() -> None:
             self._settings = dict(form.values)
             self._on_change()

@@ -26,12 +26,12 @@ class ChartBox(ui.element, component="chart.js"):
         """Buttons that download the chart as an image."""
 
         def saver(kind: str) -> ui.button:
-            return button(kind.upper(), lambda: self._save(kind), icon="download")
+            return button(kind.upper(), lambda: self.save(kind, self._title), icon="download")
 
         return [saver("png"), saver("svg")]
 
-    def _save(self, kind: str) -> None:
-        self.run_method("save", kind, file_name(f"{self._title}.{kind}"))
+    def save(self, kind: str, name: str) -> None:
+        self.run_method("save", kind, file_name(f"{name}.{kind}"))
 
 
 class GridBox(ui.element, component="grid.js"):

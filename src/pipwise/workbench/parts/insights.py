@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import groupby
 
+from pipwise.workbench.jobs.grades import Graded
 from pipwise.workbench.jobs.review import Found, Reviewed
 from pipwise.workbench.jobs.strategy import Lead, Printed, Sheet
 from pipwise.workbench.parts.basics import box, headline, link, note_lines, text
@@ -59,6 +60,20 @@ def _show_line(opening: str, action: str, mix: list[list[str]]) -> None:
                 text(option, "", "strong")
 
 
+def show_grade(grade: Graded) -> None:
+    if grade.beside:
+        GridBox(grade.beside).props["aria-label"] = "The policy beside best play"
+    if grade.mistakes:
+        text(grade.opening, "", "h2")
+        with box("mistakes", "ol"):
+            for situation, *sentences in grade.mistakes:
+                with box("", "li"):
+                    text(situation, "", "strong")
+                    text(" ".join(sentences))
+    for words in grade.foot:
+        text(words, "soft legend")
+
+
 def show_review(visit: Visit, review: Reviewed) -> None:
     if review.is_all_clear:
         text(f"No problem was found{' in what was checked' * bool(review.skipped)}.", "all-clear")
@@ -86,4 +101,4 @@ def _show_finding(visit: Visit, finding: Found) -> None:
                 text("The figures", "", "summary")
                 GridBox(finding.evidence).props["aria-label"] = finding.title
         if onward := finding.onward:
-            link(visit, onward.label, onward.view, partial(dict, onward.query))
+            link(visit, onward.label, onward.view, partial(dict, onward.query), looks=True)

@@ -6,10 +6,11 @@ from pipwise.errors import capitalised
 from pipwise.paces.words import Measure
 from pipwise.workbench.jobs.pace import Paced
 from pipwise.workbench.parts.basics import box, text
+from pipwise.workbench.parts.downloads import Downloads
 from pipwise.workbench.parts.figures import ChartBox
 
 
-def show_pace(found: Paced) -> None:
+def show_pace(found: Paced, downloads: Downloads) -> None:
     text("How tense is it?", "", "h2")
     for measure in found.tensions:
         _show_measure(measure)
@@ -18,7 +19,7 @@ def show_pace(found: Paced) -> None:
             text(f"{found.curves.title}, in sample plays", "", "h3")
             chart = ChartBox(found.curves, bare=True)
             with box("line"):
-                chart.save_buttons()
+                downloads.images(chart, "pace")
     text(found.winning, "soft" * bool(found.tensions))
     if found.lengths:
         text("How long is a play?", "", "h2")

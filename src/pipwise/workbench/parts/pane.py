@@ -1,12 +1,15 @@
 """A part of a view that shows the result of its newest job, and how far the next one is."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from nicegui import app, ui
 
 from pipwise.errors import PipwiseError
-from pipwise.workbench.parts.basics import box, button, problem_box, text
+from pipwise.workbench.jobs.questions import idle
+from pipwise.workbench.parts.basics import box, button, problem_box, single_clicks, text
+from pipwise.workbench.results import Asked
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Note, Problem, Work, problem_of
 from pipwise.workbench.workers import Lane
@@ -28,18 +31,20 @@ class Pane:
         """Called in the line of progress once a job has taken a while, to add a way to speed it up."""
         self.on_stop: Callable[[], Any] = self._offer_again
         self._is_learning = False
+        self._results = visit.results
+        self._waiting: dict[str, Callable[[], Any]] = {}
         self._lane = visit.lane(lane)
         self._keeps_body = keeps_body
         self._again: Callable[[], None] = lambda: None
         with box("pane", aria_busy="false") as self.root:
-            with box("working", role="status"):
+            with single_clicks(box("working", role="status")):
                 ui.spinner(size="1.2em")
                 self._status = text("", "", "span")
                 self._shortcut = box("shortcut")
                 self._estimate = button("Estimate", lambda: self.on_estimate and self.on_estimate(), primary=True)
                 self._estimate.visible = False
                 button("Stop", self.stop)
-            self._trouble = box()
+            self._trouble = single_clicks(box())
             self.body = box("body" if keeps_body else "body dims")
 
     def ask(
@@ -51,7 +56,46 @@ class Pane:
     ) -> None:
         """Do the job in a worker, and call `show` with each partial result and then with the whole one."""
         assert not named
+        self._start(show, job, arguments, None)
 
+    def recall(
+        self,
+        show: Callable[[R], Any],
+        job: Callable[Concatenate[Work, P], R],
+        *arguments: P.args,
+        **named: P.kwargs,
+    ) -> None:
+        """As `ask`, for a job that depends on its arguments and their topics' files alone. It is not done twice."""
+        assert not named
+        self._start(show, job, arguments, self._results.asked(job, arguments))
+
+    def put(self, show: Callable[[], Any]) -> None:
+        """Show what needs no job, in place of any that is under way."""
+        if self.is_busy:
+            self._lane.start(idle, (), lambda note: None)
+        self._trouble.clear()
+        with self.root:
+            self._hear(Note("done", None), lambda _: show())
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.root.props["aria-busy"] == "true")
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the body lacks the answer to what was last asked."""
+        return "stale" in self.root.classes
+
+    def when_fresh(self, name: str, action: Callable[[], Any]) -> None:
+        """Act on the result: now, or else once the job gives one. A second press of the same name adds nothing."""
+        if not self.is_stale:
+            action()
+        elif self.is_busy:
+            self._waiting[name] = action
+
+    def _start(
+        self, show: Callable[[Any], Any], job: Callable[..., Any], arguments: tuple[Any, ...], asked: Asked | None
+    ) -> None:
         def hear(note: Note) -> None:
             if self.root.is_deleted:
                 return
@@ -64,13 +108,20 @@ class Pane:
                     app.handle_exception(error)
                     self.fail(Problem(f"The result could not be shown: {error}"))
 
-        self._again = lambda: self.ask(show, job, *arguments, **named)
+        def hear_and_keep(note: Note) -> None:
+            if asked and note.kind == "done":
+                self._results.keep(asked, note.content)
+            hear(note)
+
+        self._again = lambda: self._start(show, job, arguments, asked)
         self._tell("Working")
         self._shortcut.clear()
         self._trouble.clear()
+        if asked and (known := self._results.find(asked)) is not None:
+            return self.put(partial(show, known))
         self.root.props["aria-busy"] = "true"
         self.root.classes("stale")
-        self._lane.start(job, arguments, hear)
+        self._lane.start(job, arguments, hear_and_keep)
 
     def _tell(self, status: str, kind: str = "progress") -> None:
         self._is_learning = kind == "learning"
@@ -93,6 +144,9 @@ class Pane:
             self.body.visible = True
             with self.body:
                 show(note.content)
+            waiting, self._waiting = self._waiting, {}
+            for name, action in waiting.items():
+                self.when_fresh(name, action)
 
     def fail(self, problem: Problem) -> None:
         """Show a problem in place of the result."""
@@ -116,11 +170,21 @@ class Pane:
         self._lane.stop()
         self._end()
 
+    def start_over(self) -> None:
+        """Dim the body for another rule, which gets a worker that has not run this one."""
+        self._lane.stop()
+        self._waiting.clear()
+        self._trouble.clear()
+        self._tell("Working")
+        self.root.props["aria-busy"] = "true"
+        self.root.classes("stale")
+
     def hush(self) -> None:
         """Take the last problem away. A job that is under way goes on."""
         self._trouble.clear()
 
     def _end(self) -> None:
+        self._waiting.clear()
         self.root.props["aria-busy"] = "false"
         self.body.visible = self._keeps_body
         self._trouble.clear()

@@ -6,8 +6,10 @@ from pipwise.api.good_play import GOOD
 from pipwise.files import PLAYER_SUFFIX
 from pipwise.workbench.folder import Stamps
 from pipwise.workbench.jobs.estimates import Estimated, Saved, about_player, estimated
-from pipwise.workbench.parts.basics import box, button, link, menu, text
+from pipwise.workbench.parts.basics import box, button, link, menu, single_clicks, text
+from pipwise.workbench.parts.downloads import Downloads
 from pipwise.workbench.parts.estimate import show_estimate
+from pipwise.workbench.parts.guide import guide, odds_or_estimate
 from pipwise.workbench.parts.panel import ESTIMATE_NOW, RulePanel
 from pipwise.workbench.parts.upload import Upload
 from pipwise.workbench.topic import Topic
@@ -28,9 +30,14 @@ class Estimate:
         self._subject: tuple[Topic, Stamps] | None = None
         """What the pane shows, or is working on."""
         self._panel = RulePanel(visit, self._follow_topic, solves=False, with_seconds=False)
+        with self._panel.main:
+            with box("card askings"):
+                odds_or_estimate(visit)
+            self._body = box("stack")
+            guide(visit, "More to ask about this rule")
 
     def _lay_out(self) -> None:
-        with self._panel.main, box("card estimating"):
+        with self._body, single_clicks(box("card estimating")):
             text(_PURPOSE, "soft")
             with box("line"):
                 self._panel.seconds_field().on("keydown.enter", lambda: self._start())
@@ -45,6 +52,7 @@ class Estimate:
                 )
             self._pane = self._panel.pane()
             self._pane.on_stop = partial(self._wait, "Stopped.")
+            self._downloads = Downloads(self._visit, self._panel, self._pane)
 
     def _now(self) -> tuple[Topic, Stamps]:
         """All that a result depends on. Here a side without a policy plays well anyway."""
@@ -55,7 +63,7 @@ class Estimate:
     def _follow_topic(self) -> None:
         assert self._panel.about
         if self._panel.about.is_notation:
-            with self._panel.main.clear(), box("card"):
+            with self._body.clear(), box("card"):
                 text("Dice notation has no choices, so there is nothing to learn.")
                 link(self._visit, "See the odds in Explore", "explore", self._visit.topic.query)
             return
@@ -70,10 +78,7 @@ class Estimate:
             self._starts_at_once = False
             self._start(anew=False)
         elif subject == self._subject:
-            self._pane.drop()
-            self._pane.body.visible = True
-            self._pane.root.classes(remove="stale")
-            self._show(found)
+            self._pane.put(partial(self._show, found))
         else:
             self._wait("The settings have changed. Press Estimate for their figures." * self._has_started)
 
@@ -104,13 +109,15 @@ class Estimate:
     def _start(self, anew: bool = True, saved: Saved | None = None) -> None:
         self._subject, self._has_started = self._now(), True
         self._visit.kept.pop("estimate", None)
+        if anew:
+            self._visit.results.forget()
         self._clear()
         self._pane.ask(self._show, estimated, self._visit.topic, anew, saved)
 
     def _show(self, found: Estimated) -> None:
         self._visit.kept["estimate"] = self._subject, found
         with self._pane.body.clear():
-            show_estimate(self._visit, found, self._panel.topic_with)
+            show_estimate(self._visit, found, self._panel.topic_with, self._downloads)
         with self._panel.glance.clear():
             text(found.score, "", "strong")
             text(found.answer[0], "", "span")

@@ -4,6 +4,7 @@ from functools import partial
 
 from pipwise.workbench.jobs.gallery import Gallery, Tile, gallery
 from pipwise.workbench.parts.basics import box, button, field, link, text
+from pipwise.workbench.parts.guide import guide
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.visit import Visit
 
@@ -36,6 +37,8 @@ def _show_gallery(visit: Visit, found: Gallery) -> None:
             with box("tiles"):
                 for tile in tiles:
                     _show_tile(visit, tile, tiles is found.own)
+        if tiles is found.games:
+            guide(visit, f"What you can ask of any rule, shown here for {visit.topic.rule}")
 
 
 def _show_tile(visit: Visit, tile: Tile, is_own: bool) -> None:

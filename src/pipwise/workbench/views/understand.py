@@ -1,4 +1,4 @@
-"""Understand: best play as a map, as tables and as a card, the review, and the pace."""
+"""Understand: best play as a map, as tables and as a card, the grade of a policy, the review, and the pace."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -7,25 +7,49 @@ from nicegui import ui
 
 from pipwise.language.seats import MOST_SIDES
 from pipwise.strategy.cards import MOST_LINES
+from pipwise.workbench.hints import for_page
+from pipwise.workbench.jobs.grades import Graded, graded
 from pipwise.workbench.jobs.pace import Paced, paced
 from pipwise.workbench.jobs.review import KINDS, Reviewed, reviewed
-from pipwise.workbench.jobs.strategy import Looking, Map, Printed, Sheet, printed_card, strategy_map, strategy_sheet
+from pipwise.workbench.jobs.spreadsheets import joined_csv
+from pipwise.workbench.jobs.strategy import (
+    Looking,
+    Map,
+    Printed,
+    Sheet,
+    printed_card,
+    strategy_csv,
+    strategy_map,
+    strategy_sheet,
+)
 from pipwise.workbench.parts.basics import box, button, download, field, menu, note_lines, segments, text
+from pipwise.workbench.parts.downloads import Downloads
 from pipwise.workbench.parts.figures import ChartBox
-from pipwise.workbench.parts.insights import show_card, show_lead, show_review, show_tables
+from pipwise.workbench.parts.guide import asking, guide
+from pipwise.workbench.parts.insights import show_card, show_grade, show_lead, show_review, show_tables
 from pipwise.workbench.parts.key import show_key
 from pipwise.workbench.parts.pace import show_pace
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.visit import Visit
 
-_PARTS = {"map": "Map", "table": "Table", "card": "Card", "review": "Review", "pace": "Pace"}
-_ABOUT = {
+_QUESTIONS = {
+    "How should it be played?": ("map", "table", "card"),
+    "How good is my policy?": ("grade",),
+    "What is wrong? Is it skill or luck?": ("review",),
+    "How long does it take?": ("pace",),
+}
+_PARTS = {
     "map": "Which option is best, and where.",
     "table": "What each option is worth, in each situation.",
     "card": "Best play, or good play, in a few lines that a person can remember.",
+    "grade": "What a rule of thumb gives up beside best play, and its costliest mistakes.",
     "review": "What may be wrong with the rule, and how its choices measure up.",
     "pace": "How long a play takes, and how tense it is.",
 }
+_OWN_POLICY = (
+    "To grade your own, add a function such as def careful(prompt, options) to the rule's file, and have it return"
+    " one of the options. It is then offered here."
+)
 _AXES = {"across": "Across", "down": "Up and down", "panels": "A map for each"}
 _LISTS = {
     "part": _PARTS,
@@ -40,6 +64,7 @@ _KEYS = {
     "map": ("choice", "where", *_AXES),
     "table": ("choice", "where", "rows"),
     "card": ("lines", "side"),
+    "grade": ("side", "rows"),
     "review": ("only", "budget"),
     "pace": ("round", "budget"),
 }
@@ -65,17 +90,41 @@ class Understand:
     def __init__(self, visit: Visit) -> None:
         self._visit = visit
         self._state = {key: value for key, value in visit.query.items() if value in _LISTS.get(key, [value])}
-        self._part = visit.kept["part"] = self._state.get("part", visit.kept.get("part", "map"))
+        self._part = self._state.get("part", "map")
         self._menus: dict[str, _Menu] = {}
         self._axes: list[str] = []
-        self._panel = RulePanel(visit, self._work, self._query)
-        with self._panel.main, box("card understand"):
-            with box("line"):
-                segments("Part", _PARTS, self._part, self._move)
+        self._panel = RulePanel(visit, self._work, self._query, on_rule=self._forget)
+        with self._panel.main:
+            self._toggles: list[ui.toggle] = []
+            with box("card askings"):
+                for question, parts in _QUESTIONS.items():
+                    with asking(question):
+                        names = {part: part.capitalize() for part in parts}
+                        self._toggles.append(segments(question, names, parts[0], self._move))
+            with box("card understand"):
                 self._about = text("", "soft")
-            self._tools = box("line tools")
-            self._pane = self._panel.pane()
+                self._tools = box("line tools")
+                self._pane = self._panel.pane()
+            self._saving = self._panel.pane()
+            self._saving.root.classes("sent")
+            guide(visit, "More to ask about this rule")
+        self._downloads = Downloads(visit, self._panel, self._pane)
+        self._press_part()
         self._lay_out()
+
+    def _press_part(self) -> None:
+        self._is_pressing = True
+        for toggle in self._toggles:
+            toggle.value = self._part if self._part in toggle.options else None
+        self._is_pressing = False
+
+    def _forget(self) -> None:
+        """Another rule is on its way, which has choices and variables of its own."""
+        self._state = {key: value for key, value in self._state.items() if key in _LISTS}
+        self._pane.start_over()
+        self._saving.drop()
+        if "where" in _KEYS[self._part]:
+            self._filter.value = ""
 
     def _get(self, key: str) -> str:
         return self._state.get(key, "")
@@ -84,7 +133,10 @@ class Understand:
         return {"part": self._part} | {key: value for key in _KEYS[self._part] if (value := self._get(key))}
 
     def _move(self, part: str) -> None:
-        self._part = self._visit.kept["part"] = part
+        if self._is_pressing:
+            return
+        self._part = part
+        self._press_part()
         self._pane.drop()
         self._lay_out()
         self._change()
@@ -95,11 +147,12 @@ class Understand:
     def _change(self, **changes: str) -> None:
         self._state |= changes
         self._panel.mark()
-        self._work()
+        if self._panel.about:
+            self._work()
 
     def _lay_out(self) -> None:
         """The tools stand outside the pane, so that a bad filter can be put right."""
-        self._about.text = _ABOUT[self._part]
+        self._about.text = _PARTS[self._part]
         self._menus.clear()
         with self._pane.body.clear():
             self._top = box("stack")
@@ -113,7 +166,9 @@ class Understand:
         if key in _AXES:
             self._menus[key] = _Menu(_AXES[key], partial(self._turn, key))
         elif key in ("choice", "side"):
-            self._menus[key] = _Menu("Choice" if key == "choice" else "Card for", partial(self._pick, key))
+            self._menus[key] = _Menu(
+                "Choice" if key == "choice" else f"{self._part.capitalize()} for", partial(self._pick, key)
+            )
         elif key == "round":
             self._menus[key] = _Menu("A round is", partial(self._set, key))
             self._offer_rounds({})
@@ -135,16 +190,28 @@ class Understand:
         axes = {each: axes[key] if name and held == name else held for each, held in axes.items()} | {key: name}
         self._change(**(axes if axes["across"] or key != "across" else dict.fromkeys(_AXES, "")))
 
-    def _work(self, wants_csv: bool = False) -> None:
-        topic, get, ask = self._visit.topic, self._get, self._pane.ask
-        looking = Looking(get("choice"), get("where"), bool(get("rows")))
+    @property
+    def _looking(self) -> Looking:
+        return Looking(self._get("choice"), self._get("where"), bool(self._get("rows")))
+
+    def _work(self) -> None:
+        topic, get, ask = self._visit.topic, self._get, self._pane.recall
         lines, side, budget = (int(get(key)) if get(key) else None for key in ("lines", "side", "budget"))
+        if self._saving.is_busy and self._part == "table":
+            self._save_sheet()
+        else:
+            self._saving.drop()
+        self._tools.visible = self._part != "grade" or any(topic.policies)
         if self._part == "map":
-            ask(self._show_map, strategy_map, topic, looking, [get(key) for key in _AXES])
+            ask(self._show_map, strategy_map, topic, self._looking, [get(key) for key in _AXES])
         elif self._part == "table":
-            ask(self._show_sheet, strategy_sheet, topic, looking, wants_csv)
+            ask(self._show_sheet, strategy_sheet, topic, self._looking)
         elif self._part == "card":
             ask(self._show_card, printed_card, topic, lines, side)
+        elif self._part == "grade" and not any(topic.policies):
+            self._pane.put(self._offer_policies)
+        elif self._part == "grade":
+            ask(self._show_grade, graded, topic, side, bool(get("rows")))
         elif self._part == "pace":
             ask(self._show_pace, paced, topic, get("round"), budget)
         else:
@@ -170,11 +237,9 @@ class Understand:
         self._chart.show(found.picture)
         with self._rest.clear(), box("line"):
             if found.picture:
-                self._chart.save_buttons()
+                self._downloads.images(self._chart, "map")
 
     def _show_sheet(self, found: Sheet) -> None:
-        if found.csv:
-            download(found.csv, f"{self._visit.topic.rule}-strategy.csv")
         self._show_situations(found)
         several = found.choices if len(found.choices) > 1 else {}
         self._menus["choice"].fill({"": "every choice", **several}, found.choice if several else "")
@@ -183,7 +248,11 @@ class Understand:
                 show_tables(found)
                 show_key(*found.key)
                 with box("line"):
-                    button("CSV", lambda: self._work(wants_csv=True), icon="download")
+                    self._downloads.button("CSV", self._save_sheet)
+
+    def _save_sheet(self) -> None:
+        name = f"{self._visit.topic.words}-strategy.csv"
+        self._saving.ask(lambda csv: download(csv, name), strategy_csv, self._visit.topic, self._looking)
 
     def _show_card(self, found: Printed) -> None:
         self._menus["side"].fill({key: _LISTS["side"][key] for key in map(str, found.sides)}, str(found.side))
@@ -194,10 +263,36 @@ class Understand:
             show_key("Key", found.key)
             note_lines(found.lead.notes)
             with box("line under-card"):
-                button("Print", lambda: ui.run_javascript("print()"), primary=True, icon="print")
+                self._downloads.button("Print", lambda: ui.run_javascript("print()"), icon="print", primary=True)
                 for label, ending in (("Web page", "html"), ("Markdown", "md")):
-                    name = f"{self._visit.topic.rule}-card.{ending}"
-                    button(label, partial(download, found.files[ending], name), icon="download")
+                    self._downloads.file(label, f"-card.{ending}", partial(str, found.files[ending]))
+
+    def _offer_policies(self) -> None:
+        assert self._panel.about
+        about = self._panel.about
+        self._rest.clear()
+        with self._top.clear():
+            if about.is_notation:
+                text("Dice notation has no choices, so there is no policy to grade.")
+                return
+            text("Pick a policy for side 0. For another side, or for sloppy play, use the menus under Settings.")
+            with box("policies"):
+                for name, words in about.policies.items():
+                    button(name, partial(self._panel.ways[0].menu.set_value, name))
+                    text(for_page(words), "soft")
+            text(_OWN_POLICY, "soft")
+
+    def _show_grade(self, found: Graded) -> None:
+        sides = [str(side) for side, way in enumerate(self._visit.topic.policies) if way]
+        self._menus["side"].fill({key: _LISTS["side"][key] for key in sides}, str(found.side))
+        with self._top.clear():
+            show_lead(self._visit, found.lead)
+            show_grade(found)
+            show_key(*found.key)
+            with box("line"):
+                if found.mistakes:
+                    self._downloads.file("CSV", "-grade.csv", lambda: joined_csv([found.figures]))
+                button("Back to best play", partial(self._panel.ways[found.side].menu.set_value, ""))
 
     def _show_review(self, found: Reviewed) -> None:
         with self._top.clear():
@@ -215,4 +310,4 @@ class Understand:
         self._offer_rounds(found.rounds)
         with self._top.clear():
             show_lead(self._visit, found.lead)
-            show_pace(found)
+            show_pace(found, self._downloads)
