@@ -17,6 +17,7 @@ Aim = Annotated[int, Param(1, 6, help="How many faces of a d6 hit")]
 
 @rule(
     sides=3,
+    side_names=NAMES,
     score=lambda survivor: [name == survivor for name in NAMES],
     title="A duel of three, who hit on {ash}, {blake} and {cole} faces of a d6",
     measure="Survives",

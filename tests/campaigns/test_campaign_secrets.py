@@ -49,7 +49,7 @@ def test_a_bluff_is_advised_as_the_rule_is_and_applies_its_losses(table, camp):
 
     plans = ["dial 1, leader Gurney, poison weapon", "dial 1, leader Piter"]
     entry = camp.do("Atreides", "bluff", deal, dice=[["poison"], ["other"]], choices=plans)
-    assert "3 against 1: the first side wins." in str(entry) and "draw" not in str(entry) and entry.seed is None
+    assert "3 against 1: Atreides wins." in str(entry) and "draw" not in str(entry) and entry.seed is None
     assert (table.sheet("Atreides", "troops"), table.sheet("Harkonnen", "dead")) == (1, {"Piter": 4})
     assert "seed 5" in table("set Harkonnen troops=1") + table("do Atreides battle --auto --seed 5")
 

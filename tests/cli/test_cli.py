@@ -230,7 +230,7 @@ def test_play_takes_real_dice_and_forgives_slips(run):
     assert ["1", "bank", "0%"] in rows(out)
     assert ["2", "attack", "100%", "best"] in rows(out)
     assert "White dice 7 against Defence 8: no hit yet. Effort die 5." in out
-    assert out.endswith("Outcome: hit yes, dodge 0\nScore: 1\n")
+    assert "\n\nThe attack hits\nDodge" in out and out.endswith(": 0\n")
 
 
 @pytest.mark.parametrize(

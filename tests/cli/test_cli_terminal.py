@@ -73,7 +73,7 @@ def test_two_people_at_one_keyboard_do_not_see_each_others_pick(tmp_path):
         assert "rock" not in seen
         assert "rokc" not in seen
         screen.type("sci\n")
-        seen = screen.read_until("Outcome: yes")
+        seen = screen.read_until("Side 0 wins")
         assert "Side 0: Hand -> rock" in seen
         assert "Side 1: Hand -> scissors" in seen
 

@@ -13,11 +13,12 @@ from pipwise.api.question import pose
 from pipwise.language.labels import Lineup, describe, label, option_words
 from pipwise.language.values import told_value
 from pipwise.plays.match import Match
-from pipwise.plays.narration import ending_text, play_data
+from pipwise.plays.narration import play_data
 from pipwise.plays.players import people
 from pipwise.plays.typed_answers import search
 from pipwise.render.bars import outcome_cells
 from pipwise.render.table import Table
+from pipwise.strategy.wording.endings import ending_lines
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.jobs.play import Game
 from pipwise.workbench.jobs.play import play as play_job
@@ -194,7 +195,7 @@ def test_twins_are_numbered_by_their_list_though_some_were_never_offered():
         "roll -> Goblin 2",
         "shown -> Goblin 2 (hp 7, ac 15)",
     ]
-    assert ending_text(stopped(ambush, [0])[0]) == "Outcome: won Goblin 3 (hp 7, ac 15)"
+    assert ending_lines(stopped(ambush, [0])[0]) == ["Outcome: won", "Foe: Goblin 3 (hp 7, ac 15)"]
 
 
 @dataclass

@@ -10,8 +10,8 @@ from browsing import NARROW
 from playwright.sync_api import expect
 
 from pipwise import play, roll_dice
+from pipwise.workbench.game_addresses import game_of
 from pipwise.workbench.topic import Topic
-from pipwise.workbench.views.play import _game_of
 
 RULES = """
 from pipwise import choose, draw, pool, reveal, roll, rule, say
@@ -27,6 +27,10 @@ def gamble(bonus: int = 0):
 @rule
 def steps():
     return sum(choose(f"Step {number}", [0, 1]) for number in range(3))
+
+@rule(policies={"low": lambda prompt, options: 0})
+def turns():
+    return sum(choose("Ours", [0, 1]) + roll("d6") - choose("Theirs", [0, 10], by=1) for _ in range(3))
 
 @rule
 def pennies():
@@ -152,6 +156,7 @@ def test_a_changed_setting_or_file_never_goes_on_with_the_old_game(tab, folder):
     tab.button("Go back to the last one").click()
     option(page, "keep").click()
     expect(page.locator(".ending")).to_have_text("Outcome: 3")
+    tab.button("New game").click()
     pick(page, "Side 0", "policy timid")
     type_dice(page, "1 1 1")
     expect(page.locator(".ending")).to_have_text("Outcome: 2")
@@ -162,6 +167,38 @@ def test_a_changed_setting_or_file_never_goes_on_with_the_old_game(tab, folder):
     tab.button("New game").click()
     type_dice(page, "4 4 4")
     expect(page.locator(".ending")).to_have_text("Outcome: -8")
+
+
+def test_no_switch_in_mid_game_loses_an_answer(tab, folder):
+    page = tab.open("/play?rule=mythic.attack&seed=1")
+    expect(page.locator(".story .die").first).to_be_visible()
+    page.get_by_role("switch", name="Real dice").click()
+    expect(page.get_by_label("Your dice")).to_be_visible()
+    assert told(page) == []
+
+    page = opened(tab, folder, "turns&seed=1")
+    option(page, "0").click()
+    expect(page.locator(".told-choice")).to_have_count(2)
+    story = told(page)
+    page.get_by_role("switch", name="Real dice").click()
+    expect(page.locator(".note")).to_contain_text("so far stands")
+    tab.settle()
+    assert told(page) == story
+    tab.button("Replay from the last answer").click()
+    type_dice(page, "6")
+    expect(page.locator(".told-choice")).to_have_count(2)
+    pick(page, "Side 1, if any", "policy low")
+    expect(page).to_have_url(re.compile("settled="))
+    page.reload()
+    run_it(tab)
+    option(page, "1").click()
+    type_dice(page, "2")
+    expect(page.locator(".told-choice")).to_have_count(4)
+    assert told(page) == ["Ours -> 0", "d6 -> 6", "Theirs -> 10", "Ours -> 1", "d6 -> 2", "Theirs -> 0"]
+    tab.button("New game").click()
+    expect(page.locator(".told-choice")).to_have_count(0)
+    tab.button("Go back to the last one").click()
+    expect(page.locator(".told-choice")).to_have_count(4)
 
 
 def test_the_first_secret_pick_leaves_no_trace(tab, folder):
@@ -179,6 +216,12 @@ def test_the_first_secret_pick_leaves_no_trace(tab, folder):
         if first == "raven":
             tab.button("Undo").click()
     assert seen[0] == seen[1]
+    page.reload()
+    run_it(tab)
+    page.get_by_role("link", name="Start").click()
+    page.get_by_role("link", name="Play", exact=True).first.click()
+    expect(page.locator(".hand-over h2")).to_have_text("Side 0 has picked")
+    assert "otter" not in page.content() + page.url and "answers" not in page.url
     tab.button("I am side 1").click()
     assert "otter" not in page.content()
     option(page, "tails").click()
@@ -199,9 +242,9 @@ def test_three_people_pick_in_secret_round_the_table(tab, folder):
         assert pick not in page.content() and "answers" not in page.url
         tab.button(f"I am side {following}").click()
     option(page, "fern").click()
-    expect(page.locator(".ending p")).to_have_text(["Scores:", "Side 0: 100", "Side 1: 1", "Side 2: 10"])
+    expect(page.locator(".ending > *")).to_have_text(["Scores:", "Side 0: 100", "Side 1: 1", "Side 2: 10"])
     expect(page).to_have_url(re.compile("answers="))
-    assert _game_of(Topic(), dict(parse_qsl(page.url))).answers == {(0, part): "0" for part in range(3)}
+    assert game_of(Topic(), dict(parse_qsl(page.url))).answers == {(0, part): "0" for part in range(3)}
 
 
 def test_a_side_that_leaves_the_table_takes_its_policy_along(tab, folder):
@@ -227,8 +270,8 @@ def test_many_options_are_narrowed_down_on_a_phone(tabs):
     page.locator(".narrowing").get_by_label("stat").select_option("speed")
     expect(page.locator(".option")).to_have_text(["speed with 12 energy"])
     page.locator(".option").click()
-    expect(page.locator(".ending")).to_contain_text("energy 8")
-    expect(page.locator(".told-reveal .whose")).to_have_text(["Side 0", "Side 1"])
+    expect(page.locator(".ending")).to_contain_text(re.compile("The hero .*Energy.*: 8"))
+    expect(page.locator(".told-reveal .whose")).to_have_count(2)
     assert tab.fits()
 
 

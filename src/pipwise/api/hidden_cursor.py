@@ -119,5 +119,5 @@ def _standing(analysis: Analysis, cut: Spread) -> Standing | None:
 def _off_policy() -> PipwiseError:
     return PipwiseError(
         "best play was worked out against a policy, and a pick has been made that the policy never makes",
-        "With secrets, best play cannot then tell what to believe. Leave out the policy of a side that you play.",
+        "With secrets, best play cannot then tell what to believe. Go on without that policy, or start a new game.",
     )

@@ -14,7 +14,6 @@ from pipwise.plays.narration import (
     MENU,
     Scale,
     advice_lines,
-    ending_text,
     menu_lines,
     step_text,
     takes_plain_numbers,
@@ -25,6 +24,7 @@ from pipwise.plays.steps import Step
 from pipwise.plays.typed_answers import listing, position, read_dice, search, single_dice, words, words_in_none
 from pipwise.plays.veils import TABLE
 from pipwise.render.layout import INDENT, one_line
+from pipwise.strategy.wording.endings import ending_lines
 
 _WORDS = {
     "undo": "take back the last thing that you typed",
@@ -114,7 +114,7 @@ class Sitting:
         return False
 
     def _end(self) -> None:
-        self._say("", ending_text(self.match))
+        self._say("", *ending_lines(self.match))
 
     # Telling
 
@@ -140,7 +140,7 @@ class Sitting:
             self._say(step_text(step, shows_sides, self.match.side_names))
             if step.advice and not self._people:
                 self._introduce(step.advice)
-                self._say(*advice_lines(step, Scale.of(self.match, step.advice, step.side)))
+                self._say(*advice_lines(step, Scale.of(self.match, step.advice, step.side, step.kind == "reveal")))
         self._told[self._eyes] = len(self.match.view(self._eyes))
 
     def _hand_to(self, eyes: int | None) -> None:
@@ -230,7 +230,7 @@ class Sitting:
     def _menu(
         self, choice: Choice, among: Sequence[int], advice: Sequence[Advice], secret: bool, most: int | None = MENU
     ) -> None:
-        scale = Scale.of(self.match, advice, choice.side)
+        scale = Scale.of(self.match, advice, choice.side, secret)
         asides = [self._who(choice.side)] * self._shows_sides() + ["in secret"] * secret
         if advice:
             whose = f"{self._who(self.match.scoring_side(choice.side))}'s " * self._shows_sides()

@@ -13,6 +13,8 @@ from pipwise import Param, PipwiseError, draw, reveal, rule, say
 
 __all__ = ["Battle", "battle", "bluff"]
 
+SIDES = ("the first side", "the second side")
+
 Card = Literal["poison", "projectile"]
 BOTH_CARDS: tuple[Card, ...] = ("poison", "projectile")
 
@@ -49,11 +51,11 @@ class Plan(NamedTuple):
 class Battle(NamedTuple):
     """Whether the first side won, the troops that each side has left, and the strength of each dead leader, or 0."""
 
-    won: bool
-    troops: int
-    foe_troops: int
-    leader_lost: int
-    foe_leader_lost: int
+    won: bool  # "the first side wins" or "the second side wins"
+    troops: int  # "the first side's troops left"
+    foe_troops: int  # "the second side's troops left"
+    leader_lost: int  # "the strength of the first side's dead leader"
+    foe_leader_lost: int  # "the strength of the second side's dead leader"
 
 
 def plans(
@@ -124,7 +126,9 @@ def show_down(plan: Plan, foe_plan: Plan, troops: int, foe_troops: int, wins_tie
     return Battle(False, 0, foe_troops - foe_plan.dial, lost, foe_lost)
 
 
-@rule(score=stakes, title="Dune: {troops} troops against {foe_troops}", measure="The first side's gain")
+@rule(
+    score=stakes, title="Dune: {troops} troops against {foe_troops}", measure="The first side's gain", side_names=SIDES
+)
 def battle(
     troops: Troops = 8,
     leaders: Leaders = (2,),
@@ -157,7 +161,10 @@ def battle(
 
 
 @rule(
-    score=stakes, title="Dune: {troops} troops against {foe_troops}, with secret cards", measure="The first side's gain"
+    score=stakes,
+    title="Dune: {troops} troops against {foe_troops}, with secret cards",
+    measure="The first side's gain",
+    side_names=SIDES,
 )
 def bluff(
     cards: Annotated[int, Param(0, 4, help="The treachery cards dealt to the first side")] = 2,

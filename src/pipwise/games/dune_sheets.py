@@ -18,13 +18,15 @@ from pipwise.games.dune import (
     WinsTies,
     arms,
     is_killed,
+    leader_killed,
     plans,
-    show_down,
     stakes,
+    total,
 )
 
 Committed = Annotated[int | None, Param(1, 20, help="The troops in the territory; none for all on the sheet")]
 Dealt = Annotated[int, Param(0, 4, help="The treachery cards dealt to that side")]
+Names = tuple[str, str]
 Arms = tuple[Sequence[Card], Sequence[Card]]
 
 
@@ -62,9 +64,31 @@ def gain(outcome: Aftermath, troops: int, foe_troops: int, worths: tuple[float, 
     return stakes(outcome.battle, troops, foe_troops, *worths)
 
 
-@rule(score=gain, title="{story}", measure="The first side's gain")
+def show_down(plan: Plan, foe_plan: Plan, troops: int, foe_troops: int, wins_ties: bool, names: Names) -> Battle:
+    """Weapons strike, and then the totals are compared."""
+    lost, foe_lost = leader_killed(plan, foe_plan), leader_killed(foe_plan, plan)
+    for name, is_dead, weapon in ((names[0], lost, foe_plan.weapon), (names[1], foe_lost, plan.weapon)):
+        if is_dead:
+            say(f"The {weapon} kills the leader of {name}.")
+    strength, foe_strength = total(plan, lost), total(foe_plan, foe_lost)
+    won = strength > foe_strength or (strength == foe_strength and wins_ties)
+    say(f"{strength} against {foe_strength}: {names[not won]} wins.")
+    return Battle(won, (troops - plan.dial) * won, (foe_troops - foe_plan.dial) * (not won), lost, foe_lost)
+
+
+def story(names: Names, troops: int, foe_troops: int) -> str:
+    """Who fights whom."""
+    return f"{names[0]} with {troops} troops against {names[1]} with {foe_troops}"
+
+
+def whose_gain(names: Names) -> str:
+    """What the score counts."""
+    return f"The gain for {names[0]}"
+
+
+@rule(score=gain, title=story, measure=whose_gain)
 def named_battle(
-    story: str,
+    names: Names,
     orders: tuple[Sequence[Order], Sequence[Order]],
     troops: int,
     foe_troops: int,
@@ -73,14 +97,18 @@ def named_battle(
 ) -> Aftermath:
     """A battle in which it matters which leader dies."""
     (plan, leader), (foe_plan, foe_leader) = reveal("Battle plan", orders[0], orders[1])
-    outcome = show_down(plan, foe_plan, troops, foe_troops, wins_ties)
+    outcome = show_down(plan, foe_plan, troops, foe_troops, wins_ties, names)
     dead = leader if is_killed(plan, foe_plan) else None
     return Aftermath(outcome, dead, foe_leader if is_killed(foe_plan, plan) else None)
 
 
-@rule(score=gain, title="{story}, with secret cards", measure="The first side's gain")
+@rule(
+    score=gain,
+    title=lambda names, troops, foe_troops: f"{story(names, troops, foe_troops)}, with secret cards",
+    measure=whose_gain,
+)
 def named_bluff(
-    story: str,
+    names: Names,
     cards: tuple[int, int],
     deck: Mapping[Treachery, int],
     leaders: tuple[Mapping[str, int], Mapping[str, int]],
@@ -97,7 +125,7 @@ def named_bluff(
         orders_for(troops, leaders[0], arms(hand), leader_optional),
         orders_for(foe_troops, leaders[1], arms(foe_hand), leader_optional),
     )
-    return named_battle(story, orders, troops, foe_troops, wins_ties, worths)
+    return named_battle(names, orders, troops, foe_troops, wins_ties, worths)
 
 
 class Faction(Sheet):
@@ -149,10 +177,10 @@ class Faction(Sheet):
     ) -> None:
         """Both sides plan in secret; the one that acts is side 0. Cards stay in hand."""
         troops, foe_troops = self.commit(troops), against.commit(foe_troops)
-        story = f"{self.name} with {troops} troops against {against.name} with {foe_troops}"
+        names = self.name, against.name
         orders = self.orders(troops, leader_optional), against.orders(foe_troops, leader_optional)
         worths = territory, troop_value, leader_value, must_hold
-        outcome, dead, foe_dead = named_battle(story, orders, troops, foe_troops, wins_ties, worths)
+        outcome, dead, foe_dead = named_battle(names, orders, troops, foe_troops, wins_ties, worths)
         self.lose(troops - outcome.troops, dead)
         against.lose(foe_troops - outcome.foe_troops, foe_dead)
 
@@ -174,10 +202,10 @@ class Faction(Sheet):
     ) -> None:
         """A battle with secret cards. Each side is dealt a hand for it, in place of the cards on its sheet."""
         troops, foe_troops = self.commit(troops), against.commit(foe_troops)
-        story = f"{self.name} with {troops} troops against {against.name} with {foe_troops}"
+        names = self.name, against.name
         leaders, worths = (self.leaders, against.leaders), (territory, troop_value, leader_value, must_hold)
         outcome, dead, foe_dead = named_bluff(
-            story, (cards, foe_cards), deck, leaders, troops, foe_troops, wins_ties, leader_optional, worths
+            names, (cards, foe_cards), deck, leaders, troops, foe_troops, wins_ties, leader_optional, worths
         )
         self.lose(troops - outcome.troops, dead)
         against.lose(foe_troops - outcome.foe_troops, foe_dead)

@@ -24,14 +24,14 @@ class Check(NamedTuple):
     """Whether the roll succeeded, and the Medals left."""
 
     success: bool
-    medals: int
+    medals: int  # "Medals left"
 
 
 class Mission(NamedTuple):
     """The objectives done, and the Medals left."""
 
-    done: int
-    medals: int
+    done: int  # "objectives done"
+    medals: int  # "Medals left"
 
 
 class Table(NamedTuple):

@@ -57,8 +57,8 @@ Award = Annotated[
 class Challenge(NamedTuple):
     """The level of the outcome, from 0 to 5, and the Drama dice left after any award."""
 
-    level: int
-    drama_left: int
+    level: int  # "the level of the outcome"
+    drama_left: int  # "Drama dice left"
 
 
 class Classic(NamedTuple):
@@ -66,14 +66,14 @@ class Classic(NamedTuple):
 
     success: bool
     total: int
-    drama_left: int
+    drama_left: int  # "Drama dice left"
 
 
 class Scene(NamedTuple):
     """The challenges that succeeded, and the Drama dice left."""
 
     successes: int
-    drama_left: int
+    drama_left: int  # "Drama dice left"
 
 
 @rule

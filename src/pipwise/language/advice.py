@@ -23,7 +23,10 @@ class Advice(NamedTuple):
     chance: float | Fraction
     """How often the strategy takes it."""
     best: bool
-    """Whether no option is worth more to this side. Against a secret, whether the strategy takes it."""
+    """Whether no option is worth more to this side. With hidden pauses, whether the strategy takes it.
+
+    At a reveal, an option that ties may be unsafe once the other side expects it, so go by `chance` there.
+    """
 
 
 class Cursor(Protocol):

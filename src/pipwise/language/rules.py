@@ -2,7 +2,7 @@
 
 import linecache
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial, update_wrapper
 from types import FunctionType
@@ -35,6 +35,8 @@ class Options(TypedDict, total=False):
     """A heading for reports: text in which `{name}` stands for a parameter, or a function that names parameters."""
     measure: str | Callable[..., str]
     """The score in words, given as the title is: "The hero wins" for a chance, "Hits" for a number."""
+    side_names: Sequence[str]
+    """What a play calls each side, side 0 first."""
 
 
 class Rule(Generic[P, R]):
@@ -130,6 +132,9 @@ def _check_options(options: Options) -> None:
         raise PipwiseError("score= takes a function of the outcome", "Write score=lambda outcome: outcome.won.")
     if not isinstance(sides := options.get("sides", ""), str):
         _checked_sides(sides, "sides=")
+    names = options.get("side_names", ())
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise PipwiseError("side_names= takes a list of names", 'Write side_names=["the thief", "the guard"].')
     wants, policies = options.get("wants", {}), options.get("policies", {})
     if not isinstance(wants, Mapping) or any(way not in (max, min) for way in wants.values()):
         raise PipwiseError("wants= maps fields of the outcome to max or min", 'Write wants={"hit": max}.')

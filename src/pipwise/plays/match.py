@@ -7,7 +7,7 @@ match can be driven by a terminal, a web page or a saved log alike.
 import io
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import ExitStack, redirect_stdout
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from pipwise.dice.exact import Exact
@@ -25,6 +25,7 @@ from pipwise.plays.onlookers import Onlooker
 from pipwise.plays.players import Part, Player, Wait, by_lot, offered, parts_of
 from pipwise.plays.reruns import Reruns
 from pipwise.plays.runner import Runner, Terms, Unsolved
+from pipwise.plays.sides import names_in
 from pipwise.plays.steps import Step, as_seen, kind_of, score_step, show_step
 from pipwise.plays.variables import every_variable
 from pipwise.plays.veils import TABLE, Veil, may_hide
@@ -44,9 +45,6 @@ class Match(Runner):
     `player` is asked first about every part. What it leaves goes to the seed, a policy or best play.
     `audience` has the sides that people take, from whom secrets are kept. With None, all may be told.
     """
-
-    side_names: Sequence[str] = ()
-    """Who each side is, where that is known."""
 
     def __init__(
         self, terms: Terms, seed: int, player: Player, advise: bool = False, audience: Collection[int] | None = None
@@ -77,6 +75,11 @@ class Match(Runner):
         self._heard = -1
         self._cast = Cast(_variables)
         self._onlooker = self.terms.onlooker or cache(partial(Onlooker, self._reruns))
+
+    @cached_property
+    def side_names(self) -> Sequence[str]:
+        """Who each side is, where that is known. Whoever knows better may set it."""
+        return names_in(self.terms.rule, self.terms.values)
 
     def _reruns(self) -> Reruns:
         return Reruns(self.terms)

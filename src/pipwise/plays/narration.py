@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pipwise.language.advice import Advice
-from pipwise.language.labels import Lineup, has_records, is_record, is_worded, naming, parts
-from pipwise.language.outcomes import fields_of, settled
+from pipwise.language.labels import Lineup
 from pipwise.plays.match import Match
-from pipwise.plays.sides import side_title, sides_named
+from pipwise.plays.sides import sides_named
 from pipwise.plays.steps import Step, with_side
 from pipwise.plays.typed_answers import is_run, listing
-from pipwise.render.bars import outcome_text
 from pipwise.render.data import plain
 from pipwise.render.figures import number, percent, size
 from pipwise.render.layout import INDENT, columns, one_line
@@ -18,6 +16,7 @@ from pipwise.render.layout import INDENT, columns, one_line
 MENU = 20
 """Options shown before the player asks for all."""
 
+_ONLY_TIES = "An option that only ties with the best may do worse once another side expects it."
 _BRIEF = 8
 _ROUNDING = 1e-14
 _EASY_TO_TYPE = 12
@@ -31,11 +30,26 @@ class Scale(NamedTuple):
     """Whether lower is better."""
     no_worth: str
     """What it means that an option has none."""
+    is_reveal: bool
+    """Whether each worth holds only while the other sides keep to their picks."""
+    hides: bool
 
     @staticmethod
-    def of(match: Match, advice: Sequence[Advice], side: int | None) -> "Scale":
+    def of(match: Match, advice: Sequence[Advice], side: int | None, is_reveal: bool) -> "Scale":
         is_unknown = any(each.worth is None for each in advice) and match.hides
-        return Scale(match.is_chance(advice), match.wants_lowest(side), "not known" if is_unknown else "never ends")
+        no_worth = "not known" if is_unknown else "never ends"
+        return Scale(match.is_chance(advice), match.wants_lowest(side), no_worth, is_reveal, match.hides)
+
+    def is_starred(self, advice: Advice) -> bool:
+        """An option that only ties against the picks of the others may lose everything once they expect it."""
+        return advice.best and (advice.chance > 0 or not self.is_reveal)
+
+    def cautions(self, advice: Sequence[Advice]) -> list[str]:
+        """Why an option with as good a figure as the best is not called best, if there is one."""
+        if not (self.is_reveal or self.hides):
+            return []
+        starred = {_figure(each, self) for each in advice if self.is_starred(each) and each.worth is not None}
+        return [_ONLY_TIES] * any(_figure(each, self) in starred for each in advice if not self.is_starred(each))
 
 
 def privacy(step: Step, names: Sequence[str] = ()) -> str:
@@ -51,30 +65,6 @@ def step_text(step: Step, shows_sides: bool, names: Sequence[str] = ()) -> str:
         return "\n".join(map(one_line, step.text.splitlines()))
     text = one_line(with_side(step, names) if shows_sides else step.text)
     return INDENT + text + f"  ({privacy(step, names)})" * bool(privacy(step))
-
-
-def ending_text(match: Match) -> str:
-    """The outcome, and the score where that says more, or every side's."""
-    lines = [] if match.outcome is None else [f"Outcome: {one_line(_outcome_words(match))}"]
-    if len(scores := match.scores or ()) > 1:
-        lines.append("Scores, where lower is better:" if match.terms.aim.minimize else "Scores:")
-        lines += [f"{INDENT}{side_title(side, match.side_names)}: {number(own)}" for side, own in enumerate(scores)]
-    elif match.hides_score or match.scored or match.terms.aim.function or not lines:
-        lines.append(f"Score: {number(match.score_so_far)}")
-    return "\n".join(lines)
-
-
-def _outcome_words(match: Match) -> str:
-    """A record that is only a list of results is told as that, and one that stands for someone by its name."""
-
-    def told(value: Any) -> str:
-        return match.side_by_side(()).line(value) if has_records(value) else outcome_text(settled(value))
-
-    outcome = match.outcome
-    named = fields_of(outcome)
-    if not named or (is_record(outcome) and naming(outcome)) or (is_worded(outcome) and not isinstance(outcome, tuple)):
-        return told(outcome)
-    return ", ".join(f"{told(name)} {told(value)}" for name, value in (parts(outcome) or named).items())
 
 
 def takes_plain_numbers(lineup: Lineup) -> bool:
@@ -101,7 +91,7 @@ def menu_lines(
     lines = columns(rows, "><><")
     if len(shown) < len(among):
         lines.append(f"{INDENT}and {len(among) - len(shown):,} more: type some words to search them, or all")
-    return lines
+    return lines + [INDENT + caution for caution in scale.cautions(advice)]
 
 
 def advice_lines(step: Step, scale: Scale) -> list[str]:
@@ -122,12 +112,16 @@ def advice_rank(advice: Advice, lowest: bool) -> tuple[float, bool, float]:
 
 def advice_words(advice: Advice, scale: Scale) -> list[str]:
     """What an option is worth, and whether it is best."""
-    verdict = f"best, {percent(advice.chance)} of the time" if 0 < advice.chance < 1 else "best" * advice.best
+    verdict = f"best, {percent(advice.chance)} of the time" if 0 < advice.chance < 1 else "best"
+    return [_figure(advice, scale), verdict * scale.is_starred(advice)]
+
+
+def _figure(advice: Advice, scale: Scale) -> str:
     if advice.worth is None:
-        return [scale.no_worth, verdict * advice.best]
+        return scale.no_worth
     whole = round(advice.worth)
     worth = whole if size(advice.worth - whole) < _ROUNDING and (whole or not scale.is_chance) else advice.worth
-    return [percent(worth) if scale.is_chance else number(worth), verdict]
+    return percent(worth) if scale.is_chance else number(worth)
 
 
 def play_data(match: Match) -> dict[str, Any]:

@@ -1,9 +1,21 @@
 """What the sides of a play are called. `names` are in order of side, and a side that has none goes by its number."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pipwise.errors import capitalised, in_a_row
+from pipwise.language.rules import AnyRule
 from pipwise.render.seats import sides_words
+
+
+def names_in(rule: AnyRule, values: Mapping[str, Any]) -> list[str]:
+    """The rule's `side_names`, or else the list of names by which it counts its sides. Twins keep their numbers."""
+    counted_by = rule.options.get("sides")
+    given = rule.options.get("side_names") or (values[counted_by] if isinstance(counted_by, str) else ())
+    if not isinstance(given, list | tuple):
+        return []
+    names = [" ".join(each.split()) if isinstance(each, str) else "" for each in given]
+    return [name * (names.count(name) == 1) for name in names]
 
 
 def side_name(side: int, names: Sequence[str]) -> str:

@@ -156,4 +156,8 @@ def _word(node: ast.expr) -> str | None:
 
 
 def _denied(verb: str) -> str:
-    return f"does not {_SPELLINGS[verb].split()[0]}"
+    return f"does not {stem(verb)}"
+
+
+def stem(verb: str) -> str:
+    return _SPELLINGS[verb].split()[0] if verb in _SPELLINGS else verb.removesuffix("s")

@@ -1,7 +1,7 @@
 """Plays a topic from its seed and the answers so far. The worker keeps only what it has solved."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,12 +15,13 @@ from pipwise.dice.notation.words import reading_in_words
 from pipwise.errors import PipwiseError, capitalised
 from pipwise.language.pauses import Choice, Picks
 from pipwise.limits import watched
-from pipwise.plays.match import Match
-from pipwise.plays.narration import ending_text
-from pipwise.plays.players import Part, View, Wait
+from pipwise.plays.match import Match, is_forced
+from pipwise.plays.players import Part, View, Wait, parts_of
 from pipwise.plays.runner import Terms
 from pipwise.render.figures import counted
+from pipwise.strategy.wording.endings import ending_lines
 from pipwise.workbench.folder import rule_file
+from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.faces import Line, rolled_line
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
@@ -55,11 +56,27 @@ class Game(NamedTuple):
     check: str = ""
     """A digest of the rule's file and of the play up to there."""
     screen: Screen = Screen()
+    made: Mapping[Spot, str] = {}
+    """The choices so far that no person made."""
+    settled: Mapping[Spot, str] = {}
+    """Those of them that were made under an earlier topic, and that this one might make otherwise."""
 
     def undone(self) -> "Game":
         last = max(self.answers)
         answers = {spot: text for spot, text in self.answers.items() if spot < last}
-        return self._replace(answers=answers, reached=last.pause, check="")
+        return self._replace(answers=answers)._back_to(last.pause)
+
+    def rewound(self) -> "Game":
+        """As it stood just after a person's last answer, or else at the start."""
+        return self._back_to(min(self.reached, max(self.answers).pause + 1) if self.answers else 0)
+
+    def _back_to(self, pause: int) -> "Game":
+        made, settled = ({s: t for s, t in each.items() if s.pause < pause} for each in (self.made, self.settled))
+        return self._replace(reached=pause, check="", made=made, settled=settled)
+
+    def under(self, topic: Topic) -> "Game":
+        """The same game so far, to go on with other policies or another goal."""
+        return self._replace(topic=topic, settled=self.made)
 
 
 class Rolls(NamedTuple):
@@ -91,10 +108,12 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
             try:
                 picks = read_answer(part, game.answers[spot], view.lineup(part))
             except PipwiseError as error:
-                refusals.append(error.sentence)
+                refusals.append(for_page(error.sentence))
                 raise Wait from None
             taken[spot] = game.answers[spot]
             return picks
+        if spot in game.settled:
+            return read_answer(part, game.settled[spot], view.lineup(part))
         if spot.pause >= game.reached and seats.waits_for(part):
             raise Wait
         return None
@@ -116,12 +135,13 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
         what = "the rule or its good player" if question.good else "the rule"
         raise PipwiseError(f"{what} has changed since this game began", "Start a new game.")
     now = game._replace(answers=taken, reached=len(match.history), check=check(len(match.history)))
-    now = now._replace(screen=next_screen(match, part, game.screen))
+    made = {spot: text for spot, text in _choices_made(match) if spot not in taken}
+    now = now._replace(screen=next_screen(match, part, game.screen), made=made)
     story = story_of(match, part, now.screen, lambda at: taken.get(Spot(at, 0), ""))
     ask = ask_of(match, part, now.screen, "".join(refusals[-1:]))
-    ending = [] if ask else ending_text(match).split("\n")
+    ending = [] if ask else ending_lines(match)
     top = [*heading(question), *_about_player(question)]
-    scene = Scene(top, story, ask, ending, match.told_seed, bool(taken), sides)
+    scene = Scene(top, story, ask, ending, match.told_seed, bool(taken), sides, match.side_names)
     if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return now, scene
     if not work.memory["has_advised"]:
@@ -129,6 +149,13 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     ask = advised(match, ask, part, lambda is_chance: _figures(question, is_chance))
     work.memory["has_advised"] = bool(ask.options[0].worth)
     return now, scene._replace(ask=ask)
+
+
+def _choices_made(match: Match) -> Iterator[tuple[Spot, str]]:
+    for at, (pause, picks) in enumerate(match.history):
+        for place, part in enumerate(parts_of(pause)):
+            if isinstance(part, Choice) and not is_forced(part):
+                yield Spot(at, place), str(picks[place])
 
 
 def _about_player(question: Question) -> list[str]:

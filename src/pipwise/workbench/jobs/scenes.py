@@ -18,6 +18,7 @@ from pipwise.plays.sides import side_name
 from pipwise.plays.steps import Step, is_all_seen
 from pipwise.plays.typed_answers import listing, read_dice, single_dice
 from pipwise.plays.veils import TABLE
+from pipwise.workbench.hints import for_page
 from pipwise.workbench.jobs.faces import Line, dice_line, seeded_dice, typed_dice, veiled_line
 
 _LONGEST_STORY = 200
@@ -34,6 +35,9 @@ class Seats(NamedTuple):
 
     def waits_for(self, part: Part) -> bool:
         return part.side in self.people if isinstance(part, Choice) else self.real_dice
+
+    def asks_more_than(self, other: "Seats") -> bool:
+        return self.real_dice > other.real_dice or bool(self.people - other.people)
 
 
 class Spot(NamedTuple):
@@ -259,10 +263,10 @@ def advised(match: Match, ask: Ask, choice: Choice, about: Callable[[bool], str]
     try:
         advice: Sequence[Advice] = match.worths(choice.side)
     except PipwiseError as error:
-        return ask._replace(advice=f"There is no advice, since {error.message}.")
+        return ask._replace(advice=f"There is no advice, since {for_page(error.message)}.")
     if not advice:
         return ask._replace(advice="No rule advises this choice.")
-    scale = Scale.of(match, advice, choice.side)
+    scale = Scale.of(match, advice, choice.side, match.at_reveal(choice.side))
     order = sorted(range(len(advice)), key=lambda at: advice_rank(advice[at], scale.lowest))
     ranks = {at: rank for rank, at in enumerate(order)}
     options = []
@@ -275,6 +279,7 @@ def advised(match: Match, ask: Ask, choice: Choice, about: Callable[[bool], str]
     if match.at_reveal(choice.side):
         others = "sides' mixes" if match.terms.aim.sides > 2 else "side's mix"
         words.append(f"Each is against the other {others} of picks.")
-    if any(0 < each.chance < 1 for each in advice):
-        words.append("Best play picks at random, as often as the options say.")
+    words += scale.cautions(advice)
+    if any(0 < each.chance < 1 for each in advice if scale.is_starred(each)):
+        words.append("Pick at random among the starred options, as often as each says.")
     return ask._replace(options=options, advice=" ".join(words))

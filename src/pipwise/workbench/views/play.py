@@ -1,57 +1,19 @@
 """Play: one game of a rule, step by step, or rolls of notation."""
 
-import re
 from collections.abc import Mapping
 from secrets import token_hex
-from urllib.parse import quote, unquote
 
 from pipwise.errors import PipwiseError
 from pipwise.plays.chance import as_seed
-from pipwise.plays.veils import TABLE
+from pipwise.workbench.game_addresses import game_of, loss_words, query_of
 from pipwise.workbench.jobs.play import Game, Rolls, play, roll
-from pipwise.workbench.jobs.scenes import Ask, Scene, Spot
+from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
 from pipwise.workbench.parts.basics import box, button, field, headline, note_lines, problem_box, text
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.parts.stage import SeatsBar, Stage, StoryBox, is_waiting, read_seed, single_clicks
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import problem_of
-
-_ANSWER = re.compile(r"(\d{1,9}):([0-7]):([^,]*)")
-_LONGEST_ANSWERS = 6000
-"""Characters in the address. A longer game is not kept there."""
-
-_MOST_KEPT = 200
-_kept: dict[str, Game] = {}
-"""The latest games whose seeds and answers would give secrets away. An address has only the name of one."""
-
-
-def _keep(name: str, game: Game) -> dict[str, str]:
-    """Whoever opens the address must take the screen anew."""
-    _kept.pop(name, None)
-    _kept[name] = game._replace(screen=game.screen._replace(holder=TABLE))
-    if len(_kept) > _MOST_KEPT:
-        del _kept[next(iter(_kept))]
-    return {"game": name}
-
-
-def _game_query(game: Game) -> dict[str, str]:
-    """A secret pick is left out for as long as another is still to come."""
-    told = [(spot, text) for spot, text in game.answers.items() if spot.pause < game.reached]
-    answers = ",".join(f"{spot.pause}:{spot.part}:{quote(text, ' ', errors='replace')}" for spot, text in told)
-    if not game.check or len(answers) > _LONGEST_ANSWERS:
-        return {"seed": str(game.seed)}
-    return {"seed": str(game.seed), "at": f"{game.reached}:{game.check}", **({"answers": answers} if answers else {})}
-
-
-def _game_of(topic: Topic, query: Mapping[str, str]) -> Game:
-    if (kept := _kept.get(query.get("game", ""))) and kept.topic == topic:
-        return kept
-    seed = read_seed(query["seed"]) if query.get("seed") else as_seed(None)
-    found = _ANSWER.findall(query.get("answers", ""))
-    answers = {Spot(int(pause), int(part)): unquote(text) for pause, part, text in found}
-    at = re.fullmatch(r"(\d{1,9}):(\w*)", query.get("at", ""))
-    return Game(topic, seed, answers, *((int(at[1]), at[2]) if at else (0, "")))
 
 
 class Play:
@@ -60,8 +22,14 @@ class Play:
         goes_on = visit.query.keys() <= visit.topic.query().keys() and kept and Topic.of_query(kept) == visit.topic
         self._visit = visit
         self._opened: Mapping[str, str] = kept if goes_on else visit.query
-        self._game = _game_of(visit.topic, self._opened)
+        self._game = game_of(visit.topic, self._opened)
         """The game that is shown."""
+        self._left: Mapping[str, str] = {}
+        """The address of a game with answers that this one has taken the place of."""
+        if kept and not goes_on and kept["rule"] == visit.topic.rule and not visit.query.keys() & {"seed", "game"}:
+            self._left = kept if game_of(Topic.of_query(kept), kept).answers else {}
+        self._seats = Seats()
+        """Those that play was last asked for with."""
         self._name = token_hex(8)
         self._is_open = bool(self._opened.get("seed"))
         """Whether the page may have its seed and its answers."""
@@ -82,6 +50,9 @@ class Play:
                 self._bar = SeatsBar(self._opened, self._reseat, policies, self._visit.topic.policies)
                 self._bar.show(self._counted)
             self._notes = box("stack", aria_live="polite")
+            with self._notes:
+                note_lines([loss] if (loss := loss_words(self._opened)) else [])
+            self._offer_left("The settings have changed, so this is a new game.")
             self._pane = self._panel.pane(keeps_body=True)
             with self._pane.body:
                 if is_notation:
@@ -106,11 +77,21 @@ class Play:
     def _query(self) -> dict[str, str]:
         if not self._is_laid_out:
             return {key: text for key, text in self._opened.items() if key not in self._visit.topic.query()}
-        game = self._game if self._game.topic == self._visit.topic else Game(self._visit.topic, self._game.seed)
-        query = _game_query(game) if self._is_open else _keep(self._name, game)
+        game = self._carried(self._game) or Game(self._visit.topic, self._game.seed)
+        query = query_of(game, self._name, self._is_open)
         query |= self._bar.query() if self._bar else {}
         self._visit.kept["play"] = self._visit.topic.query() | query
         return query
+
+    def _carried(self, game: Game) -> Game | None:
+        """The game under the present topic. None if it has no answers to keep, or a parameter has changed."""
+        topic = self._visit.topic
+        if game.topic == topic:
+            return game
+        assert self._panel.about
+        names = [each.name for each in self._panel.about.controls]
+        is_same = all(game.topic.settings.get(name) == topic.settings.get(name) for name in names)
+        return game.under(topic) if game.answers and is_same else None
 
     def _follow_topic(self) -> None:
         about = self._panel.about
@@ -124,22 +105,41 @@ class Play:
             self._lay_out(list(about.policies), about.is_notation)
             self._roll() if about.is_notation else self._play(self._game)
         elif self._bar:
-            earlier, seed = self._shown, self._game.seed if self._is_open else as_seed(None)
-            if not self._game.answers:
-                self._begin(seed, keeps_notes=True)
-                return
-            self._begin(seed)
+            if carried := self._carried(self._latest):
+                self._game = self._game.under(carried.topic)
+                self._go_on(carried)
+            else:
+                seed = self._game.seed if self._is_open else as_seed(None)
+                self._begin(seed, "A setting has changed, so this is a new game.")
+
+    def _offer_left(self, why: str) -> None:
+        if left := self._left:
             with self._notes, box("note line"):
-                text("A setting has changed, so this is a new game.", "", "span")
-                button("Go back to the last one", lambda: self._visit.go("play", earlier))
+                text(why, "", "span")
+                button("Go back to the last one", lambda: self._visit.go("play", left))
 
     def _reseat(self) -> None:
-        """A person and the solver can change places in mid-game. A policy is a part of what is solved."""
         if not self._take_policies():
-            self._play(self._latest)
+            self._go_on(self._latest)
+
+    def _go_on(self, game: Game) -> None:
+        """With the seats as they now are. Until somebody has answered, they hold from the start."""
+        assert self._bar
+        if self._bar.seats.asks_more_than(self._seats):
+            if not game.answers:
+                game = game.rewound()
+            elif not self._is_open or game.rewound().reached < game.reached:
+                with self._notes.clear(), box("note line"):
+                    text("What has been rolled and chosen so far stands.", "", "span")
+                    button("Replay from the last answer", self._rewind)
+        self._play(game)
+
+    def _rewind(self) -> None:
+        self._notes.clear()
+        self._play(self._latest.rewound())
 
     def _take_policies(self) -> bool:
-        """Give the topic those of the menus. True if that has changed it, and so begun a new game."""
+        """Give the topic those of the menus. True if that has changed it, and so played on."""
         assert self._bar
         if differs := self._visit.topic.played_by(self._bar.policies) != self._visit.topic:
             self._panel.play_by(*self._bar.policies)
@@ -152,12 +152,13 @@ class Play:
             with self._notes.clear():
                 problem_box(problem_of(error))
 
-    def _begin(self, seed: int, keeps_notes: bool = False) -> None:
+    def _begin(self, seed: int, why: str = "This is a new game.") -> None:
+        self._left = self._shown if self._game.answers else self._left
         is_known = not self._bar or self._seed.value == str(seed)
         self._game, self._rolls, self._name = Game(self._visit.topic, seed), 0, token_hex(8)
         self._tell_seed(is_known)
-        if not keeps_notes:
-            self._notes.clear()
+        self._notes.clear()
+        self._offer_left(why)
         if self._bar:
             self._stage.clear()
             self._heading.clear()
@@ -168,6 +169,7 @@ class Play:
 
     def _answer(self, ask: Ask, answer: str) -> None:
         self._notes.clear()
+        self._left = {}
         if screen := self._game.screen.after(ask):
             self._play(self._game._replace(screen=screen))
         else:
@@ -184,8 +186,8 @@ class Play:
 
     def _play(self, game: Game) -> None:
         assert self._bar
-        self._wanted = game
-        self._pane.ask(self._show, play, game, self._bar.seats)
+        self._wanted, self._seats = game, self._bar.seats
+        self._pane.ask(self._show, play, game, self._seats)
 
     def _show(self, found: tuple[Game, Scene]) -> None:
         had_answers = bool(self._game.answers)
@@ -195,7 +197,7 @@ class Play:
         self._seed.props["placeholder"] = "" if self._is_open else "secret"
         self._head(scene.heading)
         if self._bar:
-            self._bar.show(scene.sides)
+            self._bar.show(scene.sides, scene.names)
         self._stage.show(scene, leads=had_answers and not scene.can_undo)
         self._undo_button.enabled = scene.can_undo
         self._panel.mark()
