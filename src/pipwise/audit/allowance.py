@@ -1,8 +1,11 @@
 """How much an audit may do. It is counted in steps, so that a rule is audited in the same way every time."""
 
-from time import thread_time
+import time
 
 from pipwise.explore.explorer import Explorer
+
+thread_time = getattr(time, "thread_time", time.monotonic)
+"""A browser has no such clock."""
 
 _FEWEST_STEPS = 360
 

@@ -42,8 +42,9 @@ def is_users_module(module: ModuleType) -> bool:
 def _is_no_library(file: str) -> bool:
     if file.startswith(_PACKAGE):
         return file.startswith(os.path.join(_PACKAGE, "games"))
-    folders = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
-    return not file.startswith((*folders, "<frozen"))
+    folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    folders.append(os.path.dirname(linecache.__file__))  # In a browser, the standard library is a zip file.
+    return not file.startswith((*(folder + os.sep for folder in folders), "<frozen"))
 
 
 def place_at(file: str, line: int, offset: int, lines: Sequence[str] = ()) -> Place:
