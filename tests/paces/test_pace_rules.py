@@ -176,13 +176,13 @@ def test_ties_are_told_only_where_there_are_some():
 def test_a_taught_player_is_not_taught_again(monkeypatch):
     question = taught(pose("examples/duel.py", None, None, "good"), 1)
     limits = question.good.solver.limits
-    monkeypatch.setattr("pipwise.paces.players.Solver", None)
+    monkeypatch.setattr("pipwise.api.approaches.Solver", None)
     assert pace_question(question).n is None and question.good.solver.limits is limits
 
 
 def test_a_learnt_player_is_used_as_it_is(unsolved, monkeypatch):
     player = estimate(dealing, plays=500, n=2, seed=1).player
-    monkeypatch.setattr("pipwise.paces.players.with_learnt_player", None)
+    monkeypatch.setattr("pipwise.api.approaches.with_learnt_player", None)
     found = pace(dealing, policy=player, n=20)
     assert (found.play, found.choices.mean) == ("good", 2)
 

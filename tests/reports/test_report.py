@@ -230,3 +230,11 @@ def test_the_card_of_a_large_rule_is_fitted_to_best_play(vault, monkeypatch):
     assert re.search("3 or less: +again|4 or more: +keep", card)
     assert "fitted to a sample of best play" in card
     assert "good play" not in card
+
+
+def test_a_likely_slip_stands_beside_the_answer(tmp_path):
+    source = "from pipwise import *\n@rule\ndef r():\n    if choose('Again?', ['yes', 'no']):\n"
+    (tmp_path / "r.py").write_text(source + "        return roll('d6')\n    return 5\n")
+    made = report(str(tmp_path / "r.py"))
+    assert '== "yes"' in Read(made.html).text[""]
+    assert '"yes"' in str(made).split("\n\n")[1]

@@ -16,9 +16,11 @@ from pipwise.language.goals import worded
 from pipwise.language.params import REQUIRED
 from pipwise.language.pauses import Audience, Secret
 from pipwise.language.policies import Policies, Policy, policies_for, ways_by_side
+from pipwise.language.reach import Reach
 from pipwise.language.rules import AnyRule
 from pipwise.language.spellings import respelt
 from pipwise.language.values import bind_values
+from pipwise.plays.veils import may_hide
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,11 @@ def _worded(goal: str, rule: AnyRule, values: dict[str, Any]) -> str:
     with suppress(PipwiseError):  # A fault in the rule's own score or measure is nothing to a goal that replaces it.
         names = score_names(Question(rule, values, Aim(rule, values), {}))
     return worded(goal, names)
+
+
+def may_have_secrets(question: Question) -> bool:
+    """It goes by the code, since the first hidden pause may be rare or come late. Sides with a score each have none."""
+    return not question.aim.sides and may_hide(Reach(question.rule, question.rule.__name__, question.values))
 
 
 def checked_tolerance(tolerance: Any) -> float | None:

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from pipwise.api.good_play import SECONDS, GoodPlay, Schooling, Stoppable
 from pipwise.api.good_player import CurvePoint, GoodPlayer
 from pipwise.api.intervals import interval_for
-from pipwise.api.question import Question
+from pipwise.api.question import Question, may_have_secrets
 from pipwise.api.solver import Solver
 from pipwise.api.stamps import Stamp, stamp_of
 from pipwise.api.strategy import StrategyCursor
@@ -20,7 +20,6 @@ from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.advice import Cursor
 from pipwise.language.aims import nothing_to_play_for
 from pipwise.language.pauses import SecretMet
-from pipwise.language.reach import Reach
 from pipwise.learn.batches import MOST_AT_REVEAL, MOST_CELLS, MOST_OPTIONS
 from pipwise.learn.courses import Budget, Course
 from pipwise.learn.cursor import LearntCursor
@@ -34,7 +33,6 @@ from pipwise.limits import Limits, Progress, Watch, current_limits, watched
 from pipwise.machine.hidden_chance import refuse_chance_in
 from pipwise.machine.machine import Machine
 from pipwise.plays.runner import Terms
-from pipwise.plays.veils import may_hide
 
 _SOLVING_SHARE, _MOST_STATES = 0.3, 4_000_000
 _STEPS_FOR_A_PLAY, _LEAST_STEPS = 4, 20_000
@@ -90,11 +88,6 @@ def with_learnt_player(
     if notes is not None and rehearsal.sides and not rehearsal.has_secrets:
         notes.append(_NO_SECRET)
     return question
-
-
-def may_have_secrets(question: Question) -> bool:
-    """It goes by the code, since the first hidden pause may be rare or come late. Sides with a score each have none."""
-    return not question.aim.sides and may_hide(Reach(question.rule, question.rule.__name__, question.values))
 
 
 def with_best_player(question: Question, limits: Limits | None, progress: Progress | None) -> Question | None:

@@ -15,7 +15,7 @@ from pipwise.api.intervals import interval_for, too_large
 from pipwise.api.loader import NotationRule
 from pipwise.api.oversights import oversights
 from pipwise.api.plays import terms_of
-from pipwise.api.question import Question
+from pipwise.api.question import Question, may_have_secrets
 from pipwise.api.reports.meanings import has_score
 from pipwise.api.reports.seats import named_sides
 from pipwise.api.result import Result, equilibrium_notes_of
@@ -161,7 +161,7 @@ class _Sampler:
         return CommonDice(terms, self._effort.seed)
 
     def _with_good_play(self, good: GoodPlay) -> CommonDice:
-        from pipwise.api.schools import may_have_secrets, taught, with_learnt_player  # It brings in the learner.
+        from pipwise.api.schools import taught, with_learnt_player  # It brings in the learner.
 
         effort, self._is_ready = self._effort, True
         question = replace(self._question, good=replace(good, schooling=effort.schooling))

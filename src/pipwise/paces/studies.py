@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from pipwise.api.approaches import player_for
 from pipwise.api.budget import OUT_OF_TIME, Budget
 from pipwise.api.loader import NotationRule
 from pipwise.api.oversights import oversights
-from pipwise.api.question import Question
+from pipwise.api.question import Question, may_have_secrets
 from pipwise.api.reports.headings import heading, manner
 from pipwise.api.result import Result, equilibrium_notes_of
-from pipwise.api.schools import good_cursor, may_have_secrets
+from pipwise.api.schools import good_cursor
 from pipwise.api.solver import Solver
 from pipwise.errors import LimitError, Remedy, in_a_row
 from pipwise.language.seats import by_side
@@ -22,7 +23,6 @@ from pipwise.paces.guides import guide_for
 from pipwise.paces.hopes import Hopes, from_contest, from_graph, from_guesses, from_values
 from pipwise.paces.ledgers import Ledger
 from pipwise.paces.measures import BEHIND, SLACK, Spread, Tension
-from pipwise.paces.players import player_for
 from pipwise.paces.results import PaceFigures
 from pipwise.paces.rounds import name_of, named, round_words
 from pipwise.paces.samples import Enough, sample_plays, sampled_spread

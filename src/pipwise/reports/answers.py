@@ -3,27 +3,22 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from pipwise.api.approaches import player_for
 from pipwise.api.budget import Budget
 from pipwise.api.estimates import Estimate, estimate_question
 from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
-from pipwise.api.reports.estimates import kind_of_play, rival_rows
+from pipwise.api.reports.estimates import kind_of_play
 from pipwise.api.reports.headings import heading
 from pipwise.api.reports.meanings import has_score
-from pipwise.api.reports.odds import comparison_heads, comparison_rows, decimals_for, short_score
-from pipwise.api.reports.rivals import solve_rivals
+from pipwise.api.reports.odds import decimals_for, short_score
 from pipwise.api.result import Result
 from pipwise.api.solutions import solve_question
 from pipwise.api.solver import Solver
-from pipwise.language.spellings import spaced
-from pipwise.paces.players import player_for
-from pipwise.render.bars import STATISTICS
 from pipwise.render.display import opening_of, table_of
 from pipwise.render.figures import number, percent
-from pipwise.render.grids import Grid, outcome_grids
 from pipwise.render.table import View
 
-_RIVALS_SECONDS = 3
 _MANY_STATES = 250_000
 
 
@@ -32,6 +27,8 @@ class Answer(NamedTuple):
     """As the other parts are to ask it: with the learnt player, or with the tolerance that let it be solved."""
     found: Result | Estimate
     solver: Solver | None
+    seconds: float = 0.0
+    """How long it took to solve."""
 
     @property
     def has_score(self) -> bool:
@@ -77,29 +74,5 @@ def answer_to(question: Question, seed: int, budget: Budget) -> Answer:
     question, solver = player_for(question, seed, budget)
     if solver:
         solver.limits = limits
-        return Answer(question, Result(solver, solver.whole), solver)
+        return Answer(question, Result(solver, solver.whole), solver, budget.spent)
     return Answer(question, estimate_question(question, n=None, seed=seed, limits=limits, progress=progress), None)
-
-
-def odds_grids(answer: Answer, budget: Budget) -> list[Grid]:
-    """The outcomes, and the rule's policies beside best play or good play."""
-    question, found, table = answer.question, answer.found, table_of(answer.found)
-    has_outcomes = table.seats or table.outcomes not in ([], [None])
-    grids = outcome_grids(table, View(), "Outcomes", has_csv=False) if has_outcomes else []
-    grids = [_in_words(grid, table.fields) for grid in grids]
-    if isinstance(found, Estimate):
-        rivals = Grid("Ways of playing", ["way of playing", "score", "95% interval"], rival_rows(found), "<><")
-    else:
-        solved = solve_rivals(question, found, replace(budget.limits, seconds=_RIVALS_SECONDS), budget.progress)
-        rows = comparison_rows(question, found, [(name, each) for name, each in solved if each])
-        heads = comparison_heads(question)
-        rivals = Grid("Ways of playing", [*heads, "what it does"], rows, "<".ljust(len(heads), ">") + "<")
-    return [*grids, rivals] if rivals.rows else grids
-
-
-def _in_words(grid: Grid, fields: list[str]) -> Grid:
-    """A field of the outcome names a column of the outcomes, or a row of their statistics."""
-    words = {name: spaced(name) for name in fields}
-    if grid.heads == STATISTICS:
-        return grid._replace(rows=[[words.get(name, name), *rest] for name, *rest in grid.rows])
-    return grid._replace(heads=[words.get(head, head) for head in grid.heads])

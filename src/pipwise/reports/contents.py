@@ -1,6 +1,6 @@
 """Runs a report's studies in turn. Each has a share of the time that is left, and one that fails costs only itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from pipwise.api.budget import OUT_OF_TIME, Budget, reason
@@ -15,8 +15,9 @@ from pipwise.paces.pace import Pace, pace_data, pace_question
 from pipwise.render.figures import counted
 from pipwise.render.markup import Markup, markup
 from pipwise.reports import sections
-from pipwise.reports.answers import Answer, odds_grids
-from pipwise.reports.page import LeftOut, sliders_section
+from pipwise.reports.answers import Answer
+from pipwise.reports.odds import odds_section
+from pipwise.reports.page import TITLES, LeftOut, sliders_section
 from pipwise.reports.sliders import sliders_for
 from pipwise.reviews.checks import Scope
 from pipwise.reviews.review import Review, review_data, review_question
@@ -31,6 +32,7 @@ _SLOW = 0.03
 
 class Contents:
     def __init__(self, answer: Answer, wanted: Mapping[str, Any], seed: int, budget: Budget) -> None:
+        """`wanted` has the values of each slider."""
         self.parts: dict[str, Markup] = {}
         self.left_out: list[LeftOut] = []
         self.review: Review | None = None
@@ -38,14 +40,15 @@ class Contents:
         self.pace: Pace | None = None
         self._answer, self._question, self._wanted = answer, answer.question, wanted
         self._seed, self._budget = seed, budget
-        self._is_slow = budget.spent > _SLOW * budget.seconds
         self._cards: list[dict[str, Any]] = []
-        self.parts["odds"] = sections.odds_section(odds_grids(answer, budget), answer.found.notes)
+
+    def fill(self) -> None:
+        self.parts["odds"] = odds_section(self._answer, self._budget)
         if not isinstance(self._question.rule, NotationRule):
             self.parts["rule"] = sections.rule_section(self._question)
-            self._study()
+            self.study(TITLES)
 
-    def _study(self) -> None:
+    def study(self, parts: Collection[str]) -> None:
         """Those that end early come first, so that the others get what they leave."""
         has_score = self._answer.has_score
         studies: list[tuple[str, Callable[[Limits], Markup], int, object]] = [
@@ -55,7 +58,7 @@ class Contents:
             ("worth", self._worth, 3, has_score and self._question.values),
             ("sliders", self._sliders, 4, self._wanted),
         ]
-        waiting = [(part, study, weight) for part, study, weight, is_wanted in studies if is_wanted]
+        waiting = [(part, study, weight) for part, study, weight, is_wanted in studies if is_wanted and part in parts]
         for at, (part, study, weight) in enumerate(waiting):
             try:
                 share = weight / sum(each for _, _, each in waiting[at:])
@@ -93,7 +96,7 @@ class Contents:
 
     def _review(self, limits: Limits) -> Markup:
         """A review solves the rule in full. If that does not end in time, it can sample the best play in hand."""
-        question = self._with_its_player() if self._is_slow else self._question
+        question = self._with_its_player() if self._answer.seconds > _SLOW * self._budget.seconds else self._question
         self.review = review_question(question, None, Scope(seconds=limits.seconds), **self._running())
         if any(why == OUT_OF_TIME for _, _, why in self.review.skipped):
             self.left_out.append(LeftOut("review", f"{OUT_OF_TIME} for some checks"))

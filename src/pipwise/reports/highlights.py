@@ -19,10 +19,9 @@ class Highlight(NamedTuple):
 
 
 def highlights_of(reviewed: Review | None, worth: Worth | None, pace: Pace | None) -> list[Highlight]:
-    """Slips in the rule, then its weightiest problems, one of a kind, and then the answer to each other question."""
+    """The rule's weightiest problems, one of a kind, and then the answer to each other question."""
     found = []
     if reviewed:
-        found += [Highlight("A likely slip in the rule", slip, True) for slip in reviewed.slips]
         first_of_kind: dict[str, Finding] = {}
         for finding in reviewed.findings:
             first_of_kind.setdefault(finding.kind, finding)

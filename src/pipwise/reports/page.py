@@ -15,6 +15,7 @@ from pipwise.render.markup import Content, Markup, markup, tag
 from pipwise.reports.answers import Answer
 from pipwise.reports.drawings import bar, lines
 from pipwise.reports.highlights import Highlight
+from pipwise.reports.odds import answer_box, answer_section
 from pipwise.reports.sliders import Sliders
 
 TITLES = {
@@ -41,16 +42,13 @@ def page_of(
     answer: Answer, highlights: Sequence[Highlight], parts: dict[str, Markup], left_out: Sequence[LeftOut]
 ) -> str:
     title, *settings = heading(answer.question)
-    bodies = dict(parts)
-    for part, why in left_out:
-        opening = "Some of this part" if part in parts else "This part"
-        bodies[part] = markup(bodies.get(part), tag("p.missing", f"{opening} was left out: {why}."))
+    bodies = with_gaps(parts, left_out)
     shown = [part for part in TITLES if bodies.get(part)]
     missing = in_a_row([f'"{TITLES[part]}"' for part, _ in left_out if part not in parts])
     main = tag(
         "main",
         tag("header", tag("h1", title), lines(settings, "p.soft")),
-        _answer_box(answer.figure, " ".join(answer.sentences)),
+        answer_section(answer),
         tag("ul.highlights", map(_highlight, highlights), aria_label="What matters most") if highlights else None,
         tag("p.missing", f"Left out of this report: {missing}.") if missing else None,
         tag("nav", (tag("a", TITLES[part], href=f"#{part}") for part in shown), aria_label="Contents"),
@@ -74,13 +72,17 @@ def page_of(
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
+def with_gaps(parts: dict[str, Markup], left_out: Sequence[LeftOut]) -> dict[str, Markup]:
+    """Each part, with a word on what it lacks."""
+    bodies = dict(parts)
+    for part, why in left_out:
+        opening = "Some of this part" if part in parts else "This part"
+        bodies[part] = markup(bodies.get(part), tag("p.missing", f"{opening} was left out: {why}."))
+    return bodies
+
+
 def _text_of(name: str) -> Markup:
     return Markup(files(__package__).joinpath(name).read_text("utf-8"))
-
-
-def _answer_box(figure: str, sentence: str) -> Markup:
-    size = ".several" * (len(figure) > 14)
-    return tag("div.answer", tag(f"p.figure{size}", figure) if figure else None, tag("p.sentence", sentence))
 
 
 def _highlight(found: Highlight) -> Markup:
@@ -113,7 +115,7 @@ def sliders_section(found: Sliders) -> Markup:
     told = "These figures were worked out beforehand. The rest of the report is for the settings at its top."
     return markup(
         tag("p", told),
-        tag("div.held", _answer_box(*at[starts][1:]), aria_live="polite"),
+        tag("div.held", answer_box(*at[starts][1:]), aria_live="polite"),
         tag("div.sliders", body, data_stops=json.dumps(stops, separators=(",", ":"))),
         lines(found.notes, "p.soft"),
     )

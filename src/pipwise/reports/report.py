@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pipwise.api.budget import Budget
+from pipwise.api.oversights import Oversight
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import heading
 from pipwise.errors import PipwiseError
@@ -112,9 +113,11 @@ def report_question(
         if not seconds and budget.spent > _SLOW:
             budget.seconds = min(budget.spent + SECONDS, limits.seconds)
         contents = Contents(answer, wanted, seed, budget)
+        contents.fill()
         highlights = highlights_of(contents.review, contents.worth, contents.pace)
         html = page_of(answer, highlights, contents.parts, contents.left_out)
-        opening = [heading(answer.question), answer.sentences]
+        doubts = [note for note in answer.found.notes if isinstance(note, Oversight)]
+        opening = [heading(answer.question), [*answer.sentences, *doubts]]
     return Report(html, float(answer.found.score), contents.left_out, opening, highlights, contents.data())
 
 

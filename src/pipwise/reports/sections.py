@@ -23,10 +23,6 @@ from pipwise.worths.worth import Worth
 _MOST_COLUMNS = 24
 
 
-def odds_section(grids: Sequence[Grid], notes: Sequence[str]) -> Markup:
-    return markup(map(table, grids), lines(notes, "p.soft"))
-
-
 def card_section(whose: str, card: CardReport, notes: Sequence[str]) -> Markup:
     body: list[Content] = []
     for prompt, own in card.choices:
@@ -97,7 +93,6 @@ def review_section(reviewed: Review) -> Markup:
     others = [each for each in reviewed.findings if each not in skills and (each.problem or each.kind != Length.kind)]
     skipped = [f"{capitalised('; '.join(what))} ({why})." for (_, why), what in skipped_alike(reviewed.skipped).items()]
     return markup(
-        lines(reviewed.slips, "p.missing"),
         tag("h3", "Is it skill or luck?") if skills else None,
         (_skill(each, reviewed.is_chance) for each in skills),
         listing("Worth a look", [each.message for each in others if each.problem]),

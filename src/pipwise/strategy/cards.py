@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import permutations
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question
-from pipwise.api.typos import mistyped
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.limits import Limits, Progress
 from pipwise.render.bars import words
@@ -136,7 +136,7 @@ def card_for(
     if draft is None or not scored:
         message = f"found no card of {most} line{'s' * (most > 1)} by which play is sure to end"
         raise PipwiseError(message, Remedy.MORE_LINES())
-    notes = [*mistyped(question.rule), *study.solved.notes_beside(scored.error) * bool(choices)]
+    notes = [*oversights(question), *study.solved.notes_beside(scored.error) * bool(choices)]
     if scored.error is None and study.solved.error is not None:
         notes.append("The card's score has no error bound: play by it can go on past the explored states.")
     if search.ran_out_of_time:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from pipwise.api.intervals import interval_for
 from pipwise.api.plays import terms_of, with_player
-from pipwise.api.question import Question
+from pipwise.api.question import Question, may_have_secrets
 from pipwise.api.simulations import simulate_question
 from pipwise.dice.exact import Exact
 from pipwise.errors import LimitError, PipwiseError
@@ -48,7 +48,7 @@ def any_card_for(
         return card_for(question, most, side, limits, progress)
     side = min(question.good.sides, default=0) if side is None else side
     check_request(question, most, side)
-    from pipwise.api.schools import for_best_play, may_have_secrets, with_best_player
+    from pipwise.api.schools import for_best_play, with_best_player
 
     if not question.good.player and may_have_secrets(question):
         if not (solved := with_best_player(question, limits, progress)):

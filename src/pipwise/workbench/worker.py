@@ -7,13 +7,15 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipwise.errors import LimitError, PipwiseError, Remedy, capitalised, show_reach
 from pipwise.limits import Limits, limited
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.hints import for_page, suggests
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 
 class Problem(NamedTuple):
@@ -104,7 +106,7 @@ _work: Work
 """That of this process, if it is a worker."""
 
 
-def prepare(folder: Folder, limits: Limits, notes: Connection) -> None:
+def prepare(folder: Folder, limits: Limits, notes: "Connection") -> None:
     """What a worker does as it starts."""
     global _work
     os.chdir(folder.root)
@@ -113,7 +115,7 @@ def prepare(folder: Folder, limits: Limits, notes: Connection) -> None:
     threading.Thread(target=_listen, args=(notes,), daemon=True).start()
 
 
-def _listen(server: Connection) -> None:
+def _listen(server: "Connection") -> None:
     """All that the server says by this way is that the learning is to be cut short."""
     with suppress(EOFError, OSError):
         while True:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipwise.api.budget import Budget
 from pipwise.api.good_play import GoodPlay, Schooling
-from pipwise.api.question import Question
+from pipwise.api.question import Question, may_have_secrets
 from pipwise.api.result import Result
 from pipwise.api.simulations import PLAYS
 from pipwise.api.solutions import solve_question
@@ -112,7 +112,7 @@ def _solved(question: Question, budget: Budget) -> Scale | None:
 
 def _roughly_solved(question: Question, budget: Budget) -> Scale | None:
     """With secrets, a bound that is small beside the spread of the score comes far sooner than a tight one."""
-    from pipwise.api.schools import for_best_play, may_have_secrets
+    from pipwise.api.schools import for_best_play
 
     if question.tolerance or not may_have_secrets(question):
         return None

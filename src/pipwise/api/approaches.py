@@ -5,8 +5,7 @@ from time import monotonic
 
 from pipwise.api.budget import Budget
 from pipwise.api.good_play import GoodPlay, Schooling
-from pipwise.api.question import Question
-from pipwise.api.schools import for_best_play, may_have_secrets, with_learnt_player
+from pipwise.api.question import Question, may_have_secrets
 from pipwise.api.solver import Solver
 
 _SOLVING_SHARE, _LEARNING_SHARE = 0.45, 0.55
@@ -19,14 +18,17 @@ def player_for(question: Question, seed: int, budget: Budget) -> tuple[Question,
         return question, None
     if good and good.solver:
         return good.solver.question, good.solver
+    may_be_rough = not (good or question.tolerance) and may_have_secrets(question)
+    share = 0.8 if good and good.player else _SOLVING_SHARE / (1 + may_be_rough)
+    if not good and (solver := _solved(question, budget, share)):
+        return question, solver
+    from pipwise.api.schools import for_best_play, with_learnt_player
+
     good = good or GoodPlay(frozenset(), Schooling(), beside=question.policies)
-    asked = replace(question, good=good)
-    tries = [] if question.good else [question]
-    if question.good or (may_have_secrets(question) and not question.tolerance):
-        tries.append(for_best_play(asked, budget.limits))
-    for each in tries:
-        if solver := _solved(each, budget, 0.8 if good.player else _SOLVING_SHARE / len(tries)):
-            return each, solver
+    if question.good or may_be_rough:
+        rough = for_best_play(replace(question, good=good), budget.limits)
+        if solver := _solved(rough, budget, share):
+            return rough, solver
     limits = budget.begin("Learning to play")
     seconds = _LEARNING_SHARE * limits.seconds
     schooling = Schooling(seconds, good.schooling.plays)
