@@ -11,7 +11,8 @@ import pytest
 from pytest import approx
 
 from pipwise import Limits, choose, load, pace, pool, reveal, review, roll, rule, say, score, show
-from pipwise.paces import chains, players, samples, studies
+from pipwise.api import approaches
+from pipwise.paces import chains, samples, studies
 
 
 @rule
@@ -342,7 +343,7 @@ def test_a_rule_that_is_too_large_gets_good_play(monkeypatch):
             height += roll("d6") if choose("Climb", ["stay", "roll"]) == "roll" or height > 10 else 0
         return height > 10
 
-    monkeypatch.setattr(players, "_LEARNING_SHARE", 0.01)
+    monkeypatch.setattr(approaches, "_LEARNING_SHARE", 0.01)
     found = pace(climb, seconds=60, n=200, seed=1, limits=Limits(states=3))
     assert found.play == "good" and "with good play" in found.label
     assert (found.rounds.chances, found.choices.chances) == ({3: 1}, {3: 1})

@@ -7,6 +7,7 @@ from math import comb
 from statistics import fmean
 
 from pipwise.api.intervals import CONFIDENCE
+from pipwise.api.question import may_have_secrets
 from pipwise.paces.samples import sampled_spread
 from pipwise.reviews import measures as m
 from pipwise.reviews.courses import SEED
