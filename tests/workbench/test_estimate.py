@@ -67,7 +67,7 @@ def test_a_limit_leads_to_an_estimate_whose_player_outlasts_stop_and_goes_on_to_
     page.locator(".problem").get_by_role("button", name="Estimate").click()
     expect(page.locator(".working:visible")).to_contain_text("Learning:")
     small.button("Stop").click()
-    expect(page.locator(".answer h1")).to_have_text("<b>Climb</b>")
+    expect(page.locator(".answer h1")).to_have_text("game.py · <b>Climb</b>")
     for words in ("95% interval is", "not best play", "Learning was stopped", "random play", "Would more time help?"):
         expect(page.locator(".main")).to_contain_text(words)
     assert json.loads(small.download("Download the player"))["rule"] == "climb"

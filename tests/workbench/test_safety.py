@@ -89,7 +89,8 @@ def test_users_text_is_shown_as_text(tab, folder):
     page = tab.open("/")
     expect(page.locator(".tile").first).to_contain_text(markup)
     page.locator('[data-rule="mine.py:coin"]').click()
-    for place in ("h1", ".help", ".grid tbody td"):
+    expect(page.locator("h1").first).to_have_text(f"mine.py · {markup}")
+    for place in (".help", ".grid tbody td"):
         expect(page.locator(place).first).to_have_text(markup)
     expect(page.locator(".chart svg")).to_contain_text("<img")
     expect(tab.open(f"/explore?rule=slay.task&goal={quote(markup)}").get_by_label("Goal")).to_have_value(markup)

@@ -295,6 +295,58 @@ def test_what_the_browser_kept_before_still_opens(tab, mine, folder):
     shows(page, ".cm-content", "# its original is gone")
 
 
+def test_a_copy_takes_its_settings_along_and_is_named_as_mine(tab, folder):
+    page = tab.open("/explore?rule=slay.attack")
+    page.get_by_label("Goal", exact=True).fill("False")
+    shows(page, ".answer", "False")
+    page.get_by_role("link", name="Copy and change it").click()
+    shows(page, ".invitation", "the goal False")
+    put(page, RULE)
+    go(page, "Explore")
+    shows(page, ".draft-notice", "This is the original")
+    press(page, "Open the draft")
+    put(page, RULE + "\nx = ")
+    page.keyboard.type("yes")
+    expect(page.get_by_role("option", name="bytes", exact=True)).to_be_visible()
+    page.wait_for_timeout(100)  # A list that has only just opened takes no key.
+    page.keyboard.press("Enter")
+    page.keyboard.type("cho")
+    expect(page.get_by_role("option", name="choose").first).to_be_visible()
+    page.wait_for_timeout(100)
+    page.keyboard.press("Tab")
+    expect(page.locator(".cm-content")).to_contain_text("x = yes\nchoose", use_inner_text=True)
+
+    put(page, RULE)
+    press(page, "Run")
+    page.get_by_role("textbox", name="need").fill("3")
+    page.get_by_label("Goal", exact=True).fill("not outcome")
+    shows(page, ".answer", "need=3")
+    shows(page, ".answer", "not outcome")
+    press(page, "Save")
+    page.get_by_label("File name").fill("v1.2")
+    press(page, "Save the file")
+    saved(page)
+    assert (folder / "v1.2.py").read_text() == RULE
+    page.reload()
+    press(page, "Run")
+    expect(page.get_by_role("textbox", name="need")).to_have_value("3")
+    expect(page.get_by_label("Goal", exact=True)).to_have_value("not outcome")
+    go(page, "Explore")
+    shows(page, ".answer h1", "v1.2.py · hit need=3")
+    shows(page, ".answer", "not outcome")
+    expect(page.locator(".draft-notice")).to_have_count(0)
+
+    page.get_by_role("textbox", name="need").fill("2")
+    shows(page, ".score", "16.67%")
+    go(page, "Write")
+    shows(page, ".invitation", "need=2")
+    add(page, "# more")
+    go(page, "Balance")
+    shows(page, ".draft-notice", "v1.2.py has unsaved changes")
+    press(page, "Open the draft")
+    shows(page, ".cm-content", "# more")
+
+
 def test_a_text_larger_than_a_message_is_run_and_saved(tab, mine):
     large = (RULE + ("# " + "🎲\\é" * 30 + "\n") * 9000).replace("\n", "\r\n").encode()
     mine.write_bytes(large)

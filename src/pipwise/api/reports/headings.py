@@ -23,6 +23,9 @@ from pipwise.language.values import show_value, told_value
 from pipwise.render.layout import one_line
 from pipwise.render.seats import sides_words
 
+FILE_LABEL = "__pipwise_label__"
+"""A module with this name has it put before the headings of its rules, since a copy keeps the original's title."""
+
 _AFTER_A_VERB = ("the", "a", "an", "and", "or", "not", "in", "at", "with", "by", "every", "all")
 
 
@@ -77,6 +80,8 @@ def heading(question: Question) -> list[str]:
     made_up = [settings[name] for name in settings if parameters[name].about.placeholder and name not in changed]
     if len(made_up) > lines[0].lower().count("placeholder"):
         lines.append(f"Placeholder{'s' * (len(made_up) > 1)}, not from the published rules: {' '.join(made_up)}")
+    if label := question.rule.function.__globals__.get(FILE_LABEL):
+        lines[0] = f"{label} \xb7 {lines[0]}"
     return lines
 
 

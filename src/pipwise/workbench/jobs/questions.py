@@ -7,6 +7,7 @@ from pipwise.api.expressions import expressions
 from pipwise.api.good_play import Schooling
 from pipwise.api.loader import NotationRule, file_and_name, is_notation, load, load_file, pick_rule, rules_in
 from pipwise.api.question import Question, pose
+from pipwise.api.reports.headings import FILE_LABEL
 from pipwise.dice.notation.reader import read
 from pipwise.errors import PipwiseError
 from pipwise.files import PLAYER_SUFFIX
@@ -32,11 +33,14 @@ def run_file(work: Work, name: str, draft: str | None = None) -> ModuleType:
     try:
         with watched(work.limits, work.progress) as watch:
             watch.in_rule = True
-            return load_file(str(path), draft)
+            module = load_file(str(path), draft)
     except PipwiseError as error:
         if error.__cause__:
             error.place = error.place or users_place(error.__cause__.__traceback__)
         raise
+    if draft is None and not name.startswith(EXAMPLE):
+        vars(module)[FILE_LABEL] = name
+    return module
 
 
 def rules_of(work: Work, topic: Topic) -> list[AnyRule]:

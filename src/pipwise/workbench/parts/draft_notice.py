@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from nicegui import ui
 
+from pipwise.errors import PipwiseError
 from pipwise.workbench.folder import EXAMPLE
 from pipwise.workbench.parts.editor import DRAFT_STORE
 from pipwise.workbench.visit import Visit
@@ -44,4 +45,7 @@ def draft_notice(visit: Visit) -> None:
 
 
 def _of_file(visit: Visit, file: str) -> dict[tuple[str, str], str]:
-    return {("file", visit.folder.name(file)): f"{file} has unsaved changes, which are not used here."}
+    try:
+        return {("file", visit.folder.name(file)): f"{file} has unsaved changes, which are not used here."}
+    except PipwiseError:  # The view itself says what is wrong with the name.
+        return {}

@@ -14,6 +14,7 @@ from pipwise.workbench.jobs.controls import About, Control, about_rule
 from pipwise.workbench.jobs.fitting import Fitted, fitted
 from pipwise.workbench.parts.basics import box, button, field, link, text
 from pipwise.workbench.parts.controls import Form
+from pipwise.workbench.parts.draft_notice import draft_notice
 from pipwise.workbench.parts.origin import origin_note
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.rule_box import RuleBox, dialect_menu
@@ -92,6 +93,7 @@ class RulePanel:
                 self._lay_out_side()
             with box("main") as self._results:
                 self._origin = origin_note(visit, self.mark)
+                self._drafts = box("stack")
                 self._changed = box("stack", role="status")
                 self._pane = self.pane()
                 self.main = self._pane.body
@@ -224,6 +226,8 @@ class RulePanel:
         self._load()
 
     def _load(self) -> None:
+        with self._drafts.clear():
+            draft_notice(self._visit)
         topic = self._visit.topic
         self._pane.ask(partial(self._fit, topic), fitted, self._describe, topic, self._visit.is_carried)
 
