@@ -91,7 +91,7 @@ def legend(question: Question, tables: Tables, filtering: str) -> str:
         said += " A worth of ? is not known: play would never end, or would go on past the explored states."
     if tables.left_out:
         said += f" The {counted(tables.left_out, 'rarest situation')} were left out, so no rows are folded."
-    if not tables.filters:
+    if not tables.filters and all(any(each.visits for each in table.situations) for table in tables.choices):
         said += f" Only situations that best play reaches are listed; {filtering} "
         said += "picks among them." if hides else "shows any."
     return said

@@ -2,12 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pipwise.workbench.folder import Folder, Stamps
+from pipwise.errors import PipwiseError
+from pipwise.workbench.folder import Folder, Stamps, stamps_of
 from pipwise.workbench.topic import Topic
 
 _MOST = 24
+_READABLE = (".py", ".csv", ".tsv", ".xlsx", ".json", ".toml", ".yaml", ".yml")
 
 
 class Asked(NamedTuple):
@@ -25,8 +28,15 @@ class Results:
 
     def asked(self, job: Callable[..., Any], arguments: tuple[Any, ...]) -> Asked:
         """The job with the files of its topics as they now are."""
-        stamps = [self._folder.stamps(each.program) for each in arguments if isinstance(each, Topic)]
-        return Asked(job, arguments, stamps)
+        programs = [each.program for each in arguments if isinstance(each, Topic) and each.program]
+        return Asked(job, arguments, list(map(self._stamps, programs)))
+
+    def _stamps(self, program: str) -> Stamps:
+        """Of the files beside it that it may import, or read its numbers from."""
+        with suppress(PipwiseError, OSError):
+            beside = self._folder.path(program, ".py").parent.iterdir()
+            return stamps_of(sorted(each for each in beside if each.suffix.lower() in _READABLE))
+        return []
 
     def find(self, asked: Asked) -> Any:
         """None if it is not kept."""

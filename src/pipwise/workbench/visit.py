@@ -63,9 +63,9 @@ class Visit:
         return lane
 
     def address(self, view: str, query: Mapping[str, str] | None = None) -> str:
-        """With the pins, and with the origin for as long as the look lasts."""
+        """With the pins and the origin. A look ends back at its origin, or once its rule is taken to the editor."""
         whole = dict(query or {}) | {f"{_PIN}{at}": key for at, key in enumerate(self.pins, 1)}
-        if self.origin and view != self.origin[0] and "rule" in whole:
+        if self.origin and view not in (self.origin[0], "write") and "rule" in whole:
             whole[_ORIGIN] = address(*self.origin)
         return address(view, whole)
 

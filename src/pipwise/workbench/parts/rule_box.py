@@ -26,7 +26,8 @@ class RuleBox:
             on_rule(self.rule, False)
             self.next = ""
 
-        self.box.on("keydown.enter", lambda: on_rule(self.rule, True)).on("blur", leave, js_handler=_NEXT)
+        self.box.on("keydown.enter", lambda: on_rule(self.rule, True))
+        self.box.on("focusout", leave, js_handler=_NEXT)  # Quasar's own blur can come after the click that caused it.
 
     @property
     def rule(self) -> str:

@@ -1,7 +1,7 @@
 // The address. Browsers refuse more than about a hundred changes in ten seconds, which a dragged slider can make.
 {
   const SPAN = 10_000, FREE = 50, PAUSE = 400;
-  let moves = 0, times = [], wanted, timer;
+  let moves = 0, times = [], wanted, timer, returning, lastTop = 0;
   const forget = () => {
     clearTimeout(timer);
     wanted = timer = null;
@@ -24,11 +24,27 @@
   window.pushAddress = (url, heard) => {
     if (heard !== moves) return;
     flush();
+    stopReturning();
+    history.replaceState({ top: lastTop }, "");
     history.pushState(null, "", url);
   };
+  // The view is drawn some time after the browser has gone back, so the browser cannot find the old place by itself.
+  const stopReturning = () => clearInterval(returning);
+  const returnTo = (top) => {
+    stopReturning();
+    const left = document.querySelector(".view > *"), began = performance.now();
+    if (top) returning = setInterval(() => {
+      const isDrawn = !left?.isConnected && !document.querySelector('.pane[aria-busy="true"]');
+      if (isDrawn) scrollTo(0, top);
+      if ((isDrawn && Math.abs(scrollY - top) < 2) || performance.now() - began > SPAN) stopReturning();
+    }, 50);
+  };
+  addEventListener("click", () => (lastTop = scrollY), true); // By the time of pushAddress the old view has gone.
+  for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, stopReturning, { passive: true });
   // The back and forward buttons move between views without loading the page again.
-  addEventListener("popstate", () => {
+  addEventListener("popstate", (event) => {
     forget();
+    returnTo(event.state?.top);
     emitEvent("moved", { url: location.pathname + location.search, moves: ++moves });
   });
 }

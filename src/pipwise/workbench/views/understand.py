@@ -96,7 +96,7 @@ class Understand:
         self._panel = RulePanel(visit, self._work, self._query, on_rule=self._forget)
         with self._panel.main:
             self._toggles: list[ui.toggle] = []
-            with box("card askings"):
+            with box("card askings of-play"):
                 for question, parts in _QUESTIONS.items():
                     with asking(question):
                         names = {part: part.capitalize() for part in parts}
@@ -292,7 +292,7 @@ class Understand:
             with box("line"):
                 if found.mistakes:
                     self._downloads.file("CSV", "-grade.csv", lambda: joined_csv([found.figures]))
-                button("Back to best play", partial(self._panel.ways[found.side].menu.set_value, ""))
+                button("Grade another", partial(self._panel.ways[found.side].menu.set_value, ""))
 
     def _show_review(self, found: Reviewed) -> None:
         with self._top.clear():
