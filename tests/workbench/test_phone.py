@@ -19,11 +19,15 @@ SMALL = """() => {
   return [shown.length, small];
 }"""
 
+GO = """(address) => new Promise((arrived) => {
+  new MutationObserver(() => arrived()).observe(document.querySelector(".view"), { childList: true });
+  history.pushState(null, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+})"""
+
 VIEWS = {
-    "/": ".tile",
-    "/explore?rule=slay.party": ".record",
-    "/explore?rule=dune.battle": ".score",
-    "/estimate?rule=slay.attack": ".settings",
+    "/explore?rule=dune.battle&p.troops=1&p.foe_troops=1": ".score",
+    "/estimate?rule=slay.party": ".record",
     "/write?copy=slay.attack": ".cm-content",
     "/understand?rule=slay.attack": ".main .q-btn",
     "/balance?rule=slay.attack": ".main .q-select",
@@ -49,10 +53,10 @@ def test_every_target_on_every_view_is_large_enough(tabs, folder):
     campaign.add("Grik", "slay", {"kind": "bandit"}, foe=True)
     tab = tabs(viewport=NARROW)
     page = tab.open("/")
+    expect(page.locator(".tile").first).to_be_visible()
+    check(tab, "/")
     for address, awaited in VIEWS.items():
-        page.evaluate(
-            "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')); }", address
-        )
+        page.evaluate(GO, address)
         expect(page.locator(awaited).first).to_be_attached()
         check(tab, address)
     tab.button("Add a character").click()

@@ -91,7 +91,7 @@ class Play:
         assert self._panel.about
         names = [each.name for each in self._panel.about.controls]
         is_same = all(game.topic.settings.get(name) == topic.settings.get(name) for name in names)
-        return game.under(topic) if game.answers and is_same else None
+        return game.under(topic) if game.answers and is_same and game.topic.rule == topic.rule else None
 
     def _follow_topic(self) -> None:
         about = self._panel.about
