@@ -9,6 +9,7 @@ from pipwise import Campaign
 from pipwise import play as play_rule
 from pipwise.limits import Limits
 from pipwise.workbench.folder import Folder
+from pipwise.workbench.game_addresses import game_of, loss_words, query_of
 from pipwise.workbench.jobs.play import Game, play
 from pipwise.workbench.jobs.scenes import Seats
 from pipwise.workbench.jobs.table.actions import Doing, Reply, act
@@ -86,3 +87,23 @@ def test_the_table_sends_a_hand_only_once_its_side_has_the_screen(worker):
         doing, scene = act(work, place, doing, both, Reply(scene.ask.key, "1"))
     assert not scene.ask and scene.seed is None and not leaky.CARDS.search(repr(scene))
     assert act(worker(), place, doing, both, None)[1].ending == scene.ending and len(Campaign("camp.pip").log()) == 2
+
+
+def test_a_pick_that_the_server_has_forgotten_is_asked_again_with_a_word(worker):
+    seats = Seats(frozenset({0, 1}))
+    game, scene = play(worker(), Game(Topic("dune.battle", {"troops": "1", "foe_troops": "1"}), 1), seats)
+    game, _ = play(worker(), game._replace(answers={scene.ask.spot: "3"}), seats)
+    query = query_of(game, "kept", is_open=True)
+    assert query.keys() == {"seed", "at", "game"} and not loss_words(query)
+    assert game_of(game.topic, query).answers == {(0, 0): "3"}
+    query["game"] = "forgotten"
+    assert "made again" in loss_words(query)
+    assert play(worker(), game_of(game.topic, query), seats)[1].ask == scene.ask
+
+
+def test_a_game_with_secrets_goes_on_under_a_new_policy(worker):
+    for seed in range(3):
+        game, scene = play(worker(), Game(Topic("example:kuhn.py"), seed), Seats())
+        game, before = play(worker(), game._replace(answers={scene.ask.spot: "0"}), Seats())
+        _, after = play(worker(), game.under(game.topic._replace(foe_policy="sloppy-100")), Seats())
+        assert (after.story, after.ending) == (before.story, before.ending)

@@ -54,8 +54,8 @@ class Battle(NamedTuple):
     won: bool  # "the first side wins" or "the second side wins"
     troops: int  # "the first side's troops left"
     foe_troops: int  # "the second side's troops left"
-    leader_lost: int  # "the strength of the first side's dead leader"
-    foe_leader_lost: int  # "the strength of the second side's dead leader"
+    leader_lost: int  # "the first side's leader strength lost"
+    foe_leader_lost: int  # "the second side's leader strength lost"
 
 
 def plans(
