@@ -41,3 +41,18 @@ def on_path(monkeypatch):
         monkeypatch.setattr(route.Route, "_is_wide", lambda self: False)
 
     return choose
+
+
+@pytest.fixture(scope="module")
+def _firefox_for_module(tmp_path_factory):
+    from firefox import running
+
+    with running(tmp_path_factory.mktemp("firefox")) as window:
+        yield window
+
+
+@pytest.fixture
+def firefox(_firefox_for_module):
+    """A module's tests share one profile. A test fails on an error in the page, or a request to another host."""
+    yield _firefox_for_module
+    assert not _firefox_for_module.leave()
