@@ -95,3 +95,11 @@ def test_bars_and_heat_maps_show_the_target_too(draw):
 
 def test_the_command_draws_it(plot):
     assert "n=2, m=1: 8" in plot("sweep {n}d6+{m} n=1..3 m=1..2").tips
+
+
+@pytest.mark.parametrize(
+    ("sides", "labels"), [([7, 9, 11], ["57%", "74%", "91%"]), ([701, 907, 1103], ["99.57%", "99.74%", "99.91%"])]
+)
+def test_a_legend_has_no_more_decimals_than_its_span_calls_for(draw, sides, labels):
+    texts = draw(swept(mark=[1, 2, 3], sides=sides)).texts
+    assert texts[texts.index(labels[0]) :][:3] == labels

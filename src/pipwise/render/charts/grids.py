@@ -1,5 +1,6 @@
 """A grid of coloured cells, or several side by side: the frame of heat maps and of maps of best play."""
 
+import json
 import math
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,7 +10,6 @@ from pipwise.render.charts.chart import LABEL_SIZE, Look, Spec, breadth, clean
 from pipwise.render.charts.parts import (
     FAILED,
     TOLD,
-    figure_labels,
     label_room,
     look_up,
     named,
@@ -144,13 +144,13 @@ def heat(grid: Grid, rows: list[Spec], title: str, is_chance: bool, ends: tuple[
     for figure, text in _written(grid, figures, is_chance).items():
         marks[figure] = {"text": text, "ink": "#000000" if figure - low > 0.44 * (high - low) else "#ffffff"}
     room = look.width - grid.gutter - 10
-    key = {"title": clean(title), "titleLimit": room, "labelExpr": figure_labels(is_chance), "orient": "bottom"}
+    key = {"title": clean(title), "titleLimit": room, "orient": "bottom", **_ticks(low, high, is_chance)}
     colour = {
         "condition": {"test": "!isValid(datum.figure)", "value": look.faint},
         "field": "figure",
         "type": "quantitative",
         "scale": {"scheme": "viridis", "domain": [low, high]},
-        "legend": {**key, "gradientLength": min(260, room), "gradientThickness": 12, "tickCount": 4},
+        "legend": {**key, "gradientLength": min(260, room), "gradientThickness": 12},
     }
     cells = grid.cells(colour)
     cells["mark"]["invalid"] = None
@@ -160,6 +160,14 @@ def heat(grid: Grid, rows: list[Spec], title: str, is_chance: bool, ends: tuple[
     if all(map(grid.fits, longer.values())):
         rows = [row | {"text": longer[at]} if at in longer else row for at, row in enumerate(rows)]
     return grid.spec(rows, [cells, *frames, grid.words()])
+
+
+def _ticks(low: float, high: float, is_chance: bool) -> Spec:
+    """The ends of a legend and its middle, with no more decimals than its span calls for."""
+    values = [low, (low + high) / 2, high]
+    decimals = max(0, math.ceil(1 - math.log10((high - low) * (100 if is_chance else 1))))
+    labels = [short_percent(each, decimals) if is_chance else number(each, decimals + 1) for each in values]
+    return {"values": values, "labelExpr": f"{json.dumps(labels)}[datum.index]"}
 
 
 def _written(grid: Grid, figures: set[float], is_chance: bool) -> dict[float, str]:
