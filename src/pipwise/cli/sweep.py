@@ -30,7 +30,8 @@ from pipwise.cli.plot import plot_flag, save_plot
 from pipwise.errors import LimitError, PipwiseError
 
 if TYPE_CHECKING:
-    from pipwise.sweeps.plan import Part
+    from pipwise.limits import Limits
+    from pipwise.sweeps.plan import Part, Plan
     from pipwise.sweeps.results import Cell, Sweep
     from pipwise.sweeps.tunings import Tuning
 
@@ -40,8 +41,9 @@ _ROWS_AT_ONCE = 500
 class Job(NamedTuple):
     """What the shared arguments ask for."""
 
-    run: "Callable[[Fraction | None], Sweep]"
+    run: "Callable[[Fraction | None], tuple[Plan, Sweep]]"
     """It takes the target, if there is one."""
+    limits: "Limits"
     as_json: bool
     as_csv: bool
     plot: Path | None
@@ -68,16 +70,16 @@ def sweep_arguments(command: Callback) -> Callback:
         request = Request(target, _read_settings(settings), max_cells=most, part=part, **asked)
         where = {name: rest.pop(name) for name in ("out", "workers", "executor", "limits")}
 
-        def run(wanted: Fraction | None) -> "Sweep":
+        def run(wanted: Fraction | None) -> "tuple[Plan, Sweep]":
             plan = make_plan(request._replace(gap=request.gap or isinstance(wanted, Even)))
             for warning in map(stray_warning, plan.strays):
                 if as_json or as_csv:
                     console.note(warning)
                 else:
                     console.show("\n".join([*console.page.wrap(warning), ""]))
-            return run_plan(plan, target=wanted, **where, progress=console.progress, note=console.note)
+            return plan, run_plan(plan, target=wanted, **where, progress=console.progress, note=console.note)
 
-        command(console, job=Job(run, as_json, as_csv, plot), **rest)
+        command(console, job=Job(run, where["limits"], as_json, as_csv, plot), **rest)
 
     return apply_flags(
         ask,
@@ -221,7 +223,7 @@ def sweep_command(console: Console, job: Job) -> None:
     """
     from pipwise.sweeps.text import sweep_text
 
-    swept = job.run(None)
+    _, swept = job.run(None)
     if job.as_json or job.as_csv:
         show_rows(console, job, swept, swept.cells, None)
     else:

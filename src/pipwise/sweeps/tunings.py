@@ -23,6 +23,8 @@ from pipwise.sweeps.words import (
 
 _SHORT_TABLE = 10
 _SMALL = 0.001
+_NEAR = Fraction(1, 40)
+"""A chance is near its target within half a face of a d20, and an average within that share of its size."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,6 +55,16 @@ def tuned(swept: Sweep, target: Fraction) -> Tuning:
     in_reach = any(miss <= error for miss, error in misses) and any(miss >= -error for miss, error in misses)
     failed = [cell for cell in swept.cells if cell.score is None]
     return Tuning(target, solved + failed, groups[0] if groups else [], in_reach, swept)
+
+
+def is_missed(tuning: Tuning) -> bool:
+    """Whether no setting comes near a target that is a number: all fall on one side of it, or they jump past it."""
+    if not tuning.nearest or isinstance(tuning.target, Even):
+        return False
+    scores = [Fraction(cell.score) for cell in tuning.cells if cell.score is not None]
+    scale = 1 if tuning.sweep.is_chance else max(abs(tuning.target), max(scores) - min(scores))
+    misses = (abs(Fraction(cell.score or 0) - tuning.target) - slack(cell) for cell in tuning.cells[: len(scores)])
+    return not tuning.in_reach or min(misses) > _NEAR * scale
 
 
 def _target_text(tuning: Tuning) -> str:
@@ -119,9 +131,19 @@ def tuning_warnings(tuning: Tuning) -> list[str]:
         lines[-1] += f"{'about ' * are_rough([best])}{score_text(best, swept.is_chance).removeprefix('about ')}."
         if swept.is_chance and 1 < tuning.target <= 100:
             lines.append(f"The score is a chance, from 0 to 1. For a percentage, write {number(tuning.target)}%.")
+    elif is_missed(tuning):
+        lines.append(_jump_text(tuning))
     if tuning.nearest and tuning.cells[-1].score is None:
         lines.append("A cell that was not solved might be nearer.")
     return lines
+
+
+def _jump_text(tuning: Tuning) -> str:
+    solved = [cell for cell in tuning.cells if cell.score is not None]
+    below = max((cell for cell in solved if (cell.score or 0) < tuning.target), key=lambda cell: cell.score or 0)
+    above = min((cell for cell in solved if (cell.score or 0) > tuning.target), key=lambda cell: cell.score or 0)
+    low, high = (score_text(cell, tuning.sweep.is_chance) for cell in (below, above))
+    return f"The target is out of reach: these settings jump from {low} to {high}, with nothing between."
 
 
 def off_by(tuning: Tuning, cell: Cell) -> str:
