@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from pipwise.api.loader import NotationRule
+from pipwise.api.oversights import oversights
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import (
     heading,
@@ -17,7 +19,6 @@ from pipwise.api.reports.headings import (
     seated_manner,
 )
 from pipwise.api.reports.odds import range_words
-from pipwise.api.typos import mistyped
 from pipwise.dice.notation.remarks import remarks
 from pipwise.dice.notation.words import reading_in_words
 from pipwise.errors import PipwiseError, in_a_row
@@ -50,7 +51,7 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
             questions[at] = plan.question(at)
     first = next(iter(questions.values()))
     measures = _measures(plan, questions, is_chance)
-    notes = [*plan.notes, *mistyped(first.rule)]
+    notes = [*plan.notes, *oversights(replace(first, is_one_of_many=False))]
     if isinstance(rule := first.rule, NotationRule):
         at = next(iter(questions))
         reading = f"{rule.reading.text.strip()} is read as: {reading_in_words(rule.reading)}"
