@@ -101,7 +101,7 @@ def blocks_under(rows: Sequence[Row], start: int, matcher: Matcher, source: str)
 def read_header(header: Row, below: Sequence[Row], matcher: Matcher, source: str) -> Columns:
     """What each column is. Two columns for one stat, and a column that nearly names one, are errors."""
     stats = _stat_columns(header, below, matcher, source)
-    columns = Columns(header, stats, _name_column(header, below, stats, matcher))
+    columns = Columns(header, stats, name_column(header, below, stats, matcher))
     _check_near_misses(columns, below, matcher, source)
     for name in dict.fromkeys(slot.name for slot in stats if slot.part):
         have = ", ".join(columns.heading(at) for slot, at in stats.items() if slot.name == name and slot.part)
@@ -135,16 +135,21 @@ def check_one_table(above: Sequence[Row], columns: Columns, matcher: Matcher, so
                 raise PipwiseError(f"{message}, but would give {slot}", f'Head it "{group} {heading}".')
 
 
-def _stat_columns(header: Row, below: Sequence[Row], matcher: Matcher, source: str) -> dict[Slot, int]:
+def stat_claims(header: Row, below: Sequence[Row], matcher: Matcher) -> list[tuple[int, bool, int, Slot]]:
+    """The columns that name a slot, the strongest first: how loosely, whether it holds no stats, where, and which."""
     claims = []
     for column in range(max(len(row.cells) for row in (header, *below))):
         if match := matcher.match(heading := _key(header, column)):
             holds_stats = any(fits(row.at(column), matcher.slots[match.slot]) for row in below)
             if holds_stats or naming_rank(heading) is None:  # "Foe" may be both a parameter and the names
                 claims.append((match.looseness, not holds_stats, column, match.slot))
+    return sorted(claims)
+
+
+def _stat_columns(header: Row, below: Sequence[Row], matcher: Matcher, source: str) -> dict[Slot, int]:
     stats: dict[Slot, int] = {}
     ranks: dict[Slot, tuple[int, bool]] = {}
-    for looseness, is_idle, column, slot in sorted(claims):
+    for looseness, is_idle, column, slot in stat_claims(header, below, matcher):
         first = stats.setdefault(slot, column)
         if ranks.setdefault(slot, (looseness, is_idle)) != (looseness, is_idle):
             continue
@@ -156,9 +161,13 @@ def _stat_columns(header: Row, below: Sequence[Row], matcher: Matcher, source: s
     return dict(sorted(stats.items(), key=lambda pair: pair[1]))
 
 
-def _name_column(header: Row, below: Sequence[Row], stats: dict[Slot, int], matcher: Matcher) -> int | None:
-    """The column headed as the names, or else the first spare one that holds different words."""
-    ranks = {column: naming_rank(cell.text) for column, cell in enumerate(header.cells)}
+def name_column(header: Row, below: Sequence[Row], stats: dict[Slot, int], matcher: Matcher) -> int | None:
+    """The column assigned to the names or headed so, or else the first spare one that holds different words."""
+    for column in range(max(len(row.cells) for row in (header, *below))):
+        if matcher.has_names(_key(header, column)):
+            return column
+    cells = {column: cell for column, cell in enumerate(header.cells) if not matcher.is_left_out(_key(header, column))}
+    ranks = {column: naming_rank(cell.text) for column, cell in cells.items()}
     named = sorted(
         (not any(row.at(column).text for row in below), rank, column)
         for column, rank in ranks.items()
@@ -167,7 +176,7 @@ def _name_column(header: Row, below: Sequence[Row], stats: dict[Slot, int], matc
     if named and named[0][1] < 3:
         return named[0][2]
     entries = [row for row in below if any(row.at(column).text for column in stats.values())]
-    for column, cell in enumerate(header.cells):
+    for column, cell in cells.items():
         words = {text for row in entries if (text := row.at(column).text) and not is_numeric(text)}
         if column not in stats.values() and 2 * len(words) > len(entries) and not matcher.other_side(cell.text):
             return column

@@ -12,6 +12,9 @@ from pipwise.language.params import REQUIRED, Param, Parameter
 from pipwise.rosters.kinds import core_of
 from pipwise.rosters.sides import Owner, Words, is_person, loosely, marked, owners_of, words_of
 
+THE_NAMES = "the names"
+"""What a column is assigned to if it has the names of the entries. "name" will do, unless that is a parameter."""
+
 _NAMES = ("name", "names", "nom", "nombre", "nome", "naam", "navn", "namn", "nimi", "nazwa", "имя")
 _THINGS = ("unit", "creature", "fighter", "model", "figure", "title", "label", "entry", "who", "npc", "pc")
 _KIN = ({"attack", "offence"}, {"armour", "defence"}, {"health", "life", "vitality", "wound"})
@@ -87,13 +90,16 @@ class Matcher:
         self._has_twins = bool(own & theirs)
         self._known: dict[str, Match | None] = {}
         self._assigned: dict[str, Slot | None] = {}
+        self._names: str | None = None
         for heading, name in assigned:
             self._assign(heading, name)
 
     def _assign(self, heading: str, name: str) -> None:
         """The name is read as a heading would be. Of two for one heading, this side's counts."""
-        found = self._match(name) if name else None
-        if name and not found:
+        found = self._match(name) if name and name != THE_NAMES else None
+        if not found and name.lower() in (THE_NAMES, "name", "names"):
+            self._names = heading_key(heading)
+        elif name and not found:
             if self._of_other_side(name):
                 return
             names = dict.fromkeys(slot.part or slot.name for slot in self.slots)
@@ -103,6 +109,14 @@ class Matcher:
         if slot and before and slot != before and self.is_open(slot) == self.is_open(before):
             raise PipwiseError(f"the column {heading} is given to both {before} and {slot}", "Give it to one of them.")
         self._assigned[key] = slot if not before or (slot and self.is_open(slot)) else before
+
+    def has_names(self, heading: str) -> bool:
+        """Whether the column was assigned to the names."""
+        return heading_key(heading) == self._names
+
+    def is_left_out(self, heading: str) -> bool:
+        """Whether the column was assigned to nothing."""
+        return self._assigned.get(heading_key(heading), True) is None
 
     def knows(self, heading: str) -> bool:
         """Whether a heading names a parameter of either side, or its column was assigned or set aside."""
