@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-import shutil
 import subprocess
 from collections import Counter
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
+import programs
 import pytest
 from openpyxl import load_workbook
 
@@ -99,12 +99,12 @@ def test_fraction_reads_every_spelling():
     assert list(map(Fraction, cells)) == list(map(Fraction, FRACTIONS))
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_libreoffice_makes_no_date(tmp_path):
     """With its eager reading of special numbers, under which the bare 1/2 of the last row is a date."""
     Path("all.csv").write_text(csv_text([TEXTS, map(FractionText, FRACTIONS)]) + "1/2", encoding="utf-8", newline="")
     flags = [f"-env:UserInstallation={(tmp_path / 'own').as_uri()}", "--infilter=CSV:44,34,76,1,,1033,false,true"]
-    subprocess.run(["soffice", *flags, "--headless", "--convert-to", "xlsx", "all.csv"], check=True)
+    program = programs.require(programs.find("soffice", "libreoffice"), "LibreOffice")
+    subprocess.run([program, *flags, "--headless", "--convert-to", "xlsx", "all.csv"], check=True)
     texts, fractions, bare = load_workbook("all.xlsx").active.values
     assert [text.removeprefix("'") for text in texts] == TEXTS and bare[0].month == 1
     assert list(map(Fraction, fractions[: len(FRACTIONS)])) == list(map(Fraction, FRACTIONS))

@@ -56,8 +56,8 @@ def figures(page):
     return page.locator(".cells a")
 
 
-def pick(page, label, option):
-    page.locator(".q-select", has=page.get_by_text(label, exact=True)).click()
+def pick(page, label, option, within=None):
+    (within or page).locator(".q-select", has=page.get_by_text(label, exact=True)).click()
     page.get_by_role("option", name=option, exact=True).click()
     expect(page.get_by_role("option")).to_have_count(0)
 
@@ -68,7 +68,14 @@ def upload(page, side, name, data):
 
 
 def csv_rows(data):
-    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def csv_cells(data):
+    """The rows of the table that has one for each cell."""
+    rows = [*csv_rows(data), []]
+    heads, *lines = rows[(start := rows.index(["Each cell"]) + 1) : rows.index([], start)]
+    return [dict(zip(heads, line, strict=True)) for line in lines]
 
 
 def test_one_click_gives_a_heat_map_that_fits_a_phone(tabs):
@@ -76,7 +83,7 @@ def test_one_click_gives_a_heat_map_that_fits_a_phone(tabs):
     page = tab.open("/balance?rule=slay.fight")
     expect(page).to_have_url(re.compile(r"vary\.health=6\.\.14&vary\.foe_health=8\.\.16"))
     expect(page.locator(".outcome")).to_be_hidden()
-    tab.button("Draw it").click()
+    tab.button("Draw it").dblclick(delay=60)
     expect(page.locator(".chart .mark-rect.role-mark path")).to_have_count(81)
     expect(page.locator('.cells a[title="health=10 foe_health=12"]')).to_have_text("53.60%")
     assert tab.fits()
@@ -87,10 +94,11 @@ def test_a_sweep_is_read_saved_and_followed_to_its_odds(tab, opened):
     tab.button("Draw it").click()
     expect(figures(page)).to_have_text(["70.00%", "50.00%", "20.00%", "80.00%", "60.00%", "30.00%"])
     tab.settle()
-    chances = pytest.approx([0.7, 0.5, 0.2, 0.8, 0.6, 0.3])
-    assert [float(row["score"]) for row in csv_rows(tab.download("CSV"))] == chances
-    header, *rows = load_workbook(io.BytesIO(tab.download("XLSX"))).active.values
-    assert header[:3] == ("skill", "foe_skill", "score") and [row[2] for row in rows] == chances
+    with page.expect_download() as waiting:
+        tab.button("CSV").click()
+    assert re.fullmatch(r"game-hit-sweep-skill-foe.skill\.csv", waiting.value.suggested_filename)
+    assert ["2", "80.0", "60.0", "30.0"] in csv_rows(waiting.value.path().read_bytes())
+    assert load_workbook(io.BytesIO(tab.download("XLSX"))).sheetnames == ["Grid", "Cells"]
     assert tab.download("PNG").startswith(b"\x89PNG") and b"70.0%" in tab.download("SVG")
 
     figures(page).first.focus()
@@ -112,6 +120,7 @@ def test_figures_are_marked_while_they_are_not_for_the_settings_shown(tab, opene
     for label, other, first in (("sides", "20", "10"), ("Values", "1..3", "1..2")):
         page.get_by_role("textbox", name=label, exact=True).fill(other)
         expect(banner).to_contain_text("earlier settings")
+        expect(tab.button("CSV")).to_be_disabled()
         page.get_by_role("textbox", name=label, exact=True).fill(first)
         expect(banner).to_be_empty()
     page.get_by_role("link", name="Start").click()
@@ -127,11 +136,12 @@ def test_cells_fill_in_and_cancel_keeps_them(tab, opened, folder):
     page = opened("slow", "&vary.n=1..5")
     tab.button("Draw it").click()
     expect(page.locator(".count")).to_have_text("3 of 5 cells")
+    expect(tab.button("XLSX")).to_be_disabled()
     tab.button("Cancel").click()
     expect(page.locator(".outcome")).to_contain_text("Partial: this was stopped after 3 of 5 cells.")
     expect(figures(page)).to_have_text(["-10", "failed", "14"])
     expect(page.locator(".outcome .problem")).to_contain_text(re.compile("Failed at n=2.*ZeroDivisionError", re.S))
-    assert [row["problem"] for row in csv_rows(tab.download("CSV"))][2:] == ["", "not reached", "not reached"]
+    assert [row["Problem"] for row in csv_cells(tab.download("CSV"))][2:] == ["", "not reached", "not reached"]
     (folder / "go").touch()
     tab.button("Draw it").click()
     expect(figures(page)).to_have_text(["-10", "failed", "14", "8", "6"])
@@ -175,6 +185,9 @@ def test_tuning_puts_the_nearest_first(tab, opened):
     tab.button("Find the nearest").click()
     expect(page.locator(".outcome")).to_contain_text("out of reach")
     expect(page).to_have_url(re.compile("mode=tune&target=95%25"))
+    expect(page.locator(".levers")).to_contain_text("foe_skill=4 in place of 5 gives 90.00%")
+    tab.button("Vary foe skill").click()
+    expect(page.locator(".lead")).to_have_text("Nearest to 95%: skill=3 foe_skill=4")
 
 
 def test_rosters_are_uploaded_or_picked(tab, opened, folder):
@@ -192,7 +205,7 @@ def test_rosters_are_uploaded_or_picked(tab, opened, folder):
     expect(figures(page)).to_have_text(["70.00%", "20.00%", "90.00%", "40.00%"])
     expect(page.locator(".standings")).to_contain_text("Strongest entry: =1+1 (65.00% on average)")
     expect(page.locator(".standings")).to_contain_text("Weakest opponent: Rat (80.00%")
-    assert csv_rows(tab.download("CSV"))[-1]["name"] == "'=1+1"
+    assert csv_cells(tab.download("CSV"))[-1]["entry"] == "'=1+1"
     assert sorted(path.name for path in folder.iterdir()) == ["foes.csv", "game.py"]
     upload(page, "Entries", "heroes.csv", b"Name,Skill\nAda,lots")
     expect(page.get_by_role("alert")).to_contain_text("row 2 (Ada), column Skill")
@@ -213,9 +226,9 @@ def test_columns_that_match_nothing_are_asked_about_before_any_solving(tab, open
 
     tab.button("Match them up").click()
     for heading in ("Adresse", "Faces"):
-        pick(page, heading, "skill")
+        pick(page, heading, "skill", dialog)
     expect(go).to_be_disabled()
-    pick(page, "Faces", "leave it out")
+    pick(page, "Faces", "leave it out", dialog)
     expect(dialog).to_contain_text("its default: foe skill (5).")
     go.click()
     expect(figures(page)).to_have_text(["80.00%"])
@@ -234,13 +247,56 @@ def test_columns_that_match_nothing_are_asked_about_before_any_solving(tab, open
     expect(figures(page)).to_have_text(["60.00%"])
 
 
+def test_a_roster_is_followed_on_disk_and_its_columns_are_assigned(tab, opened, folder):
+    page = opened("hit", "&mode=rosters")
+    (file := folder / "new.csv").write_text("Qui;Adresse;Faces\nAda;3;20\n")
+    pick(page, "Entries", "new.csv")
+    expect(page.get_by_role("alert")).to_contain_text("no heading names a parameter")
+    pick(page, "Faces", "skill")
+    expect(page.locator(".rosters")).to_contain_text("Faces gives skill, Qui gives the names")
+    pick(page, "Adresse", "skill")
+    expect(page.locator(".rosters")).to_contain_text("Adresse gives skill, Qui gives the names")
+    page.reload()
+    tab.button("Run it").click()
+    tab.button("Match them up").click()
+    expect(figures(page)).to_have_text(["80.00%"])
+
+    file.write_text("Qui;Adresse\nAda;lots\n")
+    expect(page.locator(".outdated")).to_have_count(1)
+    expect(tab.button("CSV")).to_be_disabled()
+    tab.button("Match them up").click()
+    expect(page.get_by_role("alert")).to_have_count(2)
+    file.write_text("Name;Skill\nBo;0\nCy;4\n")
+    expect(page.locator(".rosters")).to_contain_text("2 entries: Bo and Cy")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    tab.button("Match them up").click()
+    expect(figures(page)).to_have_text(["50.00%", "90.00%"])
+    expect(page.locator(".rosters")).not_to_contain_text("Adresse")
+
+
+def test_uploads_and_the_form_outlast_a_change_of_rule_and_a_reload(tab):
+    page = tab.open("/balance?rule=slay.fight&vary.foe_defence=6,7&vary.health=5,6")
+    tab.button("Rosters").click()
+    upload(page, "Opponents", "foes.csv", b"Name,Defence\nImp,6")
+    expect(page.locator(".rosters")).to_contain_text("1 entry: Imp")
+    page.get_by_label("Rule or dice").fill("slay.attack")
+    page.get_by_label("Rule or dice").press("Enter")
+    expect(page).to_have_url(re.compile(r"rule=slay\.attack&mode=rosters&versus=foes\.csv&versus\.upload=\w+$"))
+    tab.button("Sweep").click()
+    expect(page).to_have_url(re.compile(r"rule=slay\.attack&vary\.foe_defence=6,7$"))
+    tab.button("Rosters").click()
+    expect(page).to_have_url(re.compile("upload"))
+    page.reload()
+    expect(page.locator(".rosters")).to_contain_text("1 entry: Imp")
+
+
 def test_a_range_is_a_die_and_a_date_is_refused(tab):
     page = tab.open("/balance?rule=energy.clash&mode=rosters")
     upload(page, "Opponents", "foes.csv", b"Name,Die\n1/2,1-6")
     expect(page.locator(".rosters")).to_contain_text("read as d6")
     tab.button("Match them up").click()
     expect(figures(page)).to_have_text(["66.67%"])
-    assert [(row["versus"], row["foe_die"]) for row in csv_rows(tab.download("CSV"))] == [("'1/2", "d6")]
+    assert [(row["opponent"], row["foe_die"]) for row in csv_cells(tab.download("CSV"))] == [("'1/2", "d6")]
     upload(page, "Opponents", "foes.csv", b"Name,Die\nImp,6-Jan")
     expect(page.get_by_role("alert")).to_contain_text("the spreadsheet has made a date")
 

@@ -13,8 +13,9 @@ from pipwise.explore.route import ESTIMATE_INSTEAD
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.jobs.estimates import Saved, about_player, estimated
 from pipwise.workbench.jobs.odds import Showing, odds
+from pipwise.workbench.jobs.orders import Order
 from pipwise.workbench.jobs.strategy import printed_card
-from pipwise.workbench.jobs.sweeps import Order, sweep
+from pipwise.workbench.jobs.sweeps import sweep
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -89,8 +90,8 @@ def test_a_limit_leads_to_an_estimate_whose_player_outlasts_stop_and_goes_on_to_
     small.button("Draw it").click()
     small.button("Sample instead").click()
     expect(page.locator(".cells .interval").first).to_have_text("98.12% to 100%")
-    rows = list(csv.DictReader(io.StringIO(small.download("CSV").decode("utf-8-sig"))))
-    assert [row["n"] for row in rows] == ["200", "200"]
+    rows = list(csv.reader(io.StringIO(small.download("CSV").decode("utf-8-sig"))))
+    assert [row[-1] for row in rows[rows.index(["Each cell"]) + 1 :][:3]] == ["Plays", "200", "200"]
 
 
 def test_sloppy_play_and_a_policys_arguments_are_set_and_varied(tab, folder):

@@ -15,10 +15,11 @@ from pipwise.errors import Remedy
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.hints import WORDING, for_page
 from pipwise.workbench.jobs.odds import Showing, odds
+from pipwise.workbench.jobs.orders import Order, Source
 from pipwise.workbench.jobs.review import reviewed
 from pipwise.workbench.jobs.scenes import Seats
 from pipwise.workbench.jobs.strategy import Looking, strategy_sheet
-from pipwise.workbench.jobs.sweeps import Order, Source, sweep
+from pipwise.workbench.jobs.sweeps import sweep
 from pipwise.workbench.jobs.table import edits
 from pipwise.workbench.jobs.table.actions import Doing, act
 from pipwise.workbench.jobs.table.campaign_file import Place

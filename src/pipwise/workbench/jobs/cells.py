@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from pathlib import PurePath
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.values import show_value
-from pipwise.render.data import cell_value
+from pipwise.render.spreadsheets import Book
 from pipwise.sweeps.charts import axis_title, mark_key, sweep_chart
 from pipwise.sweeps.plan import At, Plan
 from pipwise.sweeps.ranking import Even
 from pipwise.sweeps.results import Cell, Sweep
-from pipwise.sweeps.rows import cell_row, sheet_row
 from pipwise.sweeps.templates import Template, filled_goal
 from pipwise.sweeps.text import heading_lines, score_texts, seat_columns
 from pipwise.sweeps.tunings import Tuning, off_by, tuned, tuning_answer, tuning_warnings
@@ -27,8 +27,11 @@ from pipwise.sweeps.words import (
     standings_lines,
 )
 from pipwise.workbench.hints import for_page, suggests
+from pipwise.workbench.jobs.books import sweep_book
+from pipwise.workbench.jobs.orders import Order
 from pipwise.workbench.jobs.shapes import Picture, picture
 from pipwise.workbench.topic import Topic
+from pipwise.worths.levers import Advice
 
 _MOST_PROBLEMS = 20
 
@@ -65,58 +68,79 @@ class Swept(NamedTuple):
     problems: list[list[str]]
     warnings: list[str]
     notes: list[str]
-    rows: list[list[Any]]
-    """For a spreadsheet, with the header. A cell that is not in yet has a row that says so."""
+    book: Book | None = None
+    name: str = ""
+    """Words for the name of its file."""
+    advice: Advice | None = None
     may_be_sampled: bool = False
     """Whether some cell met a limit that sampling or good play would spare it."""
     is_whole: bool = False
     """A sampled tuning has every cell long before it is."""
+    is_last: bool = False
+    """Whether the job is over."""
+
+    @property
+    def tally(self) -> str:
+        return f"{self.done:,} of {self.size:,} cells"
+
+    @property
+    def status(self) -> str:
+        """What is being done, if this is not the last."""
+        if self.done < self.size:
+            return self.tally
+        return "Looking for what else to vary" if self.is_whole else "Giving more plays to the nearest cells"
 
 
 class Reporter:
-    def __init__(self, plan: Plan, topic: Topic, target: Fraction | None) -> None:
-        self._plan, self._topic, self._target = plan, topic, target
+    def __init__(self, plan: Plan, order: Order, target: Fraction | None) -> None:
+        self._plan, self._order, self._topic, self._target = plan, order, order.topic, target
         self._labels = [axis.labels for axis in plan.axes]
         self._intervals = ", with 95% intervals" * bool(plan.sampling)
         self._links: dict[At, Link] = {}
 
-    def report(self, some: Sweep, is_whole: bool = False) -> Swept:
+    def report(self, some: Sweep, is_whole: bool = False, advice: Advice | None = None) -> Swept:
         plan, heading = self._plan, heading_lines(some)
         if not some.cells:
-            return Swept(0, plan.size, heading, [], [], None, None, {}, [], [], [], [])
+            return Swept(0, plan.size, heading, [], [], None, None, {}, [], [], [])
         swept = replace(some, cells=sorted(map(_for_page, some.cells), key=lambda cell: cell.at))
         tuning = None if self._target is None else tuned(swept, self._target)
         texts = score_texts(swept.cells, swept.is_chance)
         links = {
             cell.at: self._link(cell, text, swept.is_chance) for cell, text in zip(swept.cells, texts, strict=True)
         }
-        missing = [
-            Cell(at, plan.settings(at), None, problem="not reached") for at in plan.positions() if at not in links
-        ]
-        rows = [
-            cell_row(cell, swept.fixed, self._target, swept.seed, swept.focus)
-            for cell in [*(tuning or swept).cells, *missing]
-        ]
-        is_partial = bool(missing or (tuning and plan.sampling and not is_whole))
+        is_partial = len(links) < plan.size or bool(tuning and plan.sampling and not is_whole)
         answer = tuning_answer(tuning) if tuning else [answer_text(swept), *sampling_lines(swept)]
+        answer[0] = "So far: " * is_partial + answer[0]
+        warnings = tuning_warnings(tuning) if tuning and not is_partial else []
+        standings = standings_lines(swept)
+        levers = [advice.lead, *(each.text for each in advice.levers)] if advice else []
         is_matrix = len(plan.axes) == 2 and not tuning and not (plan.focus and plan.focus.is_on_all)
         seats = [(), *((side,) for side in range(plan.focus.sides if plan.focus else 0))]
         return Swept(
             done=len(links),
             size=plan.size,
             heading=heading,
-            answer=[f"So far: {answer[0]}", *answer[1:]] if is_partial else answer,
-            standings=standings_lines(swept),
+            answer=answer,
+            standings=standings,
             picture=picture(sweep_chart(swept, tuning)),
             table=self._matrix(links) if is_matrix else self._list(swept, tuning, links),
             marks={mark_key(at + seat): link.query for at, link in links.items() for seat in seats},
             problems=problem_blocks(swept, _MOST_PROBLEMS),
-            warnings=tuning_warnings(tuning) if tuning and not is_partial else [],
+            warnings=warnings,
             notes=swept.notes[len(plan.notes) :],
-            rows=[list(rows[0]), *([cell_value(value) for value in sheet_row(row)] for row in rows)],
+            book=sweep_book(
+                self._order, plan, swept, tuning, answer + warnings, [*heading[1:], *standings, *levers, *swept.notes]
+            ),
+            name=self._name() + " partial" * is_partial,
+            advice=advice,
             may_be_sampled=any(suggests(cell.problem or "", Remedy.SAMPLE, Remedy.GOOD) for cell in some.cells),
             is_whole=not is_partial,
         )
+
+    def _name(self) -> str:
+        if rosters := [PurePath(source.name).stem for source in (self._order.rows, self._order.versus) if source]:
+            return " against ".join(name[:20] for name in rosters)
+        return " ".join(["sweep" if self._target is None else "tune", *(axis.name for axis in self._plan.axes)])[:40]
 
     def _link(self, cell: Cell, text: str, is_chance: bool) -> Link:
         if cell.at not in self._links:

@@ -1,11 +1,11 @@
-"""Sweeps and tunings of a topic, and the rosters that they take."""
+"""Sweeps and tunings of a topic."""
 
 import re
 import threading
 import time
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from pipwise.api.good_play import GOOD
 from pipwise.api.simulations import PLAYS
@@ -13,11 +13,9 @@ from pipwise.dice.notation.reader import read
 from pipwise.errors import PipwiseError
 from pipwise.language.policies import own_policies
 from pipwise.language.rules import AnyRule
-from pipwise.language.seats import MOST_SIDES
 from pipwise.language.values import Typed
-from pipwise.render.spreadsheets import csv_bytes, workbook_bytes
-from pipwise.rosters import RosterFile, Strays, parse_roster, read_file
-from pipwise.sweeps.alternatives import Several, one, split
+from pipwise.rosters import Strays, parse_roster
+from pipwise.sweeps.alternatives import Several, one
 from pipwise.sweeps.descriptions import describe
 from pipwise.sweeps.plan import Plan
 from pipwise.sweeps.planner import Request, make_plan
@@ -25,19 +23,17 @@ from pipwise.sweeps.ranking import Even, read_target
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.sweep import run_plan
 from pipwise.sweeps.templates import Template, as_template, variables_in
-from pipwise.workbench.folder import EXAMPLE, examples
-from pipwise.workbench.hints import for_page
+from pipwise.sweeps.tunings import is_missed, tuned
 from pipwise.workbench.jobs.cells import Reporter, Swept
 from pipwise.workbench.jobs.controls import About, Control, about_rule
+from pipwise.workbench.jobs.orders import GAP, POLICY_AXES, Order, typed_whole
 from pipwise.workbench.jobs.questions import check_way, rules_of, schooling_of, tolerance_of
+from pipwise.workbench.jobs.rosters import roster_file
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
+from pipwise.worths.levers import what_else
 
 MOST_CELLS = 10_000
-ROSTER_ENDINGS = (".csv", ".tsv", ".xlsx")
-POLICY_AXES = tuple(f"policy:{side}" for side in range(MOST_SIDES))
-"""The names by which an order varies how each side plays. No parameter can have them."""
-GAP = "gap"
 DICE = ("d4", "d6", "d8", "d10", "d12")
 
 _PAUSE, _CELLS_A_SECOND = 0.25, 2500
@@ -45,39 +41,6 @@ _PAUSE, _CELLS_A_SECOND = 0.25, 2500
 _SHARE_FOR_DRAWING = 0.2
 _MEMORY_SHARE = 0.8
 """For a cell, so that one that is too large is marked before the whole job is stopped."""
-
-
-class Source(NamedTuple):
-    """A roster: a file of the folder, a sample, or with `data` an upload."""
-
-    name: str
-    sheet: str = ""
-    data: bytes | None = None
-    assigned: tuple[tuple[str, str], ...] = ()
-    """The user's answer for each column that matches no parameter: a parameter, or "" to leave it out."""
-
-
-class Order(NamedTuple):
-    """All that a result is solved for."""
-
-    topic: Topic
-    axes: tuple[tuple[str, str], ...] = ()
-    """Each name, with its alternatives as they were typed."""
-    target: str | None = None
-    rows: Source | None = None
-    versus: Source | None = None
-    plays: str | None = None
-    """For each cell, as typed. None if the cells are to be solved."""
-    seed: str = ""
-    figure: str = ""
-    """Where each side has a score: the number of a side, `GAP`, or nothing for every seat."""
-
-    @property
-    def ways(self) -> list[str]:
-        """Every way in which a side plays in some cell."""
-        axes = dict(self.axes)
-        typed = [axes.get(name, way) for name, way in zip_longest(POLICY_AXES, self.topic.policies, fillvalue="")]
-        return [way.rpartition(":")[2].strip() for each in typed if each for way in split(each)]
 
 
 def about_sweep(work: Work, topic: Topic) -> About:
@@ -123,33 +86,6 @@ def _rule(work: Work, topic: Topic) -> AnyRule:
     return rule
 
 
-def _file(work: Work, source: Source) -> RosterFile:
-    if source.data is not None:
-        return RosterFile(source.name, source.data, source.sheet or None, source.assigned)
-    folder = examples() if source.name.startswith(EXAMPLE) else work.folder
-    path = folder.path(source.name.removeprefix(EXAMPLE), *ROSTER_ENDINGS)
-    if not path.is_file():
-        raise PipwiseError(f"there is no file {source.name}", "Pick another, or upload one.")
-    return read_file(path)._replace(sheet=source.sheet or None, assigned=source.assigned)
-
-
-class Reading(NamedTuple):
-    """How a roster was read."""
-
-    names: list[str]
-    parameters: list[str]
-    notes: list[str]
-
-
-def read_source(work: Work, order: Order, is_opponent: bool) -> Reading:
-    source = order.versus if is_opponent else order.rows
-    assert source
-    is_opposed = not is_opponent and order.versus is not None
-    roster = parse_roster(_file(work, source), _rule(work, order.topic), is_opponent, is_opposed=is_opposed)
-    notes = [for_page(note).removeprefix(f"{roster.source}: ") for note in roster.notes]
-    return Reading([entry.name for entry in roster.entries], list(roster.columns), notes)
-
-
 def _plan(work: Work, order: Order) -> Plan:
     """An axis or a roster's column takes the place of a setting."""
     topic, axes = order.topic, dict(order.axes)
@@ -165,8 +101,9 @@ def _plan(work: Work, order: Order) -> Plan:
     for ways in policies.values():
         check_way(ways)
     params: dict[str, Any] = {name: Several(_by_semicolons(values)) for name, values in axes.items()}
-    rows, versus = (source and _file(work, source) for source in (order.rows, order.versus))
     target, varied = topic.rule if template else _rule(work, topic), set(axes)
+    rows = order.rows and roster_file(work, order.rows, target, False)
+    versus = order.versus and roster_file(work, order.versus, target, True)
     for file, is_opponent in ((rows, False), (versus, True)):
         if file and not isinstance(target, str):
             varied |= set(parse_roster(file, target, is_opponent, is_opposed=bool(versus) and not is_opponent).columns)
@@ -180,12 +117,6 @@ def _plan(work: Work, order: Order) -> Plan:
     gap = order.figure == GAP or (order.target is not None and isinstance(read_target(order.target), Even))
     side = typed_whole(order.figure, "the side") if order.figure and not gap else None
     return make_plan(request._replace(tolerance=tolerance_of(topic), side=side, gap=gap))
-
-
-def typed_whole(typed: str, what: str) -> int:
-    if not re.fullmatch(r"-?(\d{1,18}|\d{1,3}(,\d{3}){1,5})", typed):
-        raise PipwiseError(f"{what} must be a whole number, not {typed}")
-    return int(typed.replace(",", ""))
 
 
 def _by_semicolons(values: str) -> list[str]:
@@ -202,7 +133,7 @@ def sweep(work: Work, order: Order) -> Swept | list[Strays]:
 def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
     """A thread sends the cells so far, so that a slow cell holds back none that came before it."""
     target = None if order.target is None else read_target(order.target)
-    reporter, words = Reporter(plan, order.topic, target), describe(plan, [])
+    reporter, words = Reporter(plan, order, target), describe(plan, [])
     cells: list[Cell] = []
     """A sampled tuning gives a cell again at each stage."""
     notes: list[str] = []
@@ -235,13 +166,12 @@ def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
         ended.set()
         sender.join()
     whole.notes.extend(notes)
-    return reporter.report(whole, is_whole=True)
+    advice = None
+    if target is not None and is_missed(tuning := tuned(whole, target)):
+        work.partial(reporter.report(whole, is_whole=True))
+        advice = what_else(plan, tuning, limits)
+    return reporter.report(whole, is_whole=True, advice=advice)._replace(is_last=True)
 
 
 def _latest(cells: list[Cell]) -> list[Cell]:
     return list({cell.at: cell for cell in cells}.values())
-
-
-def sheet(work: Work, rows: list[list[Any]], kind: str) -> bytes:
-    """Rows as a csv or an xlsx file."""
-    return workbook_bytes({"Sweep": rows}) if kind == "xlsx" else csv_bytes(rows)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from pipwise.api.simulations import PLAYS
 from pipwise.errors import PipwiseError
 from pipwise.render.grids import Grid
+from pipwise.render.spreadsheets import Book
+from pipwise.workbench.jobs.books import worth_book
+from pipwise.workbench.jobs.orders import WorthOrder, typed_whole
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.shapes import Picture, picture
-from pipwise.workbench.jobs.sweeps import typed_whole
-from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 from pipwise.worths.charts import worth_chart
 from pipwise.worths.rows import worth_rows
@@ -19,17 +20,6 @@ from pipwise.worths.worth import worth_question
 _MORE_TIME = "For the steps that did not fit, allow more seconds, or name fewer parameters."
 
 
-class WorthOrder(NamedTuple):
-    """All as it was typed. What is empty is left to Pipwise."""
-
-    topic: Topic
-    only: str = ""
-    seconds: str = ""
-    plays: str | None = None
-    """None unless it is to be sampled in any case."""
-    seed: str = ""
-
-
 class Weighed(NamedTuple):
     heading: list[str]
     answer: list[str]
@@ -37,6 +27,7 @@ class Weighed(NamedTuple):
     sections: list[tuple[str, list[str]]]
     figures: Grid | None
     notes: list[str]
+    book: Book
 
 
 def weighed(work: Work, order: WorthOrder) -> Weighed:
@@ -44,8 +35,9 @@ def weighed(work: Work, order: WorthOrder) -> Weighed:
         seconds = float(order.seconds) if order.seconds else None
     except ValueError:
         raise PipwiseError(f"the seconds to take must be a number above 0, not {order.seconds}") from None
+    question = question_of(work, order.topic)
     worth = worth_question(
-        question_of(work, order.topic),
+        question,
         seconds=seconds,
         vary=[name.strip() for name in order.only.split(",") if name.strip()],
         n=None if order.plays is None else typed_whole(order.plays or str(PLAYS), "the number of plays"),
@@ -57,4 +49,5 @@ def weighed(work: Work, order: WorthOrder) -> Weighed:
     drawn = picture(worth_chart(worth)) if lines else None
     figures = Grid("", ["parameter", *heads[1:]], lines, "<<" + ">" * (len(heads) - 2)) if lines else None
     notes = [*worth.notes, *[_MORE_TIME] * any(each.cause == "time" for each in worth.skipped)]
-    return Weighed(list(worth.heading), opening(worth), drawn, sections(worth), figures, notes)
+    book = worth_book(order.topic, question, worth, notes)
+    return Weighed(list(worth.heading), opening(worth), drawn, sections(worth), figures, notes, book)

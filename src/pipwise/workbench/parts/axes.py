@@ -11,7 +11,8 @@ from nicegui import ui
 
 from pipwise.language.values import Precise
 from pipwise.workbench.jobs.controls import About, Control
-from pipwise.workbench.jobs.sweeps import DICE, POLICY_AXES
+from pipwise.workbench.jobs.orders import POLICY_AXES
+from pipwise.workbench.jobs.sweeps import DICE
 from pipwise.workbench.parts.basics import box, field, menu
 
 _REACH, _STEPS = 4, 12
@@ -77,6 +78,14 @@ def _listed(given: Iterable[str]) -> str:
     return ", ".join(json.dumps(value, ensure_ascii=False) if re.search("[,;]", value) else value for value in values)
 
 
+def _spanned(*values: str) -> str:
+    """Whole numbers come with those between them, unless there are many."""
+    if all(re.fullmatch(r"-?\d+", value) for value in values):
+        low, *_, high = sorted(map(int, values))
+        return f"{low}..{high}" if high - low <= _STEPS else f"{low}, {high}"
+    return _listed(values)
+
+
 def _near_default(slider: tuple[float, float, float], default: str | None) -> str:
     """Up to a dozen values that are within the slider's ends, with the default among them."""
     low, high, fine = (Fraction(f"{each:.12g}") for each in slider)
@@ -125,6 +134,16 @@ class AxisLines:
             for _, picked, _ in self._lines:
                 kept = {picked.value: picked.value} if picked.value not in gone else {}
                 picked.set_options(kept | self._options(), value=picked.value if kept else "")
+
+    def has_room_for(self, name: str) -> bool:
+        return name in self._offered and any(picked.value in (name, "") for _, picked, _ in self._lines)
+
+    def add(self, name: str, values: Iterable[str]) -> None:
+        """Vary it over these values, on the line that has it or else on a free one."""
+        if self.has_room_for(name):
+            _, picked, typed = min(self._lines, key=lambda line: (line[1].value != name, bool(line[1].value)))
+            picked.value = name
+            typed.value = _spanned(*values)
 
     def _options(self) -> dict[str, str]:
         return {"": "nothing", **{name: offer.words for name, offer in self._offered.items()}}
