@@ -96,7 +96,7 @@ def test_a_sweep_is_read_saved_and_followed_to_its_odds(tab, opened):
     tab.settle()
     with page.expect_download() as waiting:
         tab.button("CSV").click()
-    assert re.fullmatch(r"game-hit-sweep-skill-foe.skill\.csv", waiting.value.suggested_filename)
+    assert waiting.value.suggested_filename == "game-hit-sweep-skill-foe_skill.csv"
     assert ["2", "80.0", "60.0", "30.0"] in csv_rows(waiting.value.path().read_bytes())
     assert load_workbook(io.BytesIO(tab.download("XLSX"))).sheetnames == ["Grid", "Cells"]
     assert tab.download("PNG").startswith(b"\x89PNG") and b"70.0%" in tab.download("SVG")
@@ -110,6 +110,10 @@ def test_a_sweep_is_read_saved_and_followed_to_its_odds(tab, opened):
     expect(page.locator(".outdated")).to_have_count(0)
     page.locator(".chart .mark-rect.role-mark path").nth(2).click(position={"x": 20, "y": 15})
     expect(page.locator(".answer .score")).to_have_text("20.00%")
+    page.get_by_role("link", name="Balance", exact=True).click()
+    expect(figures(page)).to_have_count(6)
+    expect(page).to_have_url(re.compile(r"rule=game\.py:hit&vary\.skill=1\.\.2&vary\.foe_skill=4,6,9$"))
+    expect(page.locator(".outdated")).to_have_count(0)
 
 
 def test_figures_are_marked_while_they_are_not_for_the_settings_shown(tab, opened, folder):
@@ -177,11 +181,11 @@ def test_notation_with_variables(tab):
 
 def test_tuning_puts_the_nearest_first(tab, opened):
     page = opened("hit", "&mode=tune&vary.skill=0..3")
-    page.get_by_label("Target").fill("68%")
+    page.get_by_label("Target", exact=True).fill("68%")
     tab.button("Find the nearest").click()
     expect(page.locator(".lead")).to_have_text("Nearest to 68%: skill=2")
     expect(figures(page)).to_have_text(["70.00%", "60.00%", "80.00%", "50.00%"])
-    page.get_by_label("Target").fill("95%")
+    page.get_by_label("Target", exact=True).fill("95%")
     tab.button("Find the nearest").click()
     expect(page.locator(".outcome")).to_contain_text("out of reach")
     expect(page).to_have_url(re.compile("mode=tune&target=95%25"))

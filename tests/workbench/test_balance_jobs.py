@@ -102,3 +102,10 @@ def test_the_address_says_all_of_the_form_and_another_rule_keeps_what_fits():
     desk.take("two", {})
     desk.fit({"b"}, About("two", "", [], {}, False))
     assert (desk.query(), desk.only) == ({"mode": "tune", "target": "65%", "vary.b": "2,4"}, "b")
+
+
+def test_notation_is_swept_in_its_dialect(work):
+    """Roll20 counts the dice that show 3 or more."""
+    book = sweep(work, Order(Topic("{n}d6>3", dialect="roll20"), (("n", "3,6"),))).book
+    assert [row[1] for row in book.tables[0][2][1:]] == pytest.approx([2, 4])
+    assert ("Dialect", "roll20") in book.about

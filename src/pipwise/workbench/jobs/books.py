@@ -42,6 +42,7 @@ def _about(
     return [
         ("Rule", topic.rule),
         *[("Title", title)] * (title != topic.rule),
+        *[("Dialect", topic.dialect)] * bool(topic.dialect),
         ("Settings", " ".join(f"{name}={show_value(value)}" for name, value in settings.items()) or "none"),
         ("Goal", topic.goal or "the rule's own score"),
         ("Policy", manner.strip(" ,").removeprefix("with ") or "none, since there are no choices"),

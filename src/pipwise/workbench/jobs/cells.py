@@ -131,7 +131,7 @@ class Reporter:
             book=sweep_book(
                 self._order, plan, swept, tuning, answer + warnings, [*heading[1:], *standings, *levers, *swept.notes]
             ),
-            name=self._name() + " partial" * is_partial,
+            name=f"{self._topic.words} {self._name()}" + " partial" * is_partial,
             advice=advice,
             may_be_sampled=any(suggests(cell.problem or "", Remedy.SAMPLE, Remedy.GOOD) for cell in some.cells),
             is_whole=not is_partial,

@@ -52,7 +52,7 @@ def about_sweep(work: Work, topic: Topic) -> About:
 
 def _template(topic: Topic) -> Template | None:
     names = variables_in(topic.rule)
-    return as_template(topic.rule, names, None) if names else None
+    return as_template(topic.rule, names, topic.dialect or None) if names else None
 
 
 def _variables(template: Template) -> list[Control]:
@@ -81,7 +81,7 @@ def _worth_trying(before: str, after: str) -> tuple[str, ...]:
 def _rule(work: Work, topic: Topic) -> AnyRule:
     rule, *beside = rules_of(work, topic)
     if beside:
-        read(topic.rule)
+        read(topic.rule, topic.dialect or None)
         raise PipwiseError("a sweep takes one piece of notation", "To add dice, put + between them.")
     return rule
 
@@ -109,6 +109,8 @@ def _plan(work: Work, order: Order) -> Plan:
             varied |= set(parse_roster(file, target, is_opponent, is_opposed=bool(versus) and not is_opponent).columns)
     params |= {name: one(Typed(text)) for name, text in (defaults | {**topic.settings}).items() if name not in varied}
     request = Request(target, params, topic.goal.strip() or None, policies, rows, versus, False, MOST_CELLS)
+    if template:
+        request = request._replace(dialect=template.dialect)
     if order.plays is not None:
         seed = typed_whole(order.seed, "the seed") if order.seed else None
         request = request._replace(n=typed_whole(order.plays or str(PLAYS), "the number of plays"), seed=seed)

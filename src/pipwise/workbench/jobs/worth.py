@@ -28,6 +28,8 @@ class Weighed(NamedTuple):
     figures: Grid | None
     notes: list[str]
     book: Book
+    name: str
+    """Words for the name of its file."""
 
 
 def weighed(work: Work, order: WorthOrder) -> Weighed:
@@ -50,4 +52,6 @@ def weighed(work: Work, order: WorthOrder) -> Weighed:
     figures = Grid("", ["parameter", *heads[1:]], lines, "<<" + ">" * (len(heads) - 2)) if lines else None
     notes = [*worth.notes, *[_MORE_TIME] * any(each.cause == "time" for each in worth.skipped)]
     book = worth_book(order.topic, question, worth, notes)
-    return Weighed(list(worth.heading), opening(worth), drawn, sections(worth), figures, notes, book)
+    return Weighed(
+        list(worth.heading), opening(worth), drawn, sections(worth), figures, notes, book, f"{order.topic.words} worth"
+    )

@@ -36,7 +36,7 @@ class Solved:
 
 @dataclass
 class Desk:
-    """An address that names a mode or an axis says all of that mode's form. Any other leaves the desk as it was."""
+    """An address that names a mode or an axis sets that mode's form. Any other leaves the desk as it was."""
 
     rule: str = ""
     mode: str = SWEEP
@@ -68,8 +68,10 @@ class Desk:
         names_form = bool(axes) or "mode" in query
         if names_form:
             self.mode = query["mode"] if query.get("mode") in (TUNE, ROSTERS, WORTH) else SWEEP
-            self._carried.discard(self.mode)
-            self.axes[self.mode] = axes
+            if axes:
+                self.axes[self.mode] = axes
+            if axes or self.mode == WORTH:
+                self._carried.discard(self.mode)
             if self.mode == WORTH:
                 self.only, self.budget = query.get("only", ""), query.get("budget", "")
         self.target = query.get("target", self.target)

@@ -87,7 +87,11 @@ class SweepSetup(Setup):
         with box("line"):
             for number in list(re.finditer(r"\d+", rule))[:6]:
                 varied = f"{rule[: number.start()]}{{n}}{rule[number.end() :]}"
-                button(varied, partial(self._visit.pick, varied, "balance")).classes("chip")
+                button(varied, partial(self._vary_in, varied)).classes("chip")
+
+    def _vary_in(self, notation: str) -> None:
+        self._visit.switch(notation)
+        self._visit.show()
 
     def keep(self) -> None:
         self._lines.offer(offers_for(self._about, self._visit.topic))

@@ -87,4 +87,4 @@ class SweptBox:
             self._explore(query)
 
     def _explore(self, query: str) -> None:
-        self._visit.go("explore", dict(parse_qsl(query, keep_blank_values=True)))
+        self._visit.look("explore", dict(parse_qsl(query, keep_blank_values=True)))

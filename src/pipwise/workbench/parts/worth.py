@@ -27,7 +27,7 @@ class WeighedBox:
             note_lines(weighed.notes)
         self._drawn.visible = bool(weighed.picture)
         self._chart.show(weighed.picture)
-        self.saves.offer(weighed.book, "worth")
+        self.saves.offer(weighed.book, weighed.name)
         with self._rest.clear():
             for title, sentences in weighed.sections:
                 _section(title, sentences)

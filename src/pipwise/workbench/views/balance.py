@@ -12,6 +12,7 @@ from pipwise.workbench.jobs.worth import Weighed, weighed
 from pipwise.workbench.parts.asker import Asker
 from pipwise.workbench.parts.basics import box, button, segments, text
 from pipwise.workbench.parts.desk import WORTH, Asked, Desk, Solved
+from pipwise.workbench.parts.guide import guide
 from pipwise.workbench.parts.outcome import Outcome
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.parts.sampling import SamplingLines
@@ -49,6 +50,7 @@ class Balance:
             self._pane = self._panel.pane(keeps_body=True)
             with self._pane.body:
                 self._outcome = Outcome(visit, self._is_current, self._offer_lever)
+            guide(visit, "More to ask about this rule")
         self._asker, self._pane.on_stop = Asker(visit), self._stop
         self._way_out, self._pane.on_problem = self._pane.on_problem, self._failed
         visit.leaving.callback(ui.timer(_WATCH_SECONDS, self._watch, immediate=False).cancel)
