@@ -28,7 +28,7 @@ def test_a_resumed_action_keeps_its_secrets(table):
     table(["add", "Ada", leaky.__file__])
     first = table(["do", "Ada", "deal", "--side=both", "--real-dice", GAME], "otter", "jade", "bet", "quit")
     again = table(["resume", "--side=1", GAME], "call")
-    assert "otter" in first and "jade" in again and "otter" not in again and "seed is not shown" in again
+    assert "otter" in first and "jade" in again and "otter" not in again and "seed" not in again
 
 
 def test_a_rule_that_is_handed_a_secret_gives_no_advice(table):

@@ -55,6 +55,30 @@ def test_the_file_and_the_export_are_one_campaign(saved):
     assert saved.export() == store.upgraded(json.loads((SAVED / "format-1.json").read_text()))
 
 
+def test_a_round_and_a_mission_of_format_1_go_on(table):
+    """Ada has hit with 10 and banked a 6, and Bo has rolled 8. The Board has no squad."""
+    shutil.copyfile(SAVED / "format-1-round.pip", table.file)
+    before = table.file.read_bytes()
+    assert (table.sheet("Smaug", "health"), table.shared("slay", "turn")) == (8, ("Bo",))
+    assert table.file.read_bytes() == before
+    assert "hid a Medal" in table.play("Cy attempt", 2) and "squad" not in table("log --last 1")
+    table("set Ada wealth=2")
+    table("resume --real-dice --side both", 1, "bank", "Bo", "3 3")
+    assert (table.sheet("Smaug", "health"), table.sheet("Bo", "health")) == (4, 4)
+
+
+@pytest.mark.parametrize("name", ["format-2.pip", "format-2.json"])
+def test_format_2_opens_and_plays_on(name, table):
+    """Atreides has picked dial 5 with Gurney, in secret. Ada has rolled 10 with real dice."""
+    shutil.copyfile(SAVED / name, table.file) if name.endswith(".pip") else table(["import", str(SAVED / name)])
+    assert Campaign(table.file).export() == store.upgraded(json.loads((SAVED / "format-2.json").read_text()))
+    assert "Ogre: " in table("log --last 1")
+    table("resume Atreides", "dial 6 no leader")
+    table("resume", 3, "bank")
+    assert (table.sheet("Atreides", "troops"), table.sheet("Harkonnen", "troops")) == (3, 0)
+    assert (table.sheet("Ada", "dodge"), table.sheet("Smaug", "health")) == (3, 8)
+
+
 def test_migration(saved, table, monkeypatch):
     """To a made-up next format, in which Bo is called Bob."""
 

@@ -166,3 +166,31 @@ def test_python_finishes_what_the_command_line_began(dungeon, table):
         dungeon.do("Ada", "attack", dice=[6, 2])
     dungeon.do("Ada", "attack", dice=[2], choices=["attack"])
     assert dungeon.sheets()["Smaug"]["health"] == 8
+
+
+def test_resume_keeps_the_real_dice_the_sides_and_a_secret_pick(table):
+    table("add Ada energy")
+    table("add Ogre energy --foe")
+    table("do Ada clash --side both --real-dice", "attack 13", "quit")
+    assert "with 13" not in table("export") + table("show --secrets") + table("log")
+    asked = table("resume", "quit")
+    assert "(Ogre, in secret)" in asked and "13" not in asked
+    table("resume", "defence", "quit")
+    table("resume", 4)
+    assert (table.sheet("Ada", "energy"), table.sheet("Ogre", "wounds_taken")) == (7, 1)
+    assert "Ada: " in table("log --last 1") and "d6 -> 4" in table("log") and "Side" not in table("log")
+
+
+def test_auto_finishes_an_action_without_asking(dungeon, table):
+    table(ATTACK, "6 6", "quit")
+    table("resume --auto")
+    assert table.sheet("Smaug", "health") == 8
+
+
+def test_a_secret_pick_that_no_longer_fits_is_asked_again(table):
+    table("add Ada energy")
+    table("add Ogre energy --foe")
+    table("do Ada clash --side both", "attack 13", "quit")
+    table("set Ada energy=2")
+    told = " ".join(table("resume", "attack 2", "speed").split())
+    assert "set aside: a secret pick" in told and table.sheet("Ada", "energy") == 0

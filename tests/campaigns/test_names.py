@@ -2,9 +2,12 @@
 
 import json
 import os
+from pathlib import PureWindowsPath
 
 import pytest
 from markdown_it import MarkdownIt
+
+from pipwise.campaigns.names import campaign_file, campaign_name
 
 NAMES = [
     "竜の子",
@@ -83,3 +86,12 @@ def test_an_ascii_console(camp, table):
     assert b"\\u7adc (mythic)" in shown("show")
     assert json.loads(shown("show --json"))["sheets"][0]["name"] == "竜"
     assert "竜 joins" in shown("log --markdown").decode()
+
+
+@pytest.mark.parametrize(
+    "name", ["Dune: part 2", "Sat 3/4", ".secret", "..", "a\\b?", "100%", "a%2Fb", "con", "Nul.x", "鬼"]
+)
+def test_a_campaigns_name_makes_a_plain_file_name_and_comes_back(name):
+    file = campaign_file(name)
+    assert campaign_name(file) == name
+    assert not (set(file) & set('<>:"/\\|?*') or file.startswith(".") or PureWindowsPath(file).is_reserved())

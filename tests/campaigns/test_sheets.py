@@ -3,6 +3,8 @@
 import pytest
 
 from pipwise import PipwiseError
+from pipwise.campaigns.sheets import as_typed
+from pipwise.language.values import Typed
 
 
 def lines(text):
@@ -124,3 +126,84 @@ def test_illegal_moves_in_python(camp, table):
     with pytest.raises(PipwiseError, match="goes by its name"):
         camp.do(camp.sheets()["Ada"], "rest")
     assert table.file.read_bytes() == before
+
+
+def test_a_rest_gives_back_the_energy_that_a_hero_was_given(camp, table):
+    for name, energy in (("Big", 30), ("Tired", 5), ("Grown", 20)):
+        camp.add(name, "energy", {"energy": energy})
+    camp.set("Grown", {"energy+": 5})
+    for name in camp.sheets():
+        camp.set(name, {"energy": 1})
+        camp.do(name, "rest")
+    assert [sheet["energy"] for sheet in camp.sheets().values()] == [30, 20, 25]
+    camp.set("Big", {"full_energy": 12})
+    camp.do("Big", "rest")
+    camp.add("Giant", "slay", {"health": 15})
+    assert (table.sheet("Big", "energy"), table.sheet("Giant", "health", "full_health")) == (12, (15, 15))
+
+
+def test_only_the_squad_attempts_a_mission(camp, table):
+    for name in ("Bo", "Cy", "Di"):
+        camp.add(name, "iron")
+    table("do iron start-mission squad=Bo,Cy feats=1")
+    assert "squad Bo, Cy" in lines(table("show iron"))
+    assert "The squad is Bo, Cy" in table.refuses("do Di attempt --auto")
+    assert "not on the mission" in table("add Ed iron")
+    table("set iron squad+=di")
+    table("remove Cy")
+    table.play("Di attempt", 2)
+    assert (table.sheet("Di", "medals"), table.shared("iron", "squad", "done")) == (1, (["Bo", "Di"], 1))
+    table("do iron end-mission")
+    assert table.shared("iron", "squad") == ([],)
+
+
+def test_latecomers_join_a_fight_and_those_left_out_do_not(dungeon, table):
+    table("add Bandit slay --foe")
+    table("do slay initiative everyone=Ada,Smaug")
+    assert "Goblin joins the fight" in table("add Goblin slay --foe")
+    table("set Smaug health=4")
+    assert "The party wins" not in table.play("Ada attack Smaug", "6 6", 1, "bank")
+    assert table.shared("slay", "turn", "order") == ("Goblin", ["Ada", "Goblin"])
+    table("set Smaug health=2")
+    table("do Goblin pass")
+    table("do Smaug pass")
+    table.play("Ada attack Bandit", "1 1", 1, "bank")
+    assert table.shared("slay", "foes") == (["Goblin", "Smaug", "Bandit"],)
+
+
+def test_a_new_kind_brings_its_numbers(camp, table):
+    numbers = "health", "full_health", "defence", "damage", "placeholders"
+    camp.add("Grik", "slay", {"kind": "goblin"}, foe=True)
+    table("set Grik kind=dragon")
+    assert table.sheet("Grik", *numbers) == (12, 12, 8, 6, ["health"])
+    table("set Grik health=9")
+    table("set Grik kind=bandit damage=5")
+    assert table.sheet("Grik", *numbers) == (3, 6, 5, 5, ["health"])
+    table("set Grik defence=9 kind=bandit")
+    table("set Grik kind=none")
+    assert table.sheet("Grik", *numbers) == (3, 6, 9, 5, ["health"])
+    table("set Grik health=0")
+    table("set Grik kind=dragon")
+    assert table.sheet("Grik", "health") == 0
+
+
+@pytest.mark.parametrize(
+    "odd", ["Sniping, long range", "none", "[x]", '"Ace", the', 'the 6" gun', " x", "12", "a\\, b"]
+)
+def test_a_name_in_a_list_is_typed_back_as_it_was(camp, odd):
+    camp.add("Bo", "iron")
+    camp.add("Mo", "mythos")
+    for skills in ([odd], [odd, "Aim"], ["Aim", odd]):
+        camp.set("Bo", {"skills": Typed(as_typed(skills))})
+        assert camp.sheets()["Bo"]["skills"] == skills
+        camp.set("Mo", {"traits": Typed(as_typed(traits := dict.fromkeys(skills, 2)))})
+        assert camp.sheets()["Mo"]["traits"] == traits
+
+
+def test_a_skill_with_a_comma_is_worth_one_die(table):
+    table("add Bo iron")
+    table("do Bo level-up 'Sniping, long range'")
+    assert 'skills "Sniping, long range"' in lines(table("show Bo"))
+    assert "3d6" in table.play("Bo check 'skills=Sniping, long range'", "2 2 2")
+    table("set Bo 'skills-=sniping, long range'")
+    assert table.sheet("Bo", "skills") == []

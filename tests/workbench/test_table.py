@@ -62,9 +62,8 @@ def type_dice(page, asked, text):
 
 def test_a_new_campaign_is_filled_in_by_forms(tab, folder):
     page = tab.open("/table")
-    page.get_by_label("Name of a new campaign").fill("../outside")
     tab.button("Start it").click()
-    expect(page.locator(".problem")).to_contain_text("outside the served folder")
+    expect(page.locator(".problem")).to_contain_text("needs a name")
     page.get_by_label("Name of a new campaign").fill("Winter war")
     tab.button("Start it").dblclick()
     tab.button("Add a character").click()
@@ -178,7 +177,7 @@ def test_menus_dropping_and_an_illegal_move_on_a_phone(tabs, camp):
     expect(in_hand(page).locator(".dropped")).to_have_count(1)
 
 
-def test_two_people_pick_in_secret(tab, folder):
+def test_two_people_pick_in_secret_across_a_reload(tab, folder):
     campaign = Campaign(folder / "duel.pip")
     campaign.add("Kai", "energy")
     campaign.add("Ogre", "energy", foe=True)
@@ -187,12 +186,89 @@ def test_two_people_pick_in_secret(tab, folder):
     tab.button("Begin").click()
     page.get_by_label("Search").fill("attack 13")
     tab.button("attack with 13 energy").click()
-    tab.button("I am side 1").click()
+    expect(tab.button("I am Ogre")).to_be_visible()
+    tab.open("/table?file=duel.pip")
+    tab.button("Resume").click()
+    tab.button("I am Ogre").click()
     assert "with 13" not in page.content() + json.dumps(campaign.export())
     tab.button("speed").click()
     type_dice(page, "d6", "1")
     expect(shown(page, "Kai", "energy")).to_have_text("7")
     expect(shown(page, "Ogre", "wounds_taken")).to_have_text("1")
+    expect(page.locator(".entries .whose")).to_have_text(["Kai", "Ogre"])
+
+
+def test_a_round_keeps_its_turns_and_its_real_dice_when_a_hero_casts(tab, camp):
+    camp.add("Bo", "slay", {"spheres": ["fire"]})
+    page = tab.open("/table?file=camp.pip&real=yes")
+    prepare(tab, "Skirmish", "Round")
+    tab.button("Begin").click()
+    expect(shown(page, "Skirmish", "turn")).to_have_text("Ada")
+    tab.button("attack Grik").click()
+    type_dice(page, "2d6", "3 3")
+    type_dice(page, "d6", "2")
+    tab.button("bank").click()
+    expect(tab.button("cast a spell")).to_be_visible()
+    expect(shown(page, "Grik", "health")).to_have_text("2")
+    expect(shown(page, "Skirmish", "turn")).to_have_text("Bo")
+    prepare(tab, "Bo", "Cast")
+    in_hand(page).get_by_label("condition").fill("asleep")
+    pick(page, "against", "Grik")
+    tab.button("Begin").click()
+    type_dice(page, "2d6", "4 4")
+    expect(shown(page, "Grik", "conditions")).to_have_text("asleep")
+    page.get_by_role("link", name="All campaigns").click()
+    page.get_by_role("link", name="camp.pip").click()
+    tab.button("Resume").click()
+    expect(page.get_by_role("switch", name="Real dice")).to_be_checked()
+    type_dice(page, "2d6", "2 3")
+    expect(shown(page, "Bo", "health")).to_have_text("6")
+    expect(shown(page, "Grik", "health")).to_have_text("2")
+    expect(page.locator(".entries h3").nth(2)).to_have_text("4. Skirmish: round, as far as it was played")
+    expect(tab.button("Resume")).to_have_count(0)
+
+
+def test_an_edit_keeps_a_name_whole_and_asks_before_it_overwrites(tab, camp):
+    camp.set("Ada", {"skills": ["Sniping, long range"]})
+    page = tab.open("/table?file=camp.pip")
+    for answer, theirs, wealth in (("Keep theirs", 3, "3"), ("Use mine", 4, "5")):
+        tab.button("Edit Ada").click()
+        skills = in_hand(page).get_by_label("skills")
+        skills.fill(f"{skills.input_value()}, Lore {theirs}")
+        in_hand(page).get_by_label("wealth").fill("5")
+        camp.set("Ada", {"wealth": theirs})
+        tab.button("Save").click()
+        expect(page.get_by_role("dialog")).to_contain_text(f"Wealth is now {theirs}, and you have 5.")
+        assert camp.sheets()["Ada"]["wealth"] == theirs
+        tab.button(answer).click()
+        expect(shown(page, "Ada", "skills")).to_contain_text(f"Lore {theirs}")
+        expect(shown(page, "Ada", "wealth")).to_have_text(wealth)
+    assert camp.sheets()["Ada"]["skills"] == ["Sniping, long range", "Lore 3", "Lore 4"]
+    tab.button("Edit Rulings of slay").click()
+    page.get_by_role("switch", name="bank on hit").click()
+    pick(page, "foe targets", "random")
+    camp.set_rulings({"bank_on_hit": False, "hero_first": False})  # The same change is no clash.
+    tab.button("Save").click()
+    expect(shown(page, "Rulings of slay", "foe_targets")).to_contain_text("random")
+    assert camp.rulings()["slay"] == {"bank_on_hit": False, "hero_first": False, "foe_targets": "random"}
+
+
+def test_any_name_makes_a_campaign_and_a_missing_one_makes_nothing(tab, folder):
+    Campaign(folder / ".old.pip").add("Ada", "slay")
+    page = tab.open("/table?file=gone.pip")
+    expect(page.locator(".problem")).to_contain_text("gone was not found")
+    expect(tab.button("Add a character")).to_be_hidden()
+    names = ["../up", ".secret", "Dune: part 2", "Sat 3/4"]
+    for name in names:
+        page.get_by_role("link", name="All campaigns").click()
+        page.get_by_label("Name of a new campaign").fill(name)
+        tab.button("Start it").click()
+        expect(page.locator(".campaign-head h1")).to_have_text(name)
+    page.reload()
+    expect(page.get_by_text("Nobody is here yet")).to_be_visible()
+    page.get_by_role("link", name="All campaigns").click()
+    expect(page.locator(".campaigns li")).to_contain_text([names[0], ".old", *names[1:]])
+    assert len(list(folder.iterdir())) == 5
 
 
 def test_the_log_is_paged_downloaded_and_imported(tab, camp, folder):
@@ -209,8 +285,9 @@ def test_the_log_is_paged_downloaded_and_imported(tab, camp, folder):
     assert "### 32. Ada: set by hand" in tab.download("Markdown").decode()
     export = tab.download("Export")
     assert json.loads(export) == camp.export()
-    tab.open("/table?file=copy.pip")
-    assert not (folder / "copy.pip").exists()
+    page.get_by_role("link", name="All campaigns").click()
+    page.get_by_label("Name of a new campaign").fill("copy")
+    tab.button("Start it").click()
     for content, said in ((export[:200], "old.json is not an export"), (export, "Imported old.json.")):
         page.locator("input[type=file]").set_input_files({"name": "old.json", "mimeType": "", "buffer": content})
         expect(page.get_by_text(said)).to_be_visible()

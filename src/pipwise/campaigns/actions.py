@@ -3,27 +3,27 @@
 import io
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
-from pipwise.campaigns.answers import in_words, picks_for
-from pipwise.campaigns.orders import Order
+from pipwise.campaigns.answers import in_words, picks_for, seal, unseal
+from pipwise.campaigns.orders import Opened, Order
 from pipwise.campaigns.outlook import Outlook
 from pipwise.campaigns.records import Answer, Record
 from pipwise.campaigns.sheets import plainly_refusing
 from pipwise.language.advice import Advice
 from pipwise.language.aims import Aim
 from pipwise.language.faces import faces_by
-from pipwise.language.pauses import Choice, Picks, Reveal
+from pipwise.language.pauses import Choice, Pause, Picks, Reveal
 from pipwise.language.reach import Reach
 from pipwise.language.rules import AnyRule, Rule
-from pipwise.language.sheets import Adviser, adviser
+from pipwise.language.sheets import Adviser, Scribe, Sheet, adviser, scribe
 from pipwise.language.verbs import call_listener
 from pipwise.limits import Limits, Progress
-from pipwise.plays.match import Match
-from pipwise.plays.players import Halt, Part, Player, View, by_lot
+from pipwise.plays.match import Match, is_forced
+from pipwise.plays.players import Halt, Part, Player, View, by_lot, parts_of
 from pipwise.plays.reruns import Reruns
 from pipwise.plays.runner import Terms, Unsolved
 
@@ -45,12 +45,13 @@ class Acting(Match):
         audience: Collection[int],
         limits: Limits | None,
         progress: Progress | None,
+        sealed: str = "",
     ) -> None:
         super().__init__(_terms(self._carry_out, limits, progress), seed, self._recall, advise, audience)
         self._live_player = player
-        self.take_up(order, recalled)
+        self.take_up(order, recalled, sealed)
 
-    def take_up(self, order: Order, recalled: Sequence[Answer]) -> None:
+    def take_up(self, order: Order, recalled: Sequence[Answer], sealed: str = "") -> None:
         """Begin again, on other sheets."""
         self.start_over()
         self.order = order
@@ -59,7 +60,11 @@ class Acting(Match):
         self.outlook: Outlook | None = None
         """The rule that advises where play has stopped."""
         self.last_advised: Outlook | None = None
-        self._recalled = list(recalled)
+        self.has_checkpoint = False
+        self._opened: Opened = {}
+        self._recalled, self._sealed = list(recalled), sealed
+        self._unfit: list[Answer] = []
+        self._seal_is_unfit = False
         self._outlooks: dict[tuple[Any, ...], Outlook] = {}
         self._calls = self._since = 0
 
@@ -73,7 +78,8 @@ class Acting(Match):
         return reach
 
     def _reruns(self) -> Reruns:
-        return Reruns(_terms(partial(_carried_out, self.order, _unadvised), self.terms.limits, None))
+        order = self.order
+        return Reruns(_terms(lambda: _carried_out(order, {}, _unadvised, None), self.terms.limits, None))
 
     def advance(self) -> Part | None:
         with plainly_refusing():
@@ -83,17 +89,54 @@ class Acting(Match):
         """Those of the play so far."""
         return [in_words(pause, picks) for pause, picks in self.history]
 
+    def sealed(self) -> str:
+        """The first pick of the reveal where play has stopped, if it has been made."""
+        first = self.held_picks().get(0)
+        return seal(self.pause, first) if first and isinstance(self.pause, Reveal) else ""
+
+    def set_aside(self) -> str:
+        """Words for the recalled answers that no longer fit, if there are any. They give no secret away."""
+        unfit = self._unfit + self._recalled[len(self.history) :] * self.finished
+        told = [f"{each.asked} -> {' '.join(each.given)}" for each in unfit] + ["a secret pick"] * self._seal_is_unfit
+        if not told:
+            return ""
+        listed = "." if self.hides else f": {'; '.join(told)}."
+        return f"The sheets have changed, and what no longer fits has been set aside{listed}"
+
+    def name_sides(self, names: Sequence[str]) -> None:
+        if not self.has_secrets:  # Later, the names might depend on one.
+            self.side_names = names
+
+    def mark_checkpoint(self, sheet: Sheet, field: str) -> None:
+        self.has_checkpoint = True
+
+    def answer(self, pause: Pause) -> Picks:
+        """Nobody is asked where there is only one answer, but later dice must not be recalled past one that differs."""
+        at, parts = len(self.history), parts_of(pause)
+        is_new = at == len(self._answered) and at < len(self._recalled) and all(map(is_forced, parts))
+        if is_new and picks_for(self._recalled[at], pause, parts[0]) is None:
+            self._forget_from(at)
+        return super().answer(pause)
+
+    def _forget_from(self, at: int) -> None:
+        self._unfit += self._recalled[at:]
+        self._seal_is_unfit |= bool(self._sealed)
+        self._recalled, self._sealed = self._recalled[:at], ""
+
     def _recall(self, part: Part, view: View) -> Picks | None:
         assert self.pause
         at = len(view.history)
         if at < len(self._recalled) and (picks := picks_for(self._recalled[at], self.pause, part)):
             return picks
-        del self._recalled[at:]
+        if self._sealed and at == len(self._recalled) and (picks := unseal(self._sealed, self.pause, part)):
+            self._sealed = ""
+            return picks
+        self._forget_from(at)
         return self._live_player(part, view)
 
     def _carry_out(self) -> None:
-        self.outlook, self._calls = None, 0
-        self.changed = _carried_out(self.order, self._advised_by)
+        self.outlook, self._calls, self._opened = None, 0, {}
+        self.changed = _carried_out(self.order, self._opened, self._advised_by, self)
 
     @contextmanager
     def _advised_by(self, rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Iterator[None]:
@@ -152,17 +195,19 @@ def _terms(work: Callable[[], object], limits: Limits | None, progress: Progress
     return terms_of(pose(Rule(action, {}), None, None, None), limits, progress)._replace(onlooker=None)
 
 
-def _carried_out(order: Order, advised_by: Adviser) -> dict[int, Record]:
+def _carried_out(order: Order, opened: Opened, advised_by: Adviser, listener: Scribe | None) -> dict[int, Record]:
     def call(rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
         with advised_by(rule, args, kwargs):
             return rule(*args, **kwargs)
 
-    tokens = adviser.set(advised_by), call_listener.set(call)
+    tokens = adviser.set(advised_by), call_listener.set(call), scribe.set(listener)
     try:
-        return order.carry_out()
+        order.carry_out(opened)
+        return order.changed(opened)
     finally:
         adviser.reset(tokens[0])
         call_listener.reset(tokens[1])
+        scribe.reset(tokens[2])
 
 
 def _unadvised(rule: AnyRule, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> AbstractContextManager[None]:

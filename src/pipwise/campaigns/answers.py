@@ -1,6 +1,7 @@
 """Keeps the answers of an action in words, so that they can be given again after the sheets have changed."""
 
 from collections import Counter
+from hashlib import sha256
 
 from pipwise.campaigns.records import Answer
 from pipwise.language.pauses import Choice, Handful, Pause, Picks, Reveal, Roll, label
@@ -29,6 +30,23 @@ def _menus(pause: Pause) -> list[list[str]]:
 
 def in_words(pause: Pause, picks: Picks) -> Answer:
     return Answer(_asked(pause), [menu[at] for menu, at in zip(_menus(pause), picks, strict=True)])
+
+
+def _seals(reveal: Reveal) -> list[str]:
+    words = (f"{reveal.prompt}\n{text}".encode(errors="replace") for text in _labels(reveal.first))
+    return [sha256(each).hexdigest()[:16] for each in words]
+
+
+def seal(reveal: Reveal, picks: Picks) -> str:
+    """The first pick of a reveal, in a form that cannot be read at a glance."""
+    return _seals(reveal)[picks[0]]
+
+
+def unseal(sealed: str, pause: Pause, part: Part) -> Picks | None:
+    """None if it is no pick of this part."""
+    if isinstance(pause, Reveal) and part is pause.first and sealed in (seals := _seals(pause)):
+        return (seals.index(sealed),)
+    return None
 
 
 def picks_for(answer: Answer, pause: Pause, part: Part) -> Picks | None:

@@ -6,11 +6,12 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from pipwise.campaigns.cast import Cast
-from pipwise.campaigns.edits import edited, kept_up, new_sheet, overruled, with_rulings
+from pipwise.campaigns.edits import edited, kept_up, new_sheet, overruled, with_implied, with_rulings
 from pipwise.campaigns.encounters import SECONDS, Encounter, EvenFight, Names, Prospect
 from pipwise.campaigns.exchange import checked_export, read_export
 from pipwise.campaigns.games import GameSource, Shelf
 from pipwise.campaigns.orders import Request
+from pipwise.campaigns.present import Present
 from pipwise.campaigns.records import Entry, Record, Told, changes_between, now
 from pipwise.campaigns.store import Store
 from pipwise.campaigns.turn import Turn, broken_off, latest_broken_off, unsettled
@@ -24,7 +25,7 @@ from pipwise.plays.script import Choices, Script
 Values = Mapping[str, Any]
 
 
-class _Edit(NamedTuple):
+class Edit(NamedTuple):
     title: str
     records: dict[int, Record]
     notes: Iterable[str] = ()
@@ -39,14 +40,15 @@ class Campaign:
 
     def __init__(self, path: str | os.PathLike[str], *, games: Iterable[GameSource] = ()) -> None:
         self._store, self._shelf = Store(path), Shelf(games)
-        self._cast()
+        with self._store.reading() as book:
+            book.records()
 
     def __repr__(self) -> str:
         return f"<Campaign {self._store.name}>"
 
     def _cast(self) -> Cast:
         with self._store.reading() as book:
-            return Cast(book.records())
+            return Cast(Present(self._shelf, book).records)
 
     # Looking
 
@@ -106,48 +108,54 @@ class Campaign:
         """Add a character, or a foe. `game` is the name of an installed game, or a file or module of your own."""
         played = self._shelf.typed(game)
 
-        def change(cast: Cast) -> _Edit:
+        def change(cast: Cast) -> Edit:
             record = new_sheet(cast, played, name, _mapping(values), foe)
             title = f"{name} joins as a {record.role} of {played.name}"
-            return _Edit(title, cast.records | {record.id: record}, overruled(played, record, _mapping(values)))
+            return Edit(title, cast.records | {record.id: record}, overruled(played, record, _mapping(values)))
 
         return self._edit(change)
 
     def set(self, name: str, values: Values) -> Entry:
         """Change fields of a sheet, or with a game's name of its shared sheet. `{"health-": 2}` takes 2 away."""
 
-        def change(cast: Cast) -> _Edit:
+        def change(cast: Cast) -> Edit:
             record = cast.actor(self._shelf, name)
-            record = edited(game := self._shelf.stored(record.game), record, _mapping(values))
+            game = self._shelf.stored(record.game)
+            record = edited(game, record, with_implied(game, record, _mapping(values)))
             notes = overruled(game, record, _mapping(values))
-            return _Edit(f"{record.name}: set by hand", cast.records | {record.id: record}, notes)
+            return Edit(f"{record.name}: set by hand", cast.records | {record.id: record}, notes)
 
         return self._edit(change)
 
     def set_rulings(self, values: Values) -> Entry:
         """Set rulings for the whole campaign. Where two games have one of the same name, write `slay.skilled`."""
-        return self._edit(lambda cast: _Edit("Rulings are set", with_rulings(cast, self._shelf, _mapping(values))))
+        return self._edit(lambda cast: Edit("Rulings are set", with_rulings(cast, self._shelf, _mapping(values))))
 
     def remove(self, name: str) -> Entry:
         """Take a sheet out of the campaign. `undo` brings it back."""
 
-        def change(cast: Cast) -> _Edit:
+        def change(cast: Cast) -> Edit:
             gone = cast.named(name)
-            return _Edit(f"{gone.name} leaves", {key: each for key, each in cast.records.items() if key != gone.id})
+            return Edit(f"{gone.name} leaves", {key: each for key, each in cast.records.items() if key != gone.id})
 
         return self._edit(change)
 
-    def _edit(self, change: Callable[[Cast], _Edit]) -> Entry:
+    def _edit(self, change: Callable[[Cast], Edit]) -> Entry:
         if not self._store.exists():  # A mistake must not leave an empty file behind.
             change(Cast({}))
         with self._store.writing() as book:
-            title, after, notes = change(before := Cast(book.records()))
-            changes = changes_between(before.records, kept_up(self._shelf, before, after))
+            present = Present(self._shelf, book)
+            title, after, notes = change(before := Cast(present.records))
+            after, said = kept_up(self._shelf, before, after)
+            changes = changes_between(before.records, after)
             gone = [each.record.name for each in changes if each.after is None]
             for unfinished in book.unfinished():
                 if unfinished.actor in gone:
                     raise unsettled(unfinished, self._store.name)
-            steps = tuple(Told("say", note, None) for note in notes)
+            if upset := present.upset_by(changes):
+                raise unsettled(upset, self._store.name)
+            present.make_way(book, {each.record.game for each in changes}, changes)
+            steps = tuple(Told("say", note, None) for note in (*notes, *said))
             book.append(entry := Entry(book.length() + 1, now(), title, steps, changes))
         return entry
 

@@ -1,18 +1,31 @@
 """Changes that are made by hand: new sheets, fields that are set, and rulings."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Game, Shelf, fields_of_sheet
 from pipwise.campaigns.names import check_name
-from pipwise.campaigns.records import Record, changes_between
-from pipwise.campaigns.sheets import as_typed, close_sheet, field_name, open_sheet, plainly_refusing, stored
+from pipwise.campaigns.records import Change, Record, changes_between
+from pipwise.campaigns.sheets import (
+    as_typed,
+    changed_values,
+    close_sheet,
+    field_name,
+    open_sheet,
+    plainly_refusing,
+    stands,
+    stored,
+)
+from pipwise.dice.exact import Exact
 from pipwise.errors import PipwiseError, Remedy, suggest
 from pipwise.language.blame import blaming
 from pipwise.language.params import REQUIRED
+from pipwise.language.pauses import Audience, Pause, Picks
 from pipwise.language.sheets import Sheet
 from pipwise.language.values import read_value
+from pipwise.language.verbs import hosted
 
 
 def new_sheet(cast: Cast, game: Game, name: str, values: Mapping[str, Any], foe: bool) -> Record:
@@ -48,20 +61,67 @@ def overruled(game: Game, record: Record, values: Mapping[str, Any]) -> list[str
     return notes
 
 
-def kept_up(shelf: Shelf, before: Cast, records: dict[int, Record]) -> dict[int, Record]:
-    """The records once each shared sheet has heard of the changes to its game."""
-    cast, changed = Cast(records), {change.record.game for change in changes_between(before.records, records)}
-    for game in shelf.each(changed & cast.by_game("shared", False).keys()):
-        if "shared" in game.kinds and game.kind("shared").keep_up is not Sheet.keep_up:
+def with_implied(game: Game, record: Record, values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The values, with those that the sheet says follow from them."""
+    kind = game.kind(record.role)
+    if kind.implied_by is Sheet.implied_by:
+        return values
+    try:
+        sheet = open_sheet(game, record)
+    except PipwiseError:  # This may be what puts it right.
+        return values
+    changes = changed_values(kind, record.name, vars(sheet), values)
+    with plainly_refusing(), blaming("the sheet"):
+        implied = sheet.implied_by(changes)
+    return {**{name: value for name, value in implied.items() if name not in changes}, **values}
+
+
+class _Notes:
+    """Hears what a shared sheet says as it keeps up."""
+
+    def __init__(self) -> None:
+        self.said: list[str] = []
+
+    def say(self, text: str) -> None:
+        self.said.append(str(text))
+
+    def ask(self, pause: Pause) -> Picks:
+        raise PipwiseError("a sheet cannot roll or choose as it keeps up", "Do that in an action.")
+
+    def score(self, amount: Exact) -> None:
+        pass
+
+    def show(self, values: tuple[Any, ...], to: Audience) -> None:
+        pass
+
+
+def kept_up(shelf: Shelf, before: Cast, records: dict[int, Record]) -> tuple[dict[int, Record], list[str]]:
+    """The records once each shared sheet has heard of the changes to its game, and what those sheets have said."""
+    cast, changes, notes = Cast(records), changes_between(before.records, records), _Notes()
+    for game in shelf.each({change.record.game for change in changes} & cast.by_game("shared", False).keys()):
+        kind = game.kinds.get("shared", Sheet)
+        if (kind.keep_up, kind.on_arrival) != (Sheet.keep_up, Sheet.on_arrival):
             own = [record for record in (cast.shared(game), *cast.sheets()) if record.game == game.name]
             try:
                 shared, *others = [open_sheet(game, record) for record in own]
             except PipwiseError:  # A sheet that does not open must not stop the others from being put right.
                 continue
-            with plainly_refusing(), blaming("the sheet"):
+            arrived = [change.after for change in changes if change.after in own[1:] and _arrives(game, change)]
+            with plainly_refusing(), blaming("the sheet"), hosted(notes):
+                for record, sheet in zip(own[1:], others, strict=True):
+                    if record in arrived:
+                        shared.on_arrival(sheet)
                 shared.keep_up(others)
             records = records | {own[0].id: close_sheet(game, own[0], shared)}
-    return records
+    return records, notes.said
+
+
+def _arrives(game: Game, change: Change) -> bool:
+    """Whether a sheet stands that was not there, or did not stand."""
+    with suppress(PipwiseError):
+        if change.before and stands(game, change.before):
+            return False
+    return stands(game, change.record)
 
 
 def _is_ruled(game: Game, role: str, name: str) -> bool:

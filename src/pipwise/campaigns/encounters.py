@@ -11,7 +11,7 @@ from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Game, Shelf, is_shared, sheets_wanted
 from pipwise.campaigns.order_words import meant
 from pipwise.campaigns.records import Record
-from pipwise.campaigns.sheets import kept_value, open_sheet, plainly_refusing
+from pipwise.campaigns.sheets import kept_value, open_sheet, plainly_refusing, stands
 from pipwise.errors import LimitError, PipwiseError, Remedy, in_a_row, suggest
 from pipwise.language.blame import blaming
 from pipwise.language.params import Param, Parameter
@@ -178,13 +178,6 @@ class Encounter:
         if not (isinstance(given, tuple) and len(given) == 2 and isinstance(given[0], Rule)):
             raise PipwiseError("encounter must give a rule and its parameters", 'Write return fight, {"health": 8}.')
         return given
-
-
-def stands(game: Game, record: Record) -> bool:
-    """By the sheet's own method of that name, if it has one."""
-    with blaming("the sheet"):
-        own = getattr(open_sheet(game, record), "stands", True)
-        return bool(own() if callable(own) else own)
 
 
 def _check_chance(is_chance: bool, rule: Rule[..., Any]) -> None:

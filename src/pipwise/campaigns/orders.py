@@ -8,13 +8,16 @@ from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Action, Game, SheetsWanted, Shelf, is_shared, sheets_wanted
 from pipwise.campaigns.order_words import actions_named, meant
 from pipwise.campaigns.records import Record
-from pipwise.campaigns.sheets import as_typed, close_sheet, kept_value, names_on, open_sheet, stored
+from pipwise.campaigns.sheets import as_typed, close_sheet, kept_value, kept_whole, names_on, open_sheet, stored
 from pipwise.errors import PipwiseError, Remedy, suggest
 from pipwise.language.params import REQUIRED, Parameter
 from pipwise.language.pauses import label
 from pipwise.language.sheets import Sheet
 from pipwise.language.spellings import find
 from pipwise.language.values import bind_values, read_value, show_value
+
+Opened = dict[int, tuple[Record, Sheet]]
+"""By id: a record, and the sheet that was made from it."""
 
 
 class Request(NamedTuple):
@@ -54,9 +57,8 @@ class Order:
         rest = ", ".join(f"{name}={as_typed(value) or 'none'}" for name, value in told.items())
         return f"{self._actor.name}: {self.action.name}{against}" + f" ({rest})" * bool(rest)
 
-    def carry_out(self) -> dict[int, Record]:
-        """Run the action on fresh sheets, and give the records that it has changed."""
-        opened: dict[int, tuple[Record, Sheet]] = {}
+    def carry_out(self, opened: Opened) -> None:
+        """Run the action on fresh sheets. They are put in `opened`, so that they can be seen wherever play stops."""
 
         def sheet(record: Record) -> Sheet:
             if record.id not in opened:
@@ -69,6 +71,9 @@ class Order:
             return list(map(sheet, argument.records)) if argument.many else sheet(argument.records[0])
 
         self.action.method(sheet(self._owner), **{name: value(each) for name, each in self._arguments.items()})
+
+    def changed(self, opened: Opened) -> dict[int, Record]:
+        """The records of those sheets that are no longer as they were opened."""
         changed = {}
         for key, (record, now) in opened.items():
             closed = close_sheet(self.game, record, now)
@@ -84,7 +89,7 @@ class Order:
                     raise PipwiseError(f"{self.action.name} is not done against anyone", Remedy.NO_TARGET())
                 hint = suggest(name, known, "parameters")
                 if self.game.is_on_sheets(name.removeprefix("foe_")):
-                    hint = "That ruling stands on the sheets. Change it with set, for one sheet or for the campaign."
+                    hint = "That ruling stands on the sheets. Set it for one sheet, or for the campaign."
                 raise PipwiseError(f"{self.action.name} has no parameter {spelt}", hint)
             given[name] = value
         return given
@@ -96,7 +101,8 @@ class Order:
                 return parameter.default
             return self._sheets(parameter, wanted, given.get(name))
         if name in given:
-            value = self._listed(parameter, read_value(parameter, given[name]))
+            whole = kept_whole(given[name], names_on(self._actor, parameter.about.among))
+            value = self._listed(parameter, read_value(parameter, whole))
             self.settings[name] = stored(value)
             return value
         if parameter.about.ruling and name in (rulings := self._cast.rulings(self.game.name)).fields:

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
-FORMAT = 1
+FORMAT = 2
 """The version of the file and of its export."""
 
 ROLES = ("character", "foe", "shared", "rulings")
-_KINDS = {int: "a whole number", str: "text", list: "a list", dict: "an object", type(None): "null"}
+_KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+    type(None): "null",
+}
 
 
 class MalformedError(Exception):
@@ -113,6 +120,8 @@ class Entry:
     """Each has `kind`, `text` and `side`."""
     changes: tuple[Change, ...] = ()
     seed: int | None = None
+    sides: tuple[str, ...] = ()
+    """What the action called its sides, if it named them."""
 
     def __str__(self) -> str:
         return "\n".join([self.title, *(step.text for step in self.steps)])
@@ -126,12 +135,13 @@ def read_entry(data: Any) -> Entry:
         tuple(map(Told.read, part(data, "steps", list))),
         tuple(map(Change.read, part(data, "changes", list))),
         part(data, "seed", int, type(None)),
+        tuple(part(data, "sides", list, each=str)),
     )
 
 
 def entry_data(entry: Entry) -> dict[str, Any]:
     steps, changes = [step._asdict() for step in entry.steps], [change.data() for change in entry.changes]
-    return vars(entry) | {"steps": steps, "changes": changes}
+    return vars(entry) | {"steps": steps, "changes": changes, "sides": list(entry.sides)}
 
 
 class Answer(NamedTuple):
@@ -139,6 +149,21 @@ class Answer(NamedTuple):
 
     asked: str
     given: list[str]
+
+
+class Seating(NamedTuple):
+    """What people do in an action."""
+
+    people: list[int]
+    """The sides that they take, in order."""
+    real_dice: bool
+    advise: bool
+
+    @classmethod
+    def read(cls, data: Any) -> Self:
+        if (people := part(data, "people", list)) not in ([], [0], [1], [0, 1]):
+            raise MalformedError('"people" should list the sides 0 and 1, or fewer')
+        return cls(list(map(int, people)), part(data, "real_dice", bool), part(data, "advise", bool))
 
 
 class Unfinished(NamedTuple):
@@ -156,6 +181,10 @@ class Unfinished(NamedTuple):
     """The number of the last entry when it was saved."""
     holder: str
     """The process that is at it, if any."""
+    seating: Seating | None
+    """None where that is not known."""
+    sealed: str
+    """The first of two secret picks, while the second is awaited. It is a digest, so that nobody reads it by chance."""
 
     @classmethod
     def read(cls, data: Any) -> Self:
@@ -165,10 +194,13 @@ class Unfinished(NamedTuple):
         ]
         key, title, actor, action, holder = (part(data, n, str) for n in ("key", "title", "actor", "action", "holder"))
         settings, seed, after = part(data, "settings", dict), part(data, "seed", int), part(data, "after", int)
-        return cls(key, title, actor, action, settings, seed, answers, after, holder)
+        seated, sealed = part(data, "seating", dict, type(None)), part(data, "sealed", str)
+        seating = None if seated is None else Seating.read(seated)
+        return cls(key, title, actor, action, settings, seed, answers, after, holder, seating, sealed)
 
     def data(self) -> dict[str, Any]:
-        return self._asdict() | {"answers": [answer._asdict() for answer in self.answers]}
+        answers = [answer._asdict() for answer in self.answers]
+        return self._asdict() | {"answers": answers, "seating": self.seating and self.seating._asdict()}
 
 
 def changes_between(before: Mapping[int, Record], after: Mapping[int, Record]) -> tuple[Change, ...]:

@@ -1,7 +1,7 @@
 """Turns a record into a game's sheet, and back."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum
 from fractions import Fraction
@@ -59,12 +59,26 @@ def restored(parameter: Parameter, value: Any) -> Any:
 
 
 def as_typed(value: Any) -> str:
-    """A value as it would be typed, with a simple mapping as Paul:5,Gurney:4."""
+    """A value as it would be typed, with a simple mapping as Paul:5,Gurney:4. A name with a comma is in quotes."""
     if isinstance(value, Mapping):
-        pairs = [(label(name), show_value(item)) for name, item in value.items()]
-        if not any(set(word) & set(",:={") for pair in pairs for word in pair):
+        pairs = [(listed_name(label(name)), show_value(item)) for name, item in value.items()]
+        if not any(set(name) & set(":={") or set(item) & set(",:={") for name, item in pairs):
             return ",".join(map(":".join, pairs))
+    elif isinstance(value, list | tuple | set | frozenset) and all(type(item) is str for item in value):
+        return ",".join(map(listed_name, value))
     return show_value(value)
+
+
+def listed_name(name: str) -> str:
+    """A name as an item of a typed list: in quotes, if it would otherwise be read as something else."""
+    is_plain = name and name == name.strip() and name.lower() not in ("none", "null") and name[0] not in '"[({'
+    return name if is_plain and "," not in name else json.dumps(name, ensure_ascii=False)
+
+
+def kept_whole(given: Any, known: Iterable[str]) -> Any:
+    """Text that is one of these names is that name, even if it has a comma."""
+    found = find(given, known) if isinstance(given, str) and "," in given else None
+    return given if found is None else Typed(listed_name(found))
 
 
 def kept_value(record: Record, field: Parameter) -> Any:
@@ -74,7 +88,7 @@ def kept_value(record: Record, field: Parameter) -> Any:
     except PipwiseError as error:
         where = f"on the sheet of {record.name}" if record.name else "among the rulings"
         told = f"{field.name} has an unfit value" if field.about.secret else error.message
-        raise PipwiseError(f"{where}, {told}", error.hint + " Put it right with set.") from None
+        raise PipwiseError(f"{where}, {told}", error.hint + " Set it to a value that fits.") from None
 
 
 def names_on(record: Record, field: str) -> dict[str, Any]:
@@ -89,15 +103,29 @@ def open_sheet(game: Game, record: Record, changes: Mapping[str, Any] | None = N
     fields = fields_of_sheet(kind)
     replaced = {field_name(key, kind, record.name) for key in changes or () if not key.endswith(("+", "-"))}
     values = {name: kept_value(record, fields[name]) for name in record.fields if name in fields.keys() - replaced}
-    for key, given in (changes or {}).items():
-        name = field_name(key.rstrip("+-"), kind, record.name)
-        if key.endswith(("+", "-")):
-            values[name] = _adjusted(fields[name], values.get(name, fields[name].default), given, key[-1])
-        else:
-            values[name] = read_value(fields[name], given)
+    values |= changed_values(kind, record.name, values, changes or {})
     rest = {name: field for name, field in fields.items() if name not in values}
     with plainly_refusing(), blaming("the sheet"):
         return kind(name=record.name, **values, **bind_values(rest, None, record.name))
+
+
+def changed_values(kind: type[Sheet], owner: str, now: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The new value of each field that is set, added to or taken from."""
+    fields, values = fields_of_sheet(kind), dict[str, Any]()
+    for key, given in changes.items():
+        field = fields[field_name(key.rstrip("+-"), kind, owner)]
+        if key.endswith(("+", "-")):
+            values[field.name] = _adjusted(field, {**now, **values}.get(field.name, field.default), given, key[-1])
+        else:
+            values[field.name] = read_value(field, given)
+    return values
+
+
+def stands(game: Game, record: Record) -> bool:
+    """By the sheet's own method of that name, if it has one."""
+    with blaming("the sheet"):
+        own = getattr(open_sheet(game, record), "stands", True)
+        return bool(own() if callable(own) else own)
 
 
 def field_name(given: str, kind: type[Sheet], owner: str) -> str:
@@ -123,14 +151,14 @@ def _adjusted(field: Parameter, value: Any, given: Any, sign: str) -> Any:
         amount = read_value(field._replace(kind=Fraction), given)
         return read_value(field, number + amount if sign == "+" else number - amount)
     if not isinstance(value, Mapping | list | tuple | set | frozenset):
-        raise PipwiseError(f"{field.name} cannot be added to or taken from", f"Write {field.name}=...")
+        raise PipwiseError(f"{field.name} cannot be added to or taken from", "Give its whole new value.")
     if sign == "+":
         more = read_value(field, given)
         if isinstance(value, Mapping):
             return read_value(field, {**value, **{find(k, value) or k if type(k) is str else k: more[k] for k in more}})
         return read_value(field, [*value, *more])
     left = list(value)
-    for word in read_value(field._replace(kind=list[Any]), given):
+    for word in read_value(field._replace(kind=list[Any]), kept_whole(given, map(label, left))):
         labels = list(map(label, left))
         if (found := find(label(word), labels)) is None:
             hint = "" if field.about.secret else suggest(label(word), labels, field.name)

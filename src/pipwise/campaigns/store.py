@@ -5,12 +5,13 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
 
+from pipwise.campaigns.migrations import MIGRATIONS
 from pipwise.campaigns.names import table_command
 from pipwise.campaigns.records import FORMAT, Entry, MalformedError, Record, Unfinished, entry_data, read_entry
 from pipwise.errors import PipwiseError, Remedy
@@ -22,8 +23,6 @@ SCHEMA = {
     "log": "CREATE TABLE log (key INTEGER PRIMARY KEY, data TEXT NOT NULL, checksum INTEGER NOT NULL)",
     "unfinished": "CREATE TABLE unfinished (key TEXT PRIMARY KEY, data TEXT NOT NULL, checksum INTEGER NOT NULL)",
 }
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
-"""For each older format, what turns its export into one of the next. Files and exports both pass through these."""
 
 PATIENCE = 30.0
 """Seconds to wait for another process's transaction."""

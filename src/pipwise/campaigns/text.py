@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from pipwise.campaigns.campaign import sheet_data
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.descriptions import Marks
-from pipwise.campaigns.records import Change, Entry, Record, Told, Unfinished
-from pipwise.campaigns.sheets import stored
+from pipwise.campaigns.names import campaign_name
+from pipwise.campaigns.records import Change, Entry, Record, Unfinished
+from pipwise.campaigns.sheets import listed_name, stored
 from pipwise.language.params import REQUIRED
 from pipwise.language.values import show_value
 from pipwise.plays.narration import step_text
@@ -26,10 +26,16 @@ def value_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        return ", ".join(f"{name}: {value_text(item)}" for name, item in value.items()) or "none"
+        return ", ".join(f"{_item_text(name)}: {value_text(item)}" for name, item in value.items()) or "none"
     if isinstance(value, list | tuple):
-        return ", ".join(f"({value_text(i)})" if isinstance(i, list | dict) else value_text(i) for i in value) or "none"
+        return ", ".join(map(_item_text, value)) or "none"
     return show_value(value)
+
+
+def _item_text(item: Any) -> str:
+    if isinstance(item, list | dict):
+        return f"({value_text(item)})"
+    return listed_name(item) if isinstance(item, str) and "," in item else value_text(item)
 
 
 def record_title(record: Record) -> str:
@@ -103,7 +109,10 @@ def campaign_data(
 def changed_fields(change: Change) -> dict[str, tuple[Any, Any]]:
     """Each field that differs, but for secrets, with what it was and what it is."""
     before, after = (side.shown() if side else {} for side in change)
-    return {name: (before.get(name), after.get(name)) for name in before | after if before.get(name) != after.get(name)}
+    gained: dict[str, Any] = {name: [] for name in after if after[name] == [] and change.record.role != "rulings"}
+    before = gained | before  # An empty list that the game has gained since is no news.
+    names = (name for name in after | before if before.get(name) != after.get(name))
+    return {name: (before.get(name), after.get(name)) for name in names}
 
 
 def change_lines(changes: Iterable[Change], arrow: str = "->") -> list[str]:
@@ -145,10 +154,10 @@ def entry_data(entry: Entry) -> dict[str, Any]:
     return vars(entry) | {"steps": [step._asdict() for step in entry.steps], "changes": changes}
 
 
-def step_lines(steps: Sequence[Told]) -> list[str]:
-    two_sided = any(step.side for step in steps)
-    told = (Step("say" if step.kind == "say" else "roll", step.text, None, step.side) for step in steps)
-    return [line for step in told for line in step_text(step, two_sided).splitlines()]
+def step_lines(entry: Entry) -> list[str]:
+    two_sided = any(step.side for step in entry.steps)
+    told = (Step("say" if step.kind == "say" else "roll", step.text, None, step.side) for step in entry.steps)
+    return [line for step in told for line in step_text(step, two_sided, entry.sides).splitlines()]
 
 
 def local_time(entry: Entry) -> str:
@@ -161,7 +170,7 @@ def local_time(entry: Entry) -> str:
 
 def log_text(entries: Iterable[Entry]) -> str:
     def told(entry: Entry) -> list[str]:
-        lines = [*step_lines(entry.steps), *change_lines(entry.changes)]
+        lines = [*step_lines(entry), *change_lines(entry.changes)]
         return [f"{entry.number}. {one_line(entry.title)}  [{local_time(entry)}]", *(INDENT + line for line in lines)]
 
     return paragraphs(map(told, entries)) or "The log is empty."
@@ -169,12 +178,12 @@ def log_text(entries: Iterable[Entry]) -> str:
 
 def log_markdown(file: str, entries: Iterable[Entry]) -> str:
     """A heading for each day, and one for each entry. Users' text is escaped, so that it shows as it was typed."""
-    blocks, day = [[f"# {_escaped(Path(file).stem)}"]], ""
+    blocks, day = [[f"# {_escaped(campaign_name(file))}"]], ""
     for entry in entries:
         if day != (day := local_time(entry)[:10]):
             blocks.append([f"## {_escaped(day)}"])
         blocks.append([f"### {entry.number}. {_escaped(entry.title)}"])
-        steps = [f"- {_escaped(line)}" for line in step_lines(entry.steps) if line.strip()]
+        steps = [f"- {_escaped(line)}" for line in step_lines(entry) if line.strip()]
         blocks.append([*steps, *(f"- **{_escaped(line)}**" for line in change_lines(entry.changes))])
     return paragraphs(blocks) + "\n"
 

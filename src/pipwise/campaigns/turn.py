@@ -16,7 +16,8 @@ from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Shelf
 from pipwise.campaigns.names import table_command
 from pipwise.campaigns.orders import Order, Request
-from pipwise.campaigns.records import Entry, Record, Told, Unfinished, changes_between, now
+from pipwise.campaigns.present import Present, later_seed
+from pipwise.campaigns.records import Entry, Record, Seating, Told, Unfinished, changes_between, now
 from pipwise.campaigns.store import Book, Store
 from pipwise.errors import PipwiseError, Remedy, joined
 from pipwise.language.advice import Advice
@@ -30,7 +31,10 @@ from pipwise.plays.veils import TABLE
 
 
 class Turn(Acting):
-    """With `hold`, other processes leave this action alone for as long as this one lives."""
+    """With `hold`, other processes leave this action alone for as long as this one lives.
+
+    `seating` is saved with the dice, for whoever resumes the action.
+    """
 
     def __init__(
         self,
@@ -43,29 +47,38 @@ class Turn(Acting):
         advise: bool = False,
         audience: Collection[int] = (),
         hold: bool = False,
+        seating: Seating | None = None,
         limits: Limits | None = None,
         progress: Progress | None = None,
     ) -> None:
         store.require()
         with store.reading() as book:
-            self._records, waiting = book.records(), broken_off(book)
-        self._store, self._shelf, self._hold = store, shelf, hold
-        order, self.resumed = _take_up(shelf, Cast(self._records), request, waiting, store.name)
+            present, waiting = Present(shelf, book), broken_off(book)
+            self.resumed = to_resume(shelf, present, request, waiting, store.name)
+            if self.resumed:
+                present = Present(shelf, book, self.resumed.key)
+                request = Request(self.resumed.actor, self.resumed.action, self.resumed.settings)
+        self._store, self._shelf, self._hold, self._records = store, shelf, hold, present.records
+        order = Order(shelf, Cast(self._records), request)
+        self._rivals = [each for each in present.halted if each.unfinished in waiting and each.order.game is order.game]
+        self.seating = seating or (self.resumed.seating if self.resumed else None)
         self._saved, self._taken = self.resumed, False
         self.entry: Entry | None = None
         """The log's entry, once the action is done."""
         seed = self.resumed.seed if self.resumed and seed is None else as_seed(seed)
-        recalled = self.resumed.answers if self.resumed else ()
-        super().__init__(order, recalled, seed, player, advise, audience, limits, progress)
+        recalled, sealed = (self.resumed.answers, self.resumed.sealed) if self.resumed else ([], "")
+        super().__init__(order, recalled, seed, player, advise, audience, limits, progress, sealed)
 
     def advance(self) -> Part | None:
         """Play on. What this gives back has been saved: the dice so far, or with None the whole action."""
         while not self.entry:
             try:
-                if (part := self._play_on()) is not None:
-                    self._save()
+                if (part := self._play_on()) is None:
+                    self.commit()
+                elif self._save():
                     return part
-                self.commit()
+                else:
+                    self._start_again()
             except PipwiseError:
                 self.steps, self.veil = [], None  # What has not been saved is not told.
                 raise
@@ -74,7 +87,7 @@ class Turn(Acting):
     def _play_on(self) -> Part | None:
         """Typed dice outlast a refusal. A choice that is refused is not kept, so that another can be made."""
         try:
-            return super().advance()
+            return self.rehearse()
         except PipwiseError:
             if self._by_hand and self._asked and isinstance(self._asked[1], Roll | Handful):
                 with suppress(PipwiseError):
@@ -83,7 +96,12 @@ class Turn(Acting):
 
     def rehearse(self) -> Part | None:
         """Play on, and write nothing."""
-        return super().advance()
+        part = super().advance()
+        if not (self._saved and self._saved.answers):
+            for rival in self._rivals:  # A long action and another must not both have dice for the same turn.
+                if (self.has_checkpoint or rival.checkpoint) and not rival.is_at_checkpoint:
+                    raise unsettled(rival.unfinished, self._store.name)
+        return part
 
     def solve(self, side: int) -> list[Advice]:
         if self._by_hand and self.outlook and not self.outlook.solved:  # Typed dice must outlast a long solve.
@@ -97,27 +115,37 @@ class Turn(Acting):
         """
         told = tuple(Told(step.kind, step.text, step.side) for step in self.view(TABLE))
         with self._store.writing() as book:
-            self._check_still_ours(book)
-            records = book.records()
-            if not (fresh := self._of_game(records) == self._of_game(self._records) and self._fits(records)):
-                self._records = records
-            else:
+            is_current, present = self._is_current(book), Present(self._shelf, book, self.saved_key)
+            records = present.records
+            if is_current and self._of_game(records) == self._of_game(self._records) and self._fits(records):
                 changes = changes_between(records, records | self.changed)
-                entry = Entry(
-                    book.length() + 1, now(), self.order.title, told, changes, None if self.veil else self.seed
-                )
-                book.append(entry)
+                present.make_way(book, [self.order.game.name], changes)
+                seed, names = None if self.veil else self.seed, tuple(self.side_names)
+                book.append(entry := Entry(book.length() + 1, now(), self.order.title, told, changes, seed, names))
                 if self._saved:
                     book.forget(self._saved)
-        if fresh:
-            self.entry = entry
-        else:
+            else:
+                entry = None
+        self.entry = entry
+        if not entry:
             if self._by_hand:  # The new sheets may refuse the action.
                 self._save()
-            # Where nothing was saved nothing was told, so best play chooses afresh. The seed gives the same dice.
-            request = Request(self.order.actor, self.order.action.name, self.order.settings)
-            self.take_up(Order(self._shelf, Cast(records), request), self.answers() if self._saved else ())
-        return fresh
+            self._start_again()
+        return entry is not None
+
+    def _start_again(self) -> None:
+        """On the sheets as they now are, and without the part that has been logged meanwhile.
+
+        Where nothing was saved nothing was told, so best play chooses afresh. The seed gives the same dice.
+        """
+        answers, sealed = (self.answers(), self.sealed()) if self._saved else ([], "")
+        with self._store.reading() as book:
+            if self._saved and not self._is_current(book) and (rest := _rest_of(self._saved, book)):
+                del answers[: len(self._saved.answers) - len(rest.answers)]
+                self._saved, self.seed = rest, rest.seed
+            self._records = Present(self._shelf, book, self.saved_key).records
+        request = Request(self.order.actor, self.order.action.name, self.order.settings)
+        self.take_up(Order(self._shelf, Cast(self._records), request), answers, sealed)
 
     @property
     def is_saved(self) -> bool:
@@ -141,23 +169,41 @@ class Turn(Acting):
         """Whether a shared sheet that the action begins has an id that is still free."""
         return all(key in self._records or key not in records for key in self.changed)
 
-    def _save(self) -> None:
-        begun = any(not is_forced(part) for pause, _ in self.history for part in parts_of(pause))
-        holder = _this_process() if self._hold else ""
-        saved, order, answers = self._saved, self.order, self.answers()
-        if (saved.answers, saved.holder) == (answers, holder) if saved else not begun:
-            return
+    def _save(self) -> bool:
+        """False if a part of the action has been logged meanwhile, so that it must start again."""
+        saved, order, answers, sealed = self._saved, self.order, self.answers(), self.sealed()
+        answered = any(not is_forced(part) for pause, _ in self.history for part in parts_of(pause))
+        begun = answered or bool(sealed) or self.has_checkpoint
+        how = _this_process() if self._hold else "", self.seating, sealed
+        if (saved.answers, saved.holder, saved.seating, saved.sealed) == (answers, *how) if saved else not begun:
+            return True
         with self._store.writing() as book:
-            self._check_still_ours(book)
+            if not self._is_current(book):
+                return False
+            Present(self._shelf, book, self.saved_key).make_way(book, [order.game.name])
             key, what = saved.key if saved else token_hex(8), (order.actor, order.action.name, order.settings)
-            unfinished = Unfinished(key, order.title, *what, self.seed, answers, book.length(), holder)
+            unfinished = Unfinished(key, order.title, *what, self.seed, answers, book.length(), *how)
             book.keep(unfinished) if begun else book.forget(unfinished)
         self._saved = unfinished if begun else None
+        return True
 
-    def _check_still_ours(self, book: Book) -> None:
-        if self._saved and self._saved not in book.unfinished():
-            self._taken = True
-            raise PipwiseError(f'"{self.order.title}" has been taken up or dropped elsewhere', "See the log.")
+    def _is_current(self, book: Book) -> bool:
+        """Whether the file has the action as it was saved. If someone else has taken it up, that is an error."""
+        if not self._saved or self._saved in book.unfinished():
+            return True
+        if _rest_of(self._saved, book):
+            return False
+        self._taken = True
+        raise PipwiseError(f'"{self.order.title}" has been taken up or dropped elsewhere', "See the log.")
+
+
+def _rest_of(saved: Unfinished, book: Book) -> Unfinished | None:
+    """What is left of an action, if the part before its checkpoint has been logged and nothing else has happened."""
+    for each in book.unfinished():
+        rest = saved.answers[len(saved.answers) - len(each.answers) :]
+        if each == saved._replace(answers=rest, seed=later_seed(saved.seed), after=each.after):
+            return each
+    return None
 
 
 def broken_off(book: Book) -> list[Unfinished]:
@@ -172,14 +218,13 @@ def latest_broken_off(book: Book, actor: str | None) -> Unfinished:
     return waiting[-1]
 
 
-def _take_up(
-    shelf: Shelf, cast: Cast, request: Request, waiting: list[Unfinished], file: str
-) -> tuple[Order, Unfinished | None]:
-    """The order, and the broken-off action that it goes on with. An actor must finish one before starting another."""
+def to_resume(
+    shelf: Shelf, present: Present, request: Request, waiting: list[Unfinished], file: str
+) -> Unfinished | None:
+    """The broken-off action that a request goes on with. An actor must finish one, or reach a checkpoint, first."""
+    cast = Cast(present.records)
     actor = cast.actor(shelf, request.actor)
     own = [each for each in waiting if each.actor == (actor.name if actor.is_named else actor.game)]
-    if not own:
-        return Order(shelf, cast, request), None
     for unfinished in reversed(own):
         try:
             order = Order(shelf, cast, request._replace(settings={**unfinished.settings, **request.settings}))
@@ -189,8 +234,10 @@ def _take_up(
                 raise
             continue
         if (order.action.name, order.settings) == (unfinished.action, unfinished.settings):
-            return order, unfinished
-    raise unsettled(own[-1], file)
+            return unfinished
+    if in_the_way := [each for each in own if each.key not in present.at_checkpoints]:
+        raise unsettled(in_the_way[-1], file)
+    return None
 
 
 def unsettled(unfinished: Unfinished, file: str) -> PipwiseError:

@@ -143,7 +143,9 @@ class Faction(Sheet):
     def commit(self, troops: int | None) -> int:
         """The troops that fight."""
         if not self.troops or (troops or 0) > self.troops:
-            raise PipwiseError(f"{self.name} has {self.troops or 'no'} troops", "If more have come, set troops.")
+            raise PipwiseError(
+                f"{self.name} has {self.troops or 'no'} troops", "If more have come, set the troops on its sheet."
+            )
         leaders = ", ".join(f"{name} ({strength})" for name, strength in self.leaders.items()) or "no leader"
         say(f"{self.name} has {troops or self.troops} of {self.troops} troops here, and {leaders}.")
         if self.dead:
@@ -175,7 +177,8 @@ class Faction(Sheet):
         leader_value: LeaderValue = 1,
         must_hold: MustHold = False,
     ) -> None:
-        """Both sides plan in secret; the one that acts is side 0. Cards stay in hand."""
+        """Both sides plan in secret, and the one that acts is the first side. Cards stay in hand."""
+        self.name_sides(self, against)
         troops, foe_troops = self.commit(troops), against.commit(foe_troops)
         names = self.name, against.name
         orders = self.orders(troops, leader_optional), against.orders(foe_troops, leader_optional)
@@ -201,6 +204,7 @@ class Faction(Sheet):
         must_hold: MustHold = False,
     ) -> None:
         """A battle with secret cards. Each side is dealt a hand for it, in place of the cards on its sheet."""
+        self.name_sides(self, against)
         troops, foe_troops = self.commit(troops), against.commit(foe_troops)
         names = self.name, against.name
         leaders, worths = (self.leaders, against.leaders), (territory, troop_value, leader_value, must_hold)

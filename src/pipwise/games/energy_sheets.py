@@ -1,9 +1,9 @@
 """The energy duel at the table: heroes and enemies, one clash at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pipwise import Param, PipwiseError, Sheet, action, look_ahead, rule, say
 from pipwise.games.energy import (
@@ -30,6 +30,8 @@ from pipwise.games.energy import (
 )
 
 DAYS_ENERGY = 20
+USUAL: Any = None
+"""The default of a field that follows from the others."""
 Status = Annotated[Literal["standing", "fallen", "surrendered", "fled"], Param(in_play=True)]
 WoundsTaken = Annotated[int, Param(0, help="The wounds taken so far", in_play=True)]
 
@@ -105,8 +107,21 @@ class Hero(Fighter):
 
     stats: HeroStats = HERO
     wounds: Wounds = 3
-    energy: Annotated[int, Param(0, 40, help="The energy left today")] = DAYS_ENERGY
-    full_energy: Annotated[int, Param(0, 40, help="The energy after a rest", in_play=True)] = DAYS_ENERGY
+    energy: Annotated[int, Param(0, 40, help="The energy left today; above 20, also what a rest restores")] = (
+        DAYS_ENERGY
+    )
+    full_energy: Annotated[int, Param(0, 40, help="The energy after a rest", in_play=True)] = USUAL
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.full_energy is None:
+            self.full_energy = max(DAYS_ENERGY, self.energy)
+
+    def implied_by(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """More energy than a rest gives raises what a rest gives, and lowering that lowers the energy too."""
+        if changes.get("full_energy") is not None:
+            return {"energy": min(self.energy, changes["full_energy"])}
+        return {"full_energy": max(self.full_energy, changes.get("energy", 0))}
 
     def stands(self) -> bool:
         """A hero who has fled may still meet other enemies."""
@@ -120,7 +135,8 @@ class Hero(Fighter):
         more_fights: Annotated[int, Param(0, 9, help="For advice: more fights today, with enemies like this")] = 0,
         wound_penalty: WoundPenalty = 1,
     ) -> None:
-        """One clash. The hero is side 0, and the game master, who picks the enemy's stat in secret, is side 1."""
+        """One clash. The hero picks a stat and some energy, and the game master picks the enemy's stat in secret."""
+        self.name_sides(self, against)
         self.must_be("standing", "fled")
         enemies = [against, *(enemy for enemy in then if enemy is not against)]
         for enemy in enemies:
@@ -142,7 +158,7 @@ class Hero(Fighter):
     def rest(self) -> None:
         """A day's rest in a safe place restores energy, and heals every wound."""
         super().rest()
-        self.energy = self.full_energy
+        self.energy = max(self.energy, self.full_energy)
 
 
 class Enemy(Fighter, foe=True):
@@ -156,7 +172,9 @@ class Enemy(Fighter, foe=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not isinstance(self.die, str) and not all(isinstance(face, Real) for face in self.die):
-            raise PipwiseError(f"the die of {self.name} must show numbers", "Write die=d8, or die=1,2,2,4.")
+            raise PipwiseError(
+                f"the die of {self.name} must show numbers", "Give a die such as d8, or faces such as 1,2,2,4."
+            )
 
     def as_side(self) -> EnemySide:
         """The enemy as the rules take it."""
@@ -164,7 +182,7 @@ class Enemy(Fighter, foe=True):
 
     @action
     def clash(self, against: Hero, wound_penalty: WoundPenalty = 1) -> None:
-        """The hero's clash with this enemy. The hero is still side 0."""
+        """The hero's clash with this enemy. The hero still picks first."""
         against.clash(self, wound_penalty=wound_penalty)
 
 

@@ -35,7 +35,10 @@ class Soldier(Sheet):
     def attempt(self, board: "Board", skills: SkillsUsed = (), medal_ones_bite: OnesBite = False) -> None:
         """One try at the mission's objective. Advice takes it that this character goes on alone, with these skills."""
         if board.state != "under way":
-            raise PipwiseError(f"the mission is {board.state}", "Begin a new one with start-mission.")
+            raise PipwiseError(f"the mission is {board.state}", "Start a new mission.")
+        if board.squad and self.name not in board.squad:
+            hint = f"The squad is {', '.join(board.squad)}. To bring {self.name} in, add them to the Board's squad."
+            raise PipwiseError(f"{self.name} is not on this mission", hint)
         left, dice = board.objectives - board.done, (self.level, len(set(skills)))
         hidden = len({feat for feat in board.feats if feat > board.done})
         say(f"Objective {board.done + 1} of {board.objectives}, attempt {board.tried + 1} of {board.attempts}.")
@@ -50,7 +53,7 @@ class Soldier(Sheet):
             self.medals += 1
         if board.done == board.objectives or board.tried == board.attempts:
             board.state = "complete" if success else "lost"
-            say(f"The mission is {board.state}. Clear the Medals with end-mission.")
+            say(f"The mission is {board.state}. End it to clear the Medals.")
 
     @action
     def blind_mission(
@@ -63,7 +66,7 @@ class Soldier(Sheet):
         medal_ones_bite: OnesBite = False,
     ) -> None:
         """A whole mission alone, with no game master: the Medals lie face down under objectives picked by lot."""
-        board.begin(objectives, attempts, ())
+        board.begin([self], objectives, attempts, ())
         board.done, self.medals = blind_mission(
             self.level, len(set(skills)), objectives, attempts, hidden, medal_ones_bite
         )
@@ -92,6 +95,7 @@ class Board(Sheet, shared=True):
     """The mission, whose objectives and attempts the squad shares."""
 
     state: Literal["not begun", "under way", "complete", "lost"] = "not begun"
+    squad: Annotated[Sequence[str], Param(help="Who is on the mission; with none named, anyone may attempt it")] = ()
     objectives: Objectives = 3
     done: Annotated[int, Param(0)] = 0
     attempts: Attempts = 2
@@ -104,12 +108,23 @@ class Board(Sheet, shared=True):
         if any(feat > self.objectives for feat in self.feats):
             raise PipwiseError(f"a Medal would lie beyond objective {self.objectives}, the last", "Change feats too.")
 
-    def begin(self, objectives: int, attempts: int, feats: Sequence[int]) -> None:
+    def on_arrival(self, sheet: Sheet) -> None:
+        """A latecomer does not join a mission unasked."""
+        if self.state == "under way" and self.squad and sheet.name not in self.squad:
+            say(f"{sheet.name} is not on the mission. To bring them in, add them to the Board's squad.")
+
+    def keep_up(self, sheets: Sequence[Sheet]) -> None:
+        """The squad is spelt as the sheets are. Whoever has left the campaign leaves it, unless nobody would stay."""
+        names = {each.name.casefold(): each.name for each in sheets}
+        staying = [names[name.casefold()] for name in self.squad if name.casefold() in names]
+        self.squad = tuple(dict.fromkeys(staying)) or self.squad
+
+    def begin(self, squad: Sequence[Soldier], objectives: int, attempts: int, feats: Sequence[int]) -> None:
         """Lay out the objectives."""
         if self.state == "under way":
-            raise PipwiseError("a mission is under way", "Finish it, or give it up with end-mission.")
+            raise PipwiseError("a mission is under way", "Finish it, or end the mission to give it up.")
         self.state, self.objectives, self.attempts, self.feats = "under way", objectives, attempts, feats
-        self.done = self.tried = 0
+        self.squad, self.done, self.tried = tuple(dict.fromkeys(soldier.name for soldier in squad)), 0, 0
         self.__post_init__()
 
     @action
@@ -122,9 +137,9 @@ class Board(Sheet, shared=True):
         feats: Feats = (),
     ) -> None:
         """Lay out the objectives, and deal each character a Medal for each level."""
-        self.begin(objectives, attempts, feats)
+        self.begin(squad, objectives, attempts, feats)
         if not squad:
-            raise PipwiseError("a mission needs a squad", "Name who goes, or leave out squad.")
+            raise PipwiseError("a mission needs a squad", "Name who goes, or name nobody to send them all.")
         for soldier in everyone:
             soldier.medals = 0
         for soldier in squad:
@@ -135,8 +150,8 @@ class Board(Sheet, shared=True):
     def end_mission(self, everyone: Everyone) -> None:
         """End the mission, and clear every Medal."""
         if self.state == "not begun":
-            raise PipwiseError("there is no mission to end", "Begin one with start-mission.")
+            raise PipwiseError("there is no mission to end", "Start a mission first.")
         say(f"The mission ends with {self.done} of {self.objectives} objectives done. The Medals are cleared.")
-        self.state, self.done, self.tried, self.feats = "not begun", 0, 0, ()
+        self.state, self.done, self.tried, self.feats, self.squad = "not begun", 0, 0, (), ()
         for soldier in everyone:
             soldier.medals = 0

@@ -15,7 +15,8 @@ class Unit(Sheet):
 
     @action
     def attack(self, against: "Unit", need: Need = 0, spares_carry: SparesCarry = True) -> None:
-        """Both assaults. The attacker is side 0."""
+        """Both assaults, in which the attacker makes every choice."""
+        self.name_sides(self, against)
         hits = attack(self.offence, against.defence, need, spares_carry)
         against.hits_taken += hits
         say(f"{against.name} takes {hits} hit{'s' * (hits != 1)}.")

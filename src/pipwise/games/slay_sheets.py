@@ -1,7 +1,7 @@
 """Slay at the table: dungeoneers, foes, and the order of a fight."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Annotated, Any, Literal
 
@@ -10,6 +10,7 @@ from pipwise.games.slay import (
     DRAGON_DAMAGE,
     DRAGON_DEFENCE,
     DRAGON_HEALTH,
+    HEALTH,
     BankOnHit,
     Combatant,
     EffortSaves,
@@ -36,6 +37,7 @@ FOES: dict[Kind, tuple[int, int, int]] = {  # Health, Defence and damage
     "living statue": (10, 7, 4),
     "dragon": (DRAGON_HEALTH, DRAGON_DEFENCE, DRAGON_DAMAGE),
 }
+CONDITIONS = ("slowed", "scared", "silent", "hasted")
 USUAL: Any = None
 """The default of a field that follows from the others."""
 
@@ -88,7 +90,7 @@ class Fighter(Sheet):
 class Hero(Fighter):
     """A dungeoneer."""
 
-    health: Annotated[int, Param(0, help="The Health left, at most full_health", in_play=True)] = USUAL
+    health: Annotated[int, Param(0, help="The Health left, at most full Health", in_play=True)] = USUAL
     skills: Annotated[Sequence[str], Param(help="Three skills; any that are left out can be added later")] = ()
     descriptors: Annotated[Sequence[str], Param(help="A few words that describe the hero")] = ()
     weapon: Annotated[Weapon, Param(help="A light weapon deals 2, a medium one 3 and a heavy one 4")] = "heavy"
@@ -97,9 +99,10 @@ class Hero(Fighter):
     spheres: Annotated[Sequence[str], Param(help="Spell spheres, each of which costs 1 Health")] = ()
     wealth: Annotated[int, Param(0, help="Wealth")] = 1
     dodge: Annotated[int, Param(0, 6, help="The die that is banked until the hero's next turn", in_play=True)] = 0
-    base_health: Annotated[int, Param(1, help="Full Health before the spheres", in_play=True)] = 10
+    base_health: Annotated[int, Param(1, help="Full Health before the spheres", in_play=True)] = USUAL
 
     def __post_init__(self) -> None:
+        self.base_health = self.base_health or max(HEALTH, self.health or 0)
         if len(self.skills) > 3:
             raise PipwiseError(f"a dungeoneer has three skills, and not {len(self.skills)}", "Leave some out.")
         if self.full_health < 1:
@@ -151,6 +154,13 @@ class Hero(Fighter):
                 against.conditions = tuple(dict.fromkeys([*against.conditions, condition]))
                 say(f"{against.name} is {condition}.")
 
+    def choose_spell(self, skirmish: "Skirmish", fighters: Sequence[Fighter]) -> None:
+        """Cast a spell whose target, condition and skill are asked for."""
+        target = choose(f"{self.name} casts at", {each.name: each for each in fighters})
+        condition = choose(f"The spell makes {target.name}", CONDITIONS)
+        skills = {"no skill": None, **{f"with {skill}": skill for skill in self.skills}}
+        self.cast(skirmish, condition, target, skill=choose("Does a skill apply?", skills) if self.skills else None)
+
     @action
     def attack(
         self,
@@ -173,6 +183,7 @@ class Hero(Fighter):
         ahead += [(against.full_health, against.defence, against.damage)] * more_fights
         rulings = effort_saves_double_one, bank_on_hit, hero_first, skilled
         with skirmish.turn_of(self):
+            skirmish.on_arrival(against)
             with look_ahead(fights_ahead, story, (self.health, self.defence, self.damage), tuple(ahead), rulings):
                 hit, self.dodge = attack(against.defence, effort_saves_double_one, bank_on_hit, skilled)
             if hit:
@@ -196,12 +207,30 @@ class Foe(Fighter, foe=True):
         unchanged = {"health": self.full_health == health, "damage": self.damage == damage}
         self.placeholders = [name for name in self.placeholders if unchanged.get(name)]
 
+    def kind_by_name(self) -> Kind | None:
+        """The known foe that the name speaks of."""
+        words = [word.removesuffix("s") for word in re.findall("[a-z]+", self.name.lower())]
+        return next((kind for kind in FOES if kind.split()[-1] in words), None)
+
+    def implied_by(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A new kind brings its numbers, and the damage taken so far stays. With no kind, only placeholders change."""
+        if changes.get("kind", self.kind) == self.kind:
+            return {}
+        kind = changes["kind"] or self.kind_by_name()
+        health, defence, damage = FOES[kind or "bandit"]
+        if kind is None:
+            health = health if "health" in self.placeholders else self.full_health
+            defence, damage = self.defence, damage if "damage" in self.placeholders else self.damage
+        made_up = self.placeholders if kind is None else ["health", *["damage"] * (kind != "dragon")]
+        health = changes.get("full_health") or health
+        left = max(health - (self.full_health - self.health), 1) if self.health else 0
+        return {"full_health": health, "health": left, "defence": defence, "damage": damage, "placeholders": made_up}
+
     def fill_in(self) -> None:
         """Take what is not given from the kind, and note which of those numbers are made up."""
-        words = [word.removesuffix("s") for word in re.findall("[a-z]+", self.name.lower())]
-        self.kind = self.kind or next((kind for kind in FOES if kind.split()[-1] in words), None)
+        self.kind = self.kind or self.kind_by_name()
         if self.kind is None and self.defence is None:
-            raise PipwiseError(f"{self.name} needs a Defence", f"Add defence=N, or kind= one of {', '.join(FOES)}.")
+            raise PipwiseError(f"{self.name} needs a Defence", f"Give its defence, or its kind: {', '.join(FOES)}.")
         health, defence, damage = FOES[self.kind or "bandit"]
         made_up = {"health": self.health is None and not self.full_health, "damage": self.damage is None}
         made_up["damage"] &= self.kind != "dragon"
@@ -216,6 +245,7 @@ class Foe(Fighter, foe=True):
         self.must_stand()
         against.must_stand()
         with skirmish.turn_of(self):
+            skirmish.on_arrival(against)
             if foe_attack(against.defence + against.dodge):
                 against.hurt(self.damage, skirmish)
 
@@ -229,8 +259,15 @@ class Skirmish(Sheet, shared=True):
     foes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        self.order = tuple(dict.fromkeys(self.order))
         if self.turn is not None and self.turn not in self.order:
             raise PipwiseError(f"{self.turn} is not in the order of play", f"It is: {', '.join(self.order)}.")
+
+    def on_arrival(self, sheet: Sheet) -> None:
+        """Whoever comes into a fight, or is attacked from within it, goes last in the order."""
+        if self.turn is not None and sheet.name not in self.order:
+            self.order, self.foes = [*self.order, sheet.name], [*self.foes, *[sheet.name] * isinstance(sheet, Foe)]
+            say(f"{sheet.name} joins the fight, last in the order of play.")
 
     def keep_up(self, sheets: Sequence[Sheet]) -> None:
         """Whoever has been taken out of the campaign, or set to no Health, leaves the order."""
@@ -243,7 +280,7 @@ class Skirmish(Sheet, shared=True):
     def turn_of(self, fighter: Fighter) -> Iterator[None]:
         """A turn, at whose start a dodge die is lost."""
         if self.turn not in (None, fighter.name):
-            hint = f"Let {self.turn} act or pass, call initiative again, or stop keeping turns with end-fight."
+            hint = f"Let {self.turn} take that turn first. To change the order, call initiative again or end the fight."
             raise PipwiseError(f"it is the turn of {self.turn}, and not of {fighter.name}", hint)
         if isinstance(fighter, Hero):
             fighter.dodge = 0
@@ -295,23 +332,30 @@ class Skirmish(Sheet, shared=True):
         hero_first: HeroFirst = True,
         skilled: Skilled = False,
     ) -> None:
-        """Play the turns left in this round. Side 1 aims the foes. Left to itself, each strikes the weakest enemy."""
+        """Play the turns left in this round. A fighter whom nobody plays strikes the weakest enemy."""
+        self.name_sides("the party", "the game master")
         if self.turn is None:
             self.initiative(everyone, (), hero_first)
         self.keep_up(everyone)
         standing, this_round = {fighter.name: fighter for fighter in everyone}, self.round
         while self.turn is not None and self.round == this_round:
+            self.mark_checkpoint("round")
             fighter, weakest = standing[self.turn], sorted((standing[n] for n in self.order), key=lambda f: f.health)
             if isinstance(fighter, Foe):
                 heroes = {hero.name: hero for hero in weakest if isinstance(hero, Hero)}
                 fighter.attack(self, choose(f"{fighter.name} attacks", heroes, by=1))
             elif isinstance(fighter, Hero):
                 foes = {f"attack {foe.name}": foe for foe in weakest if isinstance(foe, Foe)}
-                move = choose(fighter.name, [*foes, "pass", "stop here"])
+                move = choose(fighter.name, [*foes, *["cast a spell"] * bool(fighter.spheres), "pass", "stop here"])
                 if move == "stop here":
                     return
                 rulings = effort_saves_double_one, bank_on_hit, hero_first, skilled
-                fighter.pass_(self) if move == "pass" else fighter.attack(self, foes[move], (), 0, *rulings)
+                if move in foes:
+                    fighter.attack(self, foes[move], (), 0, *rulings)
+                elif move == "pass":
+                    fighter.pass_(self)
+                else:
+                    fighter.choose_spell(self, weakest)
 
     @action
     def end_fight(self) -> None:

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, ClassVar, Literal, ParamSpec, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Literal, ParamSpec, Protocol, TypeVar, dataclass_transform
 
 from pipwise.errors import PipwiseError
 from pipwise.language.rules import AnyRule, Rule
@@ -18,7 +18,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 Role = Literal["character", "foe", "shared"]
 Adviser = Callable[[AnyRule, tuple[Any, ...], Mapping[str, Any]], AbstractContextManager[None]]
 
+
+class Scribe(Protocol):
+    """Hears what an action says about itself."""
+
+    def name_sides(self, names: Sequence[str]) -> None: ...
+
+    def mark_checkpoint(self, sheet: "Sheet", field: str) -> None: ...
+
+
 adviser: ContextVar[Adviser | None] = ContextVar("adviser", default=None)
+scribe: ContextVar[Scribe | None] = ContextVar("scribe", default=None)
 _TAKEN = ("name", "game", "foe")
 _PLAIN = (bool, int, float, str, tuple, list, dict, set)
 
@@ -55,6 +65,28 @@ class Sheet:
 
     def keep_up(self, sheets: Sequence["Sheet"]) -> None:
         """Called on the shared sheet, with the game's other sheets, after one is added, set or removed by hand."""
+
+    def on_arrival(self, sheet: "Sheet") -> None:
+        """Called on the shared sheet, before `keep_up`, with a sheet that has been added or put back on its feet."""
+
+    def implied_by(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Called before fields are set by hand, with their new values. Gives any other fields that should follow."""
+        return {}
+
+    def name_sides(self, first: object, second: object) -> None:
+        """In an action: what to call sides 0 and 1. Each is a sheet or some words."""
+        if listener := scribe.get():
+            listener.name_sides((str(first), str(second)))
+
+    def mark_checkpoint(self, field: str) -> None:
+        """In a long action: what has been played so far stands, and doing the action again would go on from here.
+
+        If it is broken off, it can be resumed for as long as this `field` of the sheet keeps its value.
+        """
+        if field not in vars(self):
+            raise PipwiseError(f"a checkpoint goes by a field of the sheet, and there is no {field}")
+        if listener := scribe.get():
+            listener.mark_checkpoint(self, field)
 
 
 def action(method: F) -> F:

@@ -22,6 +22,8 @@ from pipwise.language.spellings import respelt
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _LISTS = {list: list, tuple: tuple, set: set, frozenset: frozenset, Sequence: tuple, Collection: tuple, Iterable: tuple}
 _LARGEST_EXPONENT = 400
+_ITEM = re.compile(r'((?: *"(?:[^"\\]|\\.)*")?[^,]*),')
+"""One item of a typed list. A comma does not end it inside the double quotes that it begins with."""
 _PAIR = re.compile(r"(\S.*?)(?:\s*[:=]\s*|\s+(?=[-+]?\d+$))([^:=]+)")
 
 
@@ -178,7 +180,7 @@ def _split(text: str) -> list[Typed]:
     inner = text.strip()
     if inner[:1] + inner[-1:] in ("[]", "()"):
         inner = inner[1:-1]
-    return [Typed(item.strip()) for item in inner.split(",")] if inner.strip() else []
+    return [Typed(item.strip()) for item in _ITEM.findall(inner + ",")] if inner.strip() else []
 
 
 def _pairs(value: Any) -> Any:
@@ -273,6 +275,8 @@ def _read_items(value: Any, origin: Any, parts: tuple[Any, ...], about: Param) -
     items = _json(value)
     if isinstance(items, Mapping) or not isinstance(items, Iterable):
         items = [value]
+    elif isinstance(items, str) and items is not value and parts[:1] in ((str,), (Any,)):  # One name, in quotes.
+        items = [items]
     elif isinstance(items, str):
         items = [] if _is_none(items) else _split(items)
     items = list(items)

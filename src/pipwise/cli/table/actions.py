@@ -15,6 +15,7 @@ from pipwise.limits import Limits
 if TYPE_CHECKING:
     from pipwise.campaigns.open_campaign import OpenCampaign
     from pipwise.campaigns.orders import Request
+    from pipwise.campaigns.records import Unfinished
 
 _limits = limit_flags("states", "memory", "seconds", "step_seconds", "options", "dice", "pauses")
 
@@ -86,7 +87,10 @@ def _read_request(campaign: "OpenCampaign", name: str, words: list[str], against
 @json_flag
 @_limits
 def resume_command(console: Console, campaign: "OpenCampaign", name: str | None, drop: bool, **how: Any) -> None:
-    """Go on with the last action that was broken off, or with that of NAME. The dice already rolled stand."""
+    """Go on with the last action that was broken off, or with that of NAME.
+
+    The dice already rolled stand, and so do --real-dice, --side and --advise, unless you give --auto.
+    """
     from pipwise.campaigns.orders import Request
     from pipwise.campaigns.turn import latest_broken_off
     from pipwise.render.data import json_text
@@ -113,6 +117,7 @@ def _sit(
     as_json: bool,
     limits: Limits,
 ) -> None:
+    from pipwise.campaigns.records import Seating
     from pipwise.campaigns.turn import resume_hint
     from pipwise.cli.table.terminal_action import TableSitting
     from pipwise.plays.players import people
@@ -120,9 +125,11 @@ def _sit(
     from pipwise.render.layout import one_line
 
     campaign.store.check_writable()
+    seats = _as_before(seats, campaign.to_resume(request))
     turn = campaign.turn(
         request,
         people(seats.people, seats.real_dice),
+        seating=Seating(sorted(seats.people), seats.real_dice, seats.advise),
         seed=seed,
         advise=seats.advise,
         audience=seats.people,
@@ -144,6 +151,15 @@ def _sit(
             console.note(f"The dice so far are saved. To go on: {hint}")
     if as_json:
         report(console, turn.entry, True) if turn.entry else console.show(json_text({"unfinished": turn.order.title}))
+
+
+def _as_before(seats: Seats, resumed: "Unfinished | None") -> Seats:
+    """A resumed action is played as it was, but for the flags that are given. With --auto, only the flags count."""
+    flags = click.get_current_context().params
+    if not (resumed and (before := resumed.seating)) or flags["auto"]:
+        return seats
+    sides = seats.people if flags["side"] else set(before.people)
+    return Seats(sides, seats.real_dice or before.real_dice, seats.advise or before.advise)
 
 
 def _flags(seats: Seats) -> list[str]:

@@ -86,5 +86,5 @@ def report(console: Console, entry: "Entry", as_json: bool) -> None:
     from pipwise.campaigns.text import change_lines, entry_data, step_lines
     from pipwise.render.data import json_text
 
-    lines = [*step_lines(entry.steps), *(change_lines(entry.changes) or ["No change."])]
+    lines = [*step_lines(entry), *(change_lines(entry.changes) or ["No change."])]
     console.show(json_text(entry_data(entry)) if as_json else "\n".join(lines))

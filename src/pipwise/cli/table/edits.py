@@ -62,7 +62,7 @@ def add_command(
     else:
         record = next(change.record for change in entry.changes if change.before is None)
         marked = marks(Cast({record.id: record}), campaign.shelf).get(record.game)
-        console.show("\n".join([*sheet_lines(record, marks=marked), *step_lines(entry.steps)]), titled=True)
+        console.show("\n".join([*sheet_lines(record, marks=marked), *step_lines(entry)]), titled=True)
 
 
 @table_verb("set", "Change a sheet by hand, or the campaign's rulings.", creates=True)

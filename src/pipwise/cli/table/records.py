@@ -27,11 +27,12 @@ def show_command(console: Console, campaign: "OpenCampaign", name: str | None, s
     from pipwise.campaigns.campaign import sheet_data
     from pipwise.campaigns.cast import Cast
     from pipwise.campaigns.descriptions import marks
+    from pipwise.campaigns.present import Present
     from pipwise.campaigns.text import campaign_data, campaign_text, sheet_lines
     from pipwise.render.data import json_text
 
     with campaign.store.reading() as book:
-        cast, unfinished, entries = Cast(book.records()), book.unfinished(), book.length()
+        cast, unfinished, entries = Present(campaign.shelf, book).shown(), book.unfinished(), book.length()
     if name is not None and not cast.find(name) and (game := cast.game_called(name)):
         cast, name = Cast({key: each for key, each in cast.records.items() if each.game == game}), None
     marked = marks(cast, campaign.shelf)

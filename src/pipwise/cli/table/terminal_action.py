@@ -18,7 +18,7 @@ class TableSitting(Sitting):
     def __init__(self, console: Console, turn: Turn, seats: Seats, stream: TextIO) -> None:
         super().__init__(console, turn, seats, stream)
         self._turn = turn
-        self._introduced = ""
+        self._introduced = self._aside = ""
         self._order = turn.order
         self._said: list[str] = []
 
@@ -29,6 +29,9 @@ class TableSitting(Sitting):
             self._say("", "The sheets have changed meanwhile. This is the action again, with the dice that still fit.")
             self._told.clear()
         self._order, self._said = self._turn.order, steps
+        if self._aside != (aside := self._turn.set_aside()) and aside:
+            self._say(*self._console.page.wrap(one_line(aside)))
+        self._aside = aside
         super()._tell()
 
     def _introduce(self, advice: Sequence[Advice]) -> None:

@@ -1,6 +1,6 @@
 """Table: the folder's campaigns, or one of them with its sheets, actions and log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,11 +9,14 @@ from typing import Any
 from nicegui import ui
 
 from pipwise.campaigns.exchange import LARGEST_EXPORT
-from pipwise.campaigns.records import Unfinished
+from pipwise.campaigns.names import campaign_name
+from pipwise.campaigns.records import Seating, Unfinished
+from pipwise.language.seats import OPPOSED
 from pipwise.workbench.jobs.table import edits
-from pipwise.workbench.jobs.table.campaign_file import Place
+from pipwise.workbench.jobs.table.campaign_file import Place, campaign_files, campaign_path
 from pipwise.workbench.jobs.table.overview import Card, Look, look, written_out
 from pipwise.workbench.parts.basics import box, button, download, field, link, menu, text
+from pipwise.workbench.parts.draft_notice import file_notice
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.stage import SeatsBar, is_waiting, single_clicks
 from pipwise.workbench.parts.table.cards import Cards
@@ -25,6 +28,7 @@ from pipwise.workbench.worker import Problem
 from pipwise.workbench.write_queue import WritingLane
 
 _WATCH_SECONDS = 0.5
+_SIDES = ("acting side", "opposing side")
 _HEADER = 28
 """The bytes of an SQLite file up to its count of changes."""
 
@@ -38,20 +42,17 @@ def show(visit: Visit) -> None:
 
 def _list_campaigns(visit: Visit) -> None:
     def begin() -> None:
-        if not (typed := (name.value or "").strip()):
-            pane.fail(Problem("A campaign needs a name", hint="Type one, such as Winter war."))
-        elif not is_waiting(pane):
-            file = typed if typed.lower().endswith(".pip") else f"{typed}.pip"
-            pane.ask(lambda _: visit.go("table", {"file": file}), edits.begin, file)
+        if not is_waiting(pane):
+            pane.ask(lambda file: visit.go("table", {"file": file}), edits.begin, name.value or "")
 
     with single_clicks(box("card gate campaigns")):
         text("Campaigns", "", "h1")
         text("A campaign keeps your table's characters and foes, and a log of every roll, in one file.", "soft")
-        if files := visit.folder.names(".pip"):
+        if files := campaign_files(visit.folder):
             with box("", "ul"):
                 for file in files:
-                    with box("", "li"):
-                        link(visit, file, "table", partial(dict, file=file))
+                    with box("", "li"), link(visit, campaign_name(file), "table", partial(dict, file=file)):
+                        text(file, "soft", "small")
         else:
             text("There is none in this folder yet.")
         pane = Pane(visit, keeps_body=True, lane=WritingLane)
@@ -71,16 +72,25 @@ def _stamp(path: Path) -> object:
     return None
 
 
+def _seats_query(seating: Seating) -> dict[str, str]:
+    switches = {"real": seating.real_dice, "advice": seating.advise}
+    return {"people": "".join(map(str, seating.people)) or "none"} | {
+        name: "yes" for name in switches if switches[name]
+    }
+
+
 class Table:
     def __init__(self, visit: Visit, file: str) -> None:
-        self._visit, self._file, self._path = visit, file, visit.folder.path(file, ".pip")
+        self._visit, self._file, self._path = visit, file, campaign_path(visit.folder, file)
         self._games: list[str] = visit.kept.setdefault("games", [])
         self._look: Look | None = None
         self._stamp = _stamp(self._path)
         self._noted: object = None
         with box("line campaign-head"):
-            text(file[:-4], "", "h1")
+            text(campaign_name(file), "", "h1")
             link(visit, "All campaigns", "table")
+        for game in self._games:
+            file_notice(visit, game)
         self._pane = Pane(visit)
         self._pane.on_problem = self._way_out
         with self._pane.body, single_clicks(box("campaign")):
@@ -108,13 +118,18 @@ class Table:
                 self._odds_button = button("Party odds", self._weigh)
                 self._undo_button = button("Undo", self._undo, icon="undo")
                 self._secrets = ui.switch("Show secrets", on_change=self._show_secrets)
-            with box() as self._seating:
-                self._bar = SeatsBar(self._visit.query, self._reseat)
+            self._seating = box()
+            self._draw_seats(self._visit.query)
             self._writer = Pane(self._visit, keeps_body=True, lane=WritingLane)
             self._writer.root.classes("slim")
             with self._writer.body:
                 self._said = text("", "said lines")
                 self._said.props["role"] = "status"
+
+    def _draw_seats(self, query: Mapping[str, str]) -> None:
+        with self._seating.clear():
+            self._bar = SeatsBar(query, self._reseat)
+        self._bar.show(OPPOSED, _SIDES)
 
     def _draw_empty(self) -> None:
         with box("card nobody") as self._empty:
@@ -141,7 +156,7 @@ class Table:
 
     def _draw_log(self) -> None:
         def save(markdown: bool) -> None:
-            name = f"{Path(self._file).stem}.{'md' if markdown else 'json'}"
+            name = f"{campaign_name(self._file)}.{'md' if markdown else 'json'}"
             saver.ask(lambda content: download(content, name), written_out, self._file, markdown)
 
         with box("line"):
@@ -217,6 +232,7 @@ class Table:
     def _written(self, words: Sequence[str]) -> None:
         self._writer.hush()
         self._said.text = "\n".join(words)
+        self._bar.show(OPPOSED, self._desk.side_names or (() if self._desk.doing else _SIDES))
         self._refresh()
 
     def _write(self, job: Callable[..., list[str]], *arguments: Any) -> None:
@@ -258,13 +274,21 @@ class Table:
         return self._look.length if self._look else 0
 
     def _prepare(self, card: Card, action: str) -> None:
-        """An actor must settle one action before they begin another."""
-        if own := [each for each in (self._look.unfinished if self._look else ()) if each.actor == card.actor]:
-            self._desk.refuse(card, action, own[-1])
+        """An actor must settle one action before they begin another, unless it has stopped at a checkpoint."""
+        assert self._look
+        own = [each for each in self._look.unfinished if each.actor == card.actor]
+        if in_the_way := [each for each in own if each.key not in self._look.at_checkpoints]:
+            self._desk.refuse(card, action, in_the_way[-1])
+        elif same := [each for each in own if each.action == action]:
+            self._resume(same[-1])
         else:
             self._desk.prepare(card, action, self._length())
 
     def _resume(self, unfinished: Unfinished) -> None:
+        """It is played as it was: by the same people, and with real dice if it had them."""
+        if unfinished.seating:
+            self._draw_seats(_seats_query(unfinished.seating))
+            self._visit.mark({"file": self._file} | self._bar.query())
         self._desk.resume(unfinished, self._length())
 
     def _use_game(self, pane: Pane, file: str) -> None:

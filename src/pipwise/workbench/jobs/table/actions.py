@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from pipwise.campaigns.campaign import request_for
 from pipwise.campaigns.open_campaign import OpenCampaign
-from pipwise.campaigns.records import Entry
+from pipwise.campaigns.records import Entry, Seating
 from pipwise.errors import PipwiseError
 from pipwise.language.pauses import Choice
 from pipwise.plays.players import Part, View, Wait
 from pipwise.workbench.hints import for_page
-from pipwise.workbench.jobs.faces import logged_line
+from pipwise.workbench.jobs.faces import Line, logged_line
 from pipwise.workbench.jobs.scenes import Scene, Screen, Seats, advised, ask_of, next_screen, read_answer, story_of
 from pipwise.workbench.jobs.table.campaign_file import Place, open_campaign
 from pipwise.workbench.jobs.table.edits import free_to_take, typed
@@ -45,6 +45,10 @@ class Reply(NamedTuple):
     """The answer, or None to take back the one before."""
 
 
+def _seating(seats: Seats) -> Seating:
+    return Seating(sorted(seats.people), seats.real_dice, seats.advise)
+
+
 class _Sitting:
     def __init__(self, work: Work, campaign: OpenCampaign, doing: Doing, seats: Seats) -> None:
         self.name, self.seats = doing.name, seats
@@ -54,11 +58,13 @@ class _Sitting:
         self.turn = campaign.turn(
             request,
             self._player,
-            seed=doing.seed,
+            seed=None if doing.key else doing.seed,
+            seating=_seating(seats),
             audience=seats.people,
             limits=work.limits,
             progress=work.progress,
         )
+        self.order = self.turn.order
 
     def _player(self, part: Part, view: View) -> None:
         if self.seats.waits_for(part):
@@ -98,20 +104,23 @@ def act(work: Work, place: Place, doing: Doing, seats: Seats, reply: Reply | Non
         campaign = open_campaign(work, place)
         if entry := _done_already(campaign, doing):
             story = [logged_line(*step) for step in entry.steps]
-            return doing, Scene([entry.title], story, None, _ending(entry), entry.seed, False)
+            return doing, Scene([entry.title], story, None, _ending(entry), entry.seed, False, names=entry.sides)
         sitting = _Sitting(work, campaign, doing, seats)
     turn, refusal = sitting.turn, ""
     if reply:
         refusal = sitting.hear(turn.advance(), reply)
-    sitting.seats, turn.audience = seats, seats.people
+    sitting.seats, turn.audience, turn.seating = seats, seats.people, _seating(seats)
     part = turn.advance()
+    if sitting.order is not turn.order:  # It has started again, and the dice may have moved up.
+        sitting.order, sitting.typed = turn.order, {}
     sitting.screen = next_screen(turn, part, sitting.screen)
     work.memory["sitting"] = sitting
-    doing = doing._replace(title=turn.order.title, key=turn.saved_key)
+    doing = doing._replace(title=turn.order.title, key=turn.saved_key, seed=turn.seed)
     ask = ask_of(turn, part, sitting.screen, refusal)
     ending = _ending(turn.entry) if turn.entry else []
     story = story_of(turn, part, sitting.screen, sitting.typed.get)
-    scene = Scene([doing.title], story, ask, ending, turn.told_seed, turn.can_undo)
+    story += [Line("say", aside)] if (aside := turn.set_aside()) else []
+    scene = Scene([doing.title], story, ask, ending, turn.told_seed, turn.can_undo, names=turn.side_names)
     if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return doing, scene
     if turn.outlook and not turn.outlook.solved:

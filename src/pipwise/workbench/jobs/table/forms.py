@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from types import NoneType, UnionType
-from typing import NamedTuple, Union, get_args, get_origin
+from typing import Any, NamedTuple, Union, get_args, get_origin
 
 from pipwise.campaigns.descriptions import Blank, action_blanks, creation_blanks, ruled, ruling_blanks
-from pipwise.campaigns.encounters import SECONDS, stands
+from pipwise.campaigns.encounters import SECONDS
 from pipwise.campaigns.games import fields_of_sheet, sheets_wanted
-from pipwise.campaigns.sheets import as_typed, restored
+from pipwise.campaigns.sheets import as_typed, restored, stands
 from pipwise.errors import PipwiseError
 from pipwise.language.params import REQUIRED, Param, Parameter, options_of
 from pipwise.language.values import unwrap
@@ -24,6 +24,8 @@ class Blanks(NamedTuple):
     controls: list[Control]
     rulings: list[Control]
     """Those that stand as the campaign has them, unless this form says otherwise."""
+    seen: Mapping[str, Any] = {}
+    """For a form that edits: the fields as the file held them."""
 
 
 def _plainer(control: Control, parameter: Parameter) -> Control:
@@ -39,6 +41,8 @@ def _plainer(control: Control, parameter: Parameter) -> Control:
     if not isinstance(origin, type) or issubclass(origin, str) or not issubclass(origin, Collection):
         return control
     how = "Type it as Name:3, Other:2" if issubclass(origin, Mapping) else "Put commas between them"
+    if get_args(kind)[:1] == (str,):
+        how += ", and double quotes round a name that has a comma"
     items = (each for part in get_args(kind) for each in options_of(part))
     takes = control.takes.capitalize() * (not control.help or any(map(has_names, items)))
     return control._replace(help=". ".join(filter(None, (control.help, takes, how))))
@@ -63,7 +67,8 @@ def _control(blank: Blank) -> Control:
 
 
 def _parted(blanks: list[Blank]) -> Blanks:
-    return Blanks(*([_control(each) for each in blanks if each.parameter.about.ruling == way] for way in (False, True)))
+    own, rulings = ([_control(each) for each in blanks if each.parameter.about.ruling == way] for way in (False, True))
+    return Blanks(own, rulings)
 
 
 def new_sheet_form(work: Work, place: Place, game: str, foe: bool) -> Blanks:
@@ -82,13 +87,13 @@ def sheet_form(work: Work, place: Place, actor: str, secrets: bool) -> Blanks:
             with suppress(PipwiseError, KeyError):  # An unfit value is left blank, to be put right.
                 now = restored(field, record.fields[name])
             blanks.append(Blank(field._replace(default=now), ""))
-    return _parted(blanks)
+    return _parted(blanks)._replace(seen=record.fields)
 
 
 def rulings_form(work: Work, place: Place, game: str) -> Blanks:
     campaign = open_campaign(work, place)
-    blanks = ruling_blanks(campaign.cast(), campaign.shelf.stored(game))
-    return Blanks([_control(blank)._replace(mark="") for blank in blanks], [])
+    blanks = ruling_blanks(cast := campaign.cast(), campaign.shelf.stored(game))
+    return Blanks([_control(blank)._replace(mark="") for blank in blanks], [], cast.rulings(game).fields)
 
 
 def action_form(work: Work, place: Place, actor: str, action: str) -> Blanks:

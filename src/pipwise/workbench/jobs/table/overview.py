@@ -6,6 +6,7 @@ from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.descriptions import Marks, marks
 from pipwise.campaigns.exchange import export_text
 from pipwise.campaigns.games import Game
+from pipwise.campaigns.present import Present
 from pipwise.campaigns.records import Entry, Record, Unfinished
 from pipwise.campaigns.text import change_lines, field_mark, local_time, log_markdown, rulings_of, value_text
 from pipwise.errors import PipwiseError
@@ -42,6 +43,7 @@ class Logged(NamedTuple):
     time: str
     title: str
     lines: list[Line]
+    sides: tuple[str, ...]
 
 
 class Look(NamedTuple):
@@ -61,6 +63,8 @@ class Look(NamedTuple):
     warning: str
     fought: list[str]
     """The games that have a character and a foe here, and can give a party's odds."""
+    at_checkpoints: list[str]
+    """The keys of the unfinished actions that let others come between."""
 
 
 def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
@@ -68,7 +72,8 @@ def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
     campaign = open_campaign(work, place)
     shelf = campaign.shelf
     with campaign.store.reading() as book:
-        cast, unfinished, length = Cast(book.records()), book.unfinished(), book.length()
+        present = Present(shelf, book)
+        cast, unfinished, length = present.shown(), book.unfinished(), book.length()
         page, last = book.entries(PAGE, up_to), book.entries(1)
     games = {game.name: game for game in shelf.each([*cast.games(), *shelf.given, *shelf.names()])}
     marked = marks(cast, shelf)
@@ -88,13 +93,14 @@ def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
         {name: rows for name in cast.games() if (rows := _rulings(cast.rulings(name), marked.get(name)))},
         list(games),
         [name for name in cast.games() if name not in games],
-        [each._replace(settings={}, answers=[]) for each in unfinished],
+        [each._replace(settings={}, answers=[], sealed="") for each in unfinished],
         [_logged(entry) for entry in reversed(page)],
         length,
         _logged(last[0]) if last else None,
         any(record.secret for record in records),
         warning,
         [name for name, game in games.items() if game.encounter and {(name, "character"), (name, "foe")} <= roles],
+        present.at_checkpoints,
     )
 
 
@@ -125,7 +131,7 @@ def _logged(entry: Entry) -> Logged:
     if len(entry.steps) > _LONGEST_ENTRY:
         lines.append(Line("score", f"The Markdown log has all {len(entry.steps):,} steps."))
     lines += [Line("change", text) for text in change_words(entry)]
-    return Logged(entry.number, local_time(entry), entry.title, lines)
+    return Logged(entry.number, local_time(entry), entry.title, lines, entry.sides)
 
 
 def change_words(entry: Entry) -> list[str]:

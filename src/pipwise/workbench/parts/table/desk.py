@@ -1,6 +1,7 @@
 """Where one thing at a time is done to a campaign: a form is filled in, or an action is played."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from secrets import token_hex
 from typing import Any
 
@@ -16,6 +17,7 @@ from pipwise.workbench.jobs.table.actions import Doing, Reply, act
 from pipwise.workbench.jobs.table.campaign_file import Place
 from pipwise.workbench.jobs.table.encounters import chances
 from pipwise.workbench.jobs.table.overview import Card
+from pipwise.workbench.parts.asker import Asker
 from pipwise.workbench.parts.basics import box, button, field, menu, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
@@ -52,6 +54,9 @@ class Desk:
     ) -> None:
         self.doing: Doing | None = None
         """The action that is being played."""
+        self.side_names: Sequence[str] = ()
+        """What that calls its sides."""
+        self._seen: dict[str, Any] = {}
         self._place, self._seats, self._on_written = place, seats, on_written
         self._opening = 0
         self._forms: list[Form] | None = None
@@ -63,6 +68,7 @@ class Desk:
             self._writer = Pane(visit, keeps_body=True, lane=WritingLane)
             self._chances = Pane(visit, keeps_body=True)
         self._root.visible = False
+        self._asker = Asker(visit)
         self._send: Callable[[], None] = lambda: None
         self._root.on("keydown.enter", lambda: self._send(), js_handler=_ENTER)
 
@@ -80,6 +86,7 @@ class Desk:
         """What is being written goes on, but is no longer shown here."""
         self._opening += 1
         self.doing = self._forms = None
+        self.side_names = ()
         self._blanks.drop()
         self._chances.drop()
         self._writer.hush()
@@ -108,7 +115,7 @@ class Desk:
         self._blanks.ask(self._draw_form, job, self._place(), *arguments)
 
     def _draw_form(self, blanks: forms.Blanks) -> None:
-        self._forms = [Form(blanks.controls)]
+        self._forms, self._seen = [Form(blanks.controls)], dict(blanks.seen)
         self._needed = [each.name for each in blanks.controls if each.default is None and each.kind != "choices"]
         if blanks.rulings:
             with box("settings", "details"):
@@ -146,6 +153,33 @@ class Desk:
         if not is_waiting(self._writer):
             self._writer.ask(done, job, self._place(), *arguments)
 
+    def _save(self, job: Callable[..., edits.Saved], owner: str, values: Mapping[str, str]) -> None:
+        """Write an edit, unless one of its fields has changed since the form was drawn. Then ask."""
+        opening, seen = self._opening, self._seen
+
+        def done(saved: edits.Saved) -> None:
+            if saved.clashes:
+                return ask(saved.clashes)
+            if opening == self._opening:
+                self.close()
+            self._on_written(saved.words)
+
+        def ask(clashes: list[edits.Clash]) -> None:
+            now = {each.name: each.now for each in clashes}
+            others = {name: typed for name, typed in values.items() if name not in now}
+            lines = [f"{in_words(c.name).capitalize()} is now {c.theirs}, and you have {c.mine}." for c in clashes]
+            with self._asker.ask("This has changed elsewhere since you opened the form", *lines), box("line"):
+                self._asker.answer("Keep theirs", partial(send, others, seen), primary=True)
+                self._asker.answer("Use mine", partial(send, values, seen | now))
+                self._asker.answer("Back to the form")
+
+        def send(wanted: Mapping[str, str], known: Mapping[str, Any]) -> None:
+            nonlocal values, seen
+            values, seen = wanted, dict(known)
+            self._writer.ask(done, job, self._place(), owner, values, seen)
+
+        send(values, seen)
+
     def add(self, games: Sequence[str], foe: bool) -> None:
         self._open("Add a foe" if foe else "Add a character")
         with self._head, box("line naming"):
@@ -158,14 +192,14 @@ class Desk:
     def edit(self, card: Card, secrets: bool) -> None:
         self._open(f"Edit {card.title}", "Only the fields that you change are written.")
         self._ask_for(forms.sheet_form, card.actor, secrets)
-        with self._buttons("Save", lambda values: self._write(edits.edit, card.actor, values)):
+        with self._buttons("Save", partial(self._save, edits.edit, card.actor)):
             if card.role != "shared":
                 button("Remove", lambda: self._write(edits.remove, card.actor), icon="delete").classes("apart")
 
     def rule(self, game: str) -> None:
         self._open(f"Rulings of {game}", "They hold for the whole campaign.")
         self._ask_for(forms.rulings_form, game)
-        self._buttons("Save", lambda values: self._write(edits.rule, game, values))
+        self._buttons("Save", partial(self._save, edits.rule, game))
 
     # A party's chances
 
@@ -260,7 +294,7 @@ class Desk:
                     self._leave = button("Break off", self.close)
                     self._seed = text("", "soft apart")
         self._seed.text = "" if scene.seed is None else f"Seed {scene.seed}"
-        self.doing, self._asked = doing, scene.ask
+        self.doing, self._asked, self.side_names = doing, scene.ask, scene.names
         self._title.text = doing.title or scene.heading[0]
         self._stage.show(scene, leads=is_first or (self._undo.enabled and not scene.can_undo))
         self._undo.enabled, self._undo.visible = scene.can_undo, scene.ask is not None

@@ -46,6 +46,6 @@ class LogBox:
                 with box("", "li"):
                     text(f"{entry.number}. {entry.title}", "", "h3")
                     text(entry.time, "soft", "time")
-                    StoryBox(f"Entry {entry.number}", entry.lines)
+                    StoryBox(f"Entry {entry.number}", entry.lines, entry.sides)
             if not look.log:
                 text("Everything that is done gets written here, with its dice.", "soft", "li")
