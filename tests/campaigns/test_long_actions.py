@@ -62,6 +62,18 @@ def test_a_turn_that_has_dice_lets_no_action_come_between(party, table):
     assert (table.sheet("Smaug", "health"), table.sheet("Bo", "health")) == (1, 7)
 
 
+def test_dropping_a_round_keeps_its_finished_turns(party, table):
+    table(ROUND, *ADA_HITS, "attack Smaug", "4 4", "quit")
+    table("resume --drop")
+    assert (table.sheet("Smaug", "health"), table.shared("slay", "turn"), party.export()["unfinished"]) == (
+        8,
+        ("Bo",),
+        [],
+    )
+    party.undo()
+    assert table.sheet("Smaug", "health") == 12
+
+
 def test_a_round_waits_for_a_turn_that_was_begun_outside_it(party, table):
     table("do Ada attack --real-dice", "5 5", "quit")
     assert "Ada: attack against Smaug" in table.refuses("do slay round --auto")

@@ -14,7 +14,7 @@ from pipwise.campaigns.orders import Request
 from pipwise.campaigns.present import Present
 from pipwise.campaigns.records import Entry, Record, Told, changes_between, now
 from pipwise.campaigns.store import Store
-from pipwise.campaigns.turn import Turn, broken_off, latest_broken_off, unsettled
+from pipwise.campaigns.turn import Turn, abandon, broken_off, latest_broken_off, unsettled
 from pipwise.errors import PipwiseError
 from pipwise.language.advice import Advice
 from pipwise.language.pauses import Choice, Picks
@@ -229,10 +229,10 @@ class Campaign:
         return turn.worths(part.side) if isinstance(part, Choice) else ()
 
     def drop(self, name: str) -> None:
-        """Forget the action that `name` broke off, with its dice."""
+        """Forget the action that `name` broke off, with its dice. Any whole turns of a long action stay, in the log."""
         self._store.require()
         with self._store.writing() as book:
-            book.forget(latest_broken_off(book, name))
+            abandon(self._shelf, book, latest_broken_off(book, name))
 
     # Moving
 

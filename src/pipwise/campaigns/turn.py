@@ -170,7 +170,7 @@ class Turn(Acting):
         return all(key in self._records or key not in records for key in self.changed)
 
     def _save(self) -> bool:
-        """False if a part of the action has been logged meanwhile, so that it must start again."""
+        """False if a long action must start again, since its sheets have changed or a part of it has been logged."""
         saved, order, answers, sealed = self._saved, self.order, self.answers(), self.sealed()
         answered = any(not is_forced(part) for pause, _ in self.history for part in parts_of(pause))
         begun = answered or bool(sealed) or self.has_checkpoint
@@ -180,12 +180,13 @@ class Turn(Acting):
         with self._store.writing() as book:
             if not self._is_current(book):
                 return False
-            Present(self._shelf, book, self.saved_key).make_way(book, [order.game.name])
+            present = Present(self._shelf, book, self.saved_key)
+            present.make_way(book, [order.game.name])
             key, what = saved.key if saved else token_hex(8), (order.actor, order.action.name, order.settings)
             unfinished = Unfinished(key, order.title, *what, self.seed, answers, book.length(), *how)
             book.keep(unfinished) if begun else book.forget(unfinished)
         self._saved = unfinished if begun else None
-        return True
+        return not self.has_checkpoint or self._of_game(present.records) == self._of_game(self._records)
 
     def _is_current(self, book: Book) -> bool:
         """Whether the file has the action as it was saved. If someone else has taken it up, that is an error."""
@@ -211,6 +212,14 @@ def broken_off(book: Book) -> list[Unfinished]:
     return [each for each in book.unfinished() if not _is_held(each.holder)]
 
 
+def abandon(shelf: Shelf, book: Book, unfinished: Unfinished) -> bool:
+    """Forget an action. What it played before its last checkpoint is logged; gives whether there was any such part."""
+    present, length = Present(shelf, book), book.length()
+    present.make_way(book, [each.order.game.name for each in present.halted if each.unfinished == unfinished])
+    book.forget(unfinished)
+    return book.length() > length
+
+
 def latest_broken_off(book: Book, actor: str | None) -> Unfinished:
     waiting = [each for each in broken_off(book) if actor is None or find(actor, [each.actor])]
     if not waiting:
@@ -225,7 +234,7 @@ def to_resume(
     cast = Cast(present.records)
     actor = cast.actor(shelf, request.actor)
     own = [each for each in waiting if each.actor == (actor.name if actor.is_named else actor.game)]
-    for unfinished in reversed(own):
+    for unfinished in own[::-1]:
         try:
             order = Order(shelf, cast, request._replace(settings={**unfinished.settings, **request.settings}))
         except PipwiseError as error:

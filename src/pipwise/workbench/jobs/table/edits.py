@@ -13,7 +13,7 @@ from pipwise.campaigns.records import Entry, Record, Unfinished
 from pipwise.campaigns.sheets import stored
 from pipwise.campaigns.store import Book
 from pipwise.campaigns.text import value_text
-from pipwise.campaigns.turn import broken_off
+from pipwise.campaigns.turn import abandon, broken_off
 from pipwise.errors import PipwiseError
 from pipwise.language.params import Parameter
 from pipwise.language.values import Typed, read_value
@@ -146,9 +146,10 @@ def free_to_take(book: Book, key: str, title: str) -> Unfinished:
 
 
 def drop(work: Work, place: Place, unfinished: Unfinished) -> list[str]:
-    with open_campaign(work, place).store.writing() as book:
-        book.forget(free_to_take(book, unfinished.key, unfinished.title))
-    return [f"Dropped: {unfinished.title}"]
+    campaign = open_campaign(work, place)
+    with campaign.store.writing() as book:
+        is_logged = abandon(campaign.shelf, book, free_to_take(book, unfinished.key, unfinished.title))
+    return [f"Dropped: {unfinished.title}", *["The turns that were played are in the log."] * is_logged]
 
 
 def fill(work: Work, place: Place, name: str, export: bytes) -> list[str]:
