@@ -42,7 +42,7 @@ def campaign_path(folder: Folder, file: str) -> Path:
 def open_campaign(work: Work, place: Place, *, is_new: bool = False) -> OpenCampaign:
     """It goes by its name in the folder, so that messages do."""
     if not (os.path.lexists(found := campaign_path(work.folder, place.file)) or is_new):
-        hint = "It may have been moved or renamed. Pick one, or start one, under All campaigns."
+        hint = "It may have been moved or renamed. Start one under All campaigns, or pick one there."
         raise PipwiseError(f"the campaign {campaign_name(place.file)} was not found", hint)
     path = found.relative_to(work.folder.root)
     games = [Game(PurePosixPath(file).stem, run_file(work, file)) for file in place.games]
