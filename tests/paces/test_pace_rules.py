@@ -182,7 +182,7 @@ def test_a_taught_player_is_not_taught_again(monkeypatch):
 
 def test_a_learnt_player_is_used_as_it_is(unsolved, monkeypatch):
     player = estimate(dealing, plays=500, n=2, seed=1).player
-    monkeypatch.setattr("pipwise.api.approaches.with_learnt_player", None)
+    monkeypatch.setattr("pipwise.api.schools.with_learnt_player", None)
     found = pace(dealing, policy=player, n=20)
     assert (found.play, found.choices.mean) == ("good", 2)
 
