@@ -303,6 +303,9 @@ def test_notation_is_a_roller(tab):
     assert dice(page.locator(".rolls")) == [", ".join([str(die.value), *die.marks]) for die in rolled.pools[0].dice]
     tab.button("Roll again").click()
     expect(page.locator(".rolls .dropped")).to_have_count(2)
+    page.get_by_label("Seed").fill("8")
+    page.get_by_label("Seed").blur()
+    expect(page.locator(".rolls strong")).to_have_text([f"= {roll_dice('4d6kh3', seed=8).total}"])
 
 
 def test_two_people_hand_the_page_over_and_no_secret_is_sent_before(tab, folder):

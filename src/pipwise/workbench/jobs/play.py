@@ -171,7 +171,7 @@ def _figures(question: Question, is_chance: bool) -> str:
 
 def roll(work: Work, topic: Topic, seed: int, times: int) -> Rolls:
     """The last of so many rolls of notation. They are those of `pipwise roll`, and need no odds."""
-    question = question_of(work, Topic(topic.rule))
+    question = question_of(work, Topic(topic.rule, dialect=topic.dialect))
     assert isinstance(question.rule, NotationRule)
     reading = question.rule.reading
     with watched(work.limits, work.progress):

@@ -8,9 +8,9 @@ from pipwise.plays.chance import as_seed
 from pipwise.workbench.game_addresses import game_of, loss_words, query_of
 from pipwise.workbench.jobs.play import Game, Rolls, play, roll
 from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
-from pipwise.workbench.parts.basics import box, button, field, headline, note_lines, problem_box, text
+from pipwise.workbench.parts.basics import box, button, field, headline, note_lines, problem_box, single_clicks, text
 from pipwise.workbench.parts.panel import RulePanel
-from pipwise.workbench.parts.stage import SeatsBar, Stage, StoryBox, is_waiting, read_seed, single_clicks
+from pipwise.workbench.parts.stage import SeatsBar, Stage, StoryBox, is_waiting, read_seed
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import problem_of
@@ -67,7 +67,7 @@ class Play:
                     button("New game", lambda: self._begin(as_seed(None)), icon="refresh")
                 self._seed = field("Seed").classes("seed")
                 self._tell_seed(self._is_open or is_notation)
-                self._seed.on("keydown.enter", self._reseed)
+                self._seed.on("keydown.enter", self._reseed).on("blur", self._leave_seed)
                 self._seed.props["title"] = "The same seed gives the same dice. Type one, and press Enter."
         self._is_laid_out = True
 
@@ -144,6 +144,10 @@ class Play:
         if differs := self._visit.topic.played_by(self._bar.policies) != self._visit.topic:
             self._panel.play_by(*self._bar.policies)
         return differs
+
+    def _leave_seed(self) -> None:
+        if (self._seed.value or "").strip() not in ("", str(self._game.seed)):
+            self._reseed()
 
     def _reseed(self) -> None:
         try:
