@@ -10,7 +10,7 @@ from pipwise import Campaign, PipwiseError
 from pipwise.limits import Limits
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.jobs.faces import logged_line, seeded_dice, typed_dice
-from pipwise.workbench.jobs.play import Game, play
+from pipwise.workbench.jobs.play import Game, play, roll
 from pipwise.workbench.jobs.scenes import Seats
 from pipwise.workbench.jobs.table import edits, forms
 from pipwise.workbench.jobs.table.actions import Doing, Reply, act
@@ -57,6 +57,11 @@ def test_no_dice_are_made_up():
     assert faces(typed_dice("2d6+1", 8, "3+4")) == (3, 4)
     assert not logged_line("pool", "pool of 1 -> 1 2", None).throws
     assert [face.text for face in logged_line("pool", "2d6 -> 1 2", None).throws[0].faces] == ["1", "2"]
+
+
+def test_notation_is_rolled_in_the_chosen_dialect(worker):
+    rolled = roll(worker(), Topic("4d6k3", dialect="avrae"), 1, 20)
+    assert {face.text for line in rolled.lines for face in line.throws[0].faces if face.counts} == {"3"}
 
 
 def test_options_made_of_records_get_a_picker_for_each_inner_field(worker):

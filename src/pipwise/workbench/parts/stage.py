@@ -17,14 +17,8 @@ from pipwise.workbench.parts.basics import box
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.ways import WayMenu, policy_ways
 
-_ONE_CLICK = "(e) => { if (e.detail > 1 && e.target.closest('button')) { e.stopPropagation(); e.preventDefault(); } }"
 _PERSON, _COACHED, _SOLVER = "a person", "a person, advised by good play", "the solver"
 _LONGEST_SEED = 18
-
-
-def single_clicks(element: ui.element) -> ui.element:
-    """The second half of a double click presses no button in here, whichever has come under the pointer by then."""
-    return element.on("click.capture", js_handler=_ONE_CLICK)
 
 
 def is_waiting(pane: Pane) -> bool:

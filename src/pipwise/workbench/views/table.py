@@ -15,10 +15,10 @@ from pipwise.language.seats import OPPOSED
 from pipwise.workbench.jobs.table import edits
 from pipwise.workbench.jobs.table.campaign_file import Place, campaign_files, campaign_path
 from pipwise.workbench.jobs.table.overview import Card, Look, look, written_out
-from pipwise.workbench.parts.basics import box, button, download, field, link, menu, text
+from pipwise.workbench.parts.basics import box, button, download, field, link, menu, single_clicks, text
 from pipwise.workbench.parts.draft_notice import file_notice
 from pipwise.workbench.parts.pane import Pane
-from pipwise.workbench.parts.stage import SeatsBar, is_waiting, single_clicks
+from pipwise.workbench.parts.stage import SeatsBar, is_waiting
 from pipwise.workbench.parts.table.cards import Cards
 from pipwise.workbench.parts.table.desk import Desk
 from pipwise.workbench.parts.table.log import LogBox
