@@ -115,7 +115,7 @@ def test_sloppy_play_and_a_policys_arguments_are_set_and_varied(tab, folder):
     expect(page.locator(".score")).to_have_text("3.5")
     pick(page, "Side 0 plays by", "best play")
     expect(page.locator(".score")).to_have_text("4.25")
-    assert "least" not in page.url
+    assert "least" not in page.url.partition("&from=")[0]
 
 
 def test_a_player_serves_only_for_what_it_learnt(work):
@@ -141,10 +141,11 @@ def test_a_sampled_tuning_is_whole_only_after_its_last_stage(work):
     order = Order(Topic("game.py:again", policy="fussy"), (("bonus", "0..3"),), "5", plays="2,000", seed="1")
     found = sweep(work, order)
     assert (found.is_whole, found.done) == (True, 4)
-    nearest, *_, farthest = (dict(zip(found.rows[0], row, strict=True)) for row in found.rows[1:])
-    assert (nearest["bonus"], nearest["n"], nearest["seed"]) == (1, 2000, 1)
-    assert farthest["n"] < 2000
-    assert nearest["interval_low"] < 1 + 23.5 / 6 < nearest["interval_high"]
+    heads, *rows = found.book.tables[0][2]
+    nearest, *_, farthest = (dict(zip(heads, row, strict=True)) for row in rows)
+    assert (nearest["bonus"], nearest["Plays"]) == (1, 2000) and "(seed 1)" in found.answer[-1]
+    assert farthest["Plays"] < 2000
+    assert nearest["95% interval from"] < 1 + 23.5 / 6 < nearest["95% interval to"]
 
 
 def test_progress_that_foresees_a_limit_is_in_the_pages_words(work):
