@@ -24,6 +24,8 @@ _GRACE = 3.0
 """Seconds past the limit, in which a worker may say for itself where it was."""
 _WORTH_WAITING = 0.35
 """A job that is no longer wanted is left to end if it does so this soon, since a new worker takes longer."""
+_ROLL_CALL = 1.0
+"""Seconds between searches for what a worker has started, each of which looks at every process on the machine."""
 _MOST_IDLE = 3
 _MOST_PLAYERS = 20
 _ROOMY = 600 << 20
@@ -37,6 +39,8 @@ class Worker:
         self.is_marked = False
         self.unanswered = 0
         self._players: dict[str, bytes] = {}
+        self._children: list[psutil.Process] = []
+        self._searched = time.monotonic()
         inlet, outlet = Pipe()
         self._inlet = inlet
         with outlet:
@@ -72,8 +76,11 @@ class Worker:
         used = 0
         with suppress(psutil.Error):
             worker = psutil.Process(self._process.handle.pid)
-            for process in (worker, *worker.children(recursive=True)):
-                used += process.memory_info().rss
+            if time.monotonic() - self._searched > _ROLL_CALL:
+                self._children, self._searched = worker.children(recursive=True), time.monotonic()
+            for process in (worker, *self._children):
+                with suppress(psutil.Error):  # It has ended since.
+                    used += process.memory_info().rss
         return used
 
     def stop(self) -> None:
