@@ -10,6 +10,7 @@ from pipwise.workbench.jobs.controls import about_rule
 from pipwise.workbench.jobs.fitting import Fitted, fitted
 from pipwise.workbench.parts.basics import box, button, link, note_lines, problem_box, segments, text
 from pipwise.workbench.parts.controls import Form
+from pipwise.workbench.parts.draft_notice import file_notice
 from pipwise.workbench.parts.figures import ChartBox, GridBox
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.rule_box import RuleBox
@@ -109,6 +110,8 @@ class ComparisonBox:
         with self._gate.clear():
             if (file := self._other.program) and file not in self._visit.trusted:
                 return self._ask_to_run(file)
+            if file and file != self._visit.topic.program:
+                file_notice(self._visit, file)
         self._controls.ask(self._know, fitted, about_rule, self._other._replace(goal=""), self._is_carried)
 
     def _ask_to_run(self, file: str) -> None:
