@@ -36,12 +36,12 @@ def curves_chart(pace: PaceFigures) -> Chart | None:
     """The sample plays alone."""
     if not pace.tension:
         return None
-    return Chart(capitalised(pace.followed), [pace.heading[0], pace.label], partial(_curves, pace.tension.curves))
+    return Chart(capitalised(pace.followed), [*pace.heading, pace.label], partial(_curves, pace.tension.curves))
 
 
 def spread_chart(pace: PaceFigures, name: str) -> Chart:
     """The rounds, the rolls or the choices alone."""
-    lines = [pace.heading[0], pace.label]
+    lines = [*pace.heading, pace.label]
     return Chart(f"{name.title()} in a play", lines, partial(_bars, name, spreads_of(pace)[name]))
 
 
