@@ -14,6 +14,7 @@ from browsing import serving
 
 from pipwise.errors import PipwiseError
 from pipwise.workbench.folder import Folder
+from pipwise.workbench.server import _vega
 
 SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport="
 UPGRADE = {
@@ -148,3 +149,12 @@ def is_alive(process):
 def test_names_that_the_folder_refuses(tmp_path, name):
     with pytest.raises(PipwiseError):
         Folder(tmp_path).path(name, ".py")
+
+
+def test_the_script_for_charts_is_made_once_for_each_version(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIPWISE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("pipwise.workbench.server.libraries", iter(["first", "second"]).__next__)
+    at_a_start = _vega.__wrapped__
+    assert [at_a_start(), at_a_start()] == [b"first", b"first"]
+    monkeypatch.setattr("pipwise.workbench.server.version", lambda name: "99")
+    assert at_a_start() == b"second"
