@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from browsing import NARROW, Tab, serving
@@ -115,7 +116,7 @@ def test_sloppy_play_and_a_policys_arguments_are_set_and_varied(tab, folder):
     expect(page.locator(".score")).to_have_text("3.5")
     pick(page, "Side 0 plays by", "best play")
     expect(page.locator(".score")).to_have_text("4.25")
-    assert "least" not in page.url.partition("&from=")[0]
+    expect(page).not_to_have_url(re.compile("p.least="))
 
 
 def test_a_player_serves_only_for_what_it_learnt(work):

@@ -8,7 +8,7 @@ from pipwise.workbench.folder import rule_file
 from pipwise.workbench.jobs.comparisons import Compared, compared
 from pipwise.workbench.jobs.controls import about_rule
 from pipwise.workbench.jobs.fitting import Fitted, fitted
-from pipwise.workbench.parts.basics import box, button, link, note_lines, problem_box, segments, text
+from pipwise.workbench.parts.basics import box, button, link, note_lines, problem_box, segments, single_clicks, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.draft_notice import file_notice
 from pipwise.workbench.parts.figures import ChartBox, GridBox
@@ -36,7 +36,7 @@ class ComparisonBox:
         self._is_first = _FIRST in query
         self._is_drawn = self._is_known = self._is_carried = False
         with box("card", "section", aria_label="Comparison") as self._root:
-            self._top = box("stack")
+            self._top = single_clicks(box("stack"))
             self._controls = Pane(visit)
             self._result = Pane(visit)
         self._root.visible = False

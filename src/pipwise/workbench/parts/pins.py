@@ -7,7 +7,7 @@ from zlib import crc32
 
 from pipwise.workbench.folder import Stamps
 from pipwise.workbench.jobs.odds import Pin, pins_of, variant
-from pipwise.workbench.parts.basics import box, button, text
+from pipwise.workbench.parts.basics import box, button, single_clicks, text
 from pipwise.workbench.parts.comparison import is_played_alike
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.topic import Topic
@@ -51,7 +51,7 @@ class PinList:
         self._failures: dict[str, str] = {}
         self._full = text(_FULL, "note").props("role=status")
         self._full.visible = False
-        self._list = box("pins", "ul", aria_label="Pinned results")
+        self._list = single_clicks(box("pins", "ul", aria_label="Pinned results"))
         self._pane = Pane(visit)
         self._solve_forgotten()
 

@@ -39,7 +39,7 @@ class ReportBox:
             self._pane.drop()
 
     def point_out(self) -> None:
-        self._button.classes("pointed")
+        self._button.props("color=primary").classes(remove="plain")
         self._button.client.run_javascript(f"setTimeout(() => getHtmlElement({self._button.id})?.focus(), 100)")
 
     def _write(self) -> None:
