@@ -77,7 +77,7 @@ def _digest(text: str) -> str:
 def _parts(reach: Reach, top: AnyRule) -> Iterator[tuple[str, str]]:
     """The defaults of the top rule are settings. Its title and its policies count only if its code names them."""
     aims = {id(each.function): each.options for each in reach.values() if isinstance(each, Rule)}
-    told = {id(each) for options in aims.values() for each in _not_played(options)}
+    told = {id(each) for options in aims.values() for each in _not_played(options) if isinstance(each, FunctionType)}
     played = [each for each in reach.functions if id(each) not in told]
     for function in played:
         name, options, outside = function.__qualname__, aims.get(id(function), {}), _outside(function)
