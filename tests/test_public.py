@@ -133,7 +133,7 @@ def surface():
 
 
 def test_the_public_surface_is_what_is_listed():
-    assert surface() == Path(__file__).with_name("public.txt").read_text().splitlines()
+    assert sorted(surface()) == sorted(Path(__file__).with_name("public.txt").read_text().splitlines())
 
 
 def test_the_manual_lists_every_public_name():

@@ -68,6 +68,9 @@ class Adventurer:
         return self.name
 
 
+SIDES = ("the hero", "the game master")
+
+
 class HeroSide(NamedTuple):
     """The hero as a fight begins."""
 
@@ -109,15 +112,15 @@ class Move(NamedTuple):
 class Clash(NamedTuple):
     """Whether the enemy was wounded, and the hero's energy left."""
 
-    won: bool
-    energy: int
+    won: bool  # "the hero wounds the enemy" or "the hero is wounded"
+    energy: int  # "energy left"
 
 
 class Fight(NamedTuple):
     """Whether the hero won, their energy left, and the wounds that they have taken."""
 
     won: bool
-    energy: int
+    energy: int  # "energy left"
     wounds_taken: int
 
 
@@ -125,8 +128,8 @@ class Melee(NamedTuple):
     """Whether the party won, how many heroes still stand, and all the energy left."""
 
     won: bool
-    standing: int
-    energy: int
+    standing: int  # "heroes standing"
+    energy: int  # "energy left"
 
 
 @cache
@@ -183,6 +186,7 @@ def overpowers(hero: Stats, move: Move, foe: Stats, foe_stat: str, foe_die: Dice
     score=lambda outcome: outcome.won,
     title="The energy duel: one clash with {energy} energy",
     measure="The hero wounds the enemy",
+    side_names=SIDES,
 )
 def clash(
     stats: HeroStats = HERO,
@@ -231,7 +235,12 @@ def fight_on(hero_side: HeroSide, enemy_side: EnemySide, wound_penalty: int) -> 
     return Fight(wounds_taken < wounds, energy, wounds_taken)
 
 
-@rule(score=lambda outcome: outcome.won, title="The energy duel: a fight with {energy} energy", measure="The hero wins")
+@rule(
+    score=lambda outcome: outcome.won,
+    title="The energy duel: a fight with {energy} energy",
+    measure="The hero wins",
+    side_names=SIDES,
+)
 def fight(
     stats: HeroStats = HERO,
     energy: Energy = 5,
@@ -255,7 +264,7 @@ def day_title(energy: int, fights: int, foes: Sequence[Foe] | None) -> str:
     return f"The energy duel: a day of {count} fight{'s' * (count != 1)} with {energy} energy"
 
 
-@rule(score=lambda outcome: outcome.won, title=day_title, measure="The hero wins every fight")
+@rule(score=lambda outcome: outcome.won, title=day_title, measure="The hero wins every fight", side_names=SIDES)
 def day(
     stats: HeroStats = HERO,
     energy: Energy = 20,
@@ -332,6 +341,7 @@ def melee(
     score=lambda outcome: outcome.won,
     title=lambda heroes, foes: f"The energy duel: {roll_call(heroes, 'Hero')} against {roll_call(foes, 'Enemy')}",
     measure="The party wins",
+    side_names=("the party", "the game master"),
 )
 def party(
     heroes: Annotated[

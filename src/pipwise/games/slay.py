@@ -92,21 +92,21 @@ class Attack(NamedTuple):
     """Whether an attack hit, and the dodge die that it banked, or 0."""
 
     hit: bool
-    dodge: int
+    dodge: int  # "dodge die banked"
 
 
 class Fight(NamedTuple):
     """Whether the hero won, and the Health that they have left."""
 
     won: bool
-    health: int
+    health: int  # "Health left"
 
 
 class Melee(NamedTuple):
     """Whether the party won, and how many heroes still stand."""
 
     won: bool
-    standing: int
+    standing: int  # "heroes standing"
 
 
 def white_dice(skilled: bool) -> str:
@@ -282,6 +282,7 @@ def melee(
     policies={"spend": spend, "bank": bank},
     title=lambda heroes, foes: f"Slay: {roll_call(heroes, 'Hero')} against {roll_call(foes, 'Foe')}",
     measure="The party wins",
+    side_names=("the party", "the game master"),
 )
 def party(
     heroes: Annotated[

@@ -6,7 +6,7 @@ from nicegui import ui
 
 from pipwise.render.grids import Grid
 from pipwise.workbench.jobs.shapes import Picture
-from pipwise.workbench.parts.basics import button, file_name
+from pipwise.workbench.parts.basics import file_name
 
 
 class ChartBox(ui.element, component="chart.js"):
@@ -15,20 +15,10 @@ class ChartBox(ui.element, component="chart.js"):
     def __init__(self, picture: Picture | None = None, *, bare: bool = False) -> None:
         super().__init__()
         self.props["bare"] = bare
-        self._title = ""
         self.show(picture)
 
     def show(self, picture: Picture | None) -> None:
-        self._title = picture.title if picture else ""
         self.props["specs"] = json.dumps(picture.specs) if picture else ""
-
-    def save_buttons(self) -> list[ui.button]:
-        """Buttons that download the chart as an image."""
-
-        def saver(kind: str) -> ui.button:
-            return button(kind.upper(), lambda: self.save(kind, self._title), icon="download")
-
-        return [saver("png"), saver("svg")]
 
     def save(self, kind: str, name: str) -> None:
         self.run_method("save", kind, file_name(f"{name}.{kind}"))
