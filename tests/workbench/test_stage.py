@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -65,6 +66,7 @@ def test_notation_is_rolled_in_the_chosen_dialect(worker):
 
 
 def test_options_made_of_records_get_a_picker_for_each_inner_field(worker):
+    edits.begin(worker(), "camp")
     edits.add(worker(), CAMP, "Atreides", "dune", {"leaders": "Paul:5, Gurney:4", "weapons": "poison"}, False)
     edits.add(worker(), CAMP, "Harkonnen", "dune", {}, True)
     _, scene = act(worker(), CAMP, Doing("one", "Atreides", "battle", {}, 1, 2), Seats(), None)
@@ -116,11 +118,11 @@ def test_undo_takes_back_only_the_entry_that_was_seen(worker, camp):
 @pytest.mark.parametrize("game", ["dune", "energy", "iron", "mythic", "mythos", "slay"])
 def test_what_a_form_shows_reads_back_as_the_same_sheet(worker, game):
     given = {"dune": {"leaders": "Paul:5, Gurney:4"}, "mythos": {"traits": "Wits:3"}, "slay": {"skills": "Lore, Bows"}}
+    edits.begin(worker(), "camp")
     edits.add(worker(), CAMP, "Ada", game, given.get(game, {}), False)
-    values = {
-        control.name: control.default for part in forms.sheet_form(worker(), CAMP, "Ada", True) for control in part
-    }
-    assert edits.edit(worker(), CAMP, "Ada", values) == ["No change."]
+    form = forms.sheet_form(worker(), CAMP, "Ada", True)
+    values = {control.name: control.default for control in (*form.controls, *form.rulings)}
+    assert edits.edit(worker(), CAMP, "Ada", values, form.seen) == (["No change."], [])
 
 
 def test_the_writing_lane_does_every_job_in_order_though_the_view_is_left(tmp_path, camp):
@@ -128,8 +130,8 @@ def test_the_writing_lane_does_every_job_in_order_though_the_view_is_left(tmp_pa
         pool, notes = Pool(Folder(tmp_path), Limits()), asyncio.Queue()
         lane = WritingLane(pool)
         try:
-            for wealth in "234":
-                lane.start(edits.edit, (CAMP, "Ada", {"wealth": wealth}), notes.put_nowait)
+            for seen, wealth in pairwise([camp.sheets()["Ada"]["wealth"], 2, 3, 4]):
+                lane.start(edits.edit, (CAMP, "Ada", {"wealth": str(wealth)}, {"wealth": seen}), notes.put_nowait)
             lane.leave()
             return [(await asyncio.wait_for(notes.get(), 60)).kind for _ in range(3)]
         finally:
