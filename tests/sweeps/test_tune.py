@@ -1,5 +1,6 @@
 """The settings nearest to a target."""
 
+import json
 from fractions import Fraction
 
 import pytest
@@ -33,6 +34,13 @@ def test_out_of_reach(run):
     assert "none of these settings gives less than 2.5" in run("tune d4+n n=0..2 --target -1 --json").err
     assert "write 65%" in run("tune 'd4>=n' n=1..4 --target 65").out
     assert "out of reach" not in run("tune d4+n n=0..2 --target 4.5").out
+
+
+@pytest.mark.parametrize(("target", "missed"), [(9, True), (3, True), (3.5, False)])
+def test_a_program_is_told_of_a_target_beyond_the_scores_or_between_them(run, target, missed):
+    rows = json.loads(run(f"tune d4+n n=0..2 --target {target} --json").out)
+    assert [row.get("missed", False) for row in rows] == [missed] * 3
+    assert tune("d4+n", {"n": range(3)}, target=target, workers=1).missed == missed
 
 
 def test_failed_cells_come_last(run, column):

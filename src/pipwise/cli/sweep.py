@@ -1,6 +1,6 @@
 """`pipwise sweep`, and the arguments that it shares with `tune`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import wraps
 from itertools import islice
@@ -32,7 +32,7 @@ from pipwise.errors import LimitError, PipwiseError
 if TYPE_CHECKING:
     from pipwise.limits import Limits
     from pipwise.sweeps.plan import Part, Plan
-    from pipwise.sweeps.results import Cell, Sweep
+    from pipwise.sweeps.results import Sweep
     from pipwise.sweeps.tunings import Tuning
 
 _ROWS_AT_ONCE = 500
@@ -174,16 +174,17 @@ def _part(field: str | None, at_least: str | None, at_most: str | None) -> "Part
     return None if part == Part() else part
 
 
-def show_rows(console: Console, job: Job, swept: "Sweep", cells: "Iterable[Cell]", target: Fraction | None) -> None:
+def show_rows(console: Console, job: Job, swept: "Sweep", tuning: "Tuning | None" = None) -> None:
     """Write JSON or CSV, and name the cells that failed on standard error."""
     from pipwise.render.data import csv_text, json_text
     from pipwise.sweeps.rows import cell_row, json_row, sheet_rows, warned
     from pipwise.sweeps.words import problem_blocks, sampling_lines
 
-    rows = (cell_row(cell, swept.fixed, target, swept.seed, swept.focus) for cell in cells)
+    target, missed = (tuning.target, tuning.missed) if tuning else (None, False)
+    rows = (cell_row(cell, swept.fixed, target, swept.seed, swept.focus) for cell in (tuning or swept).cells)
     if job.as_json:
         start = "["
-        rows = (warned(row, swept.warnings) for row in rows)
+        rows = (warned(row, swept.warnings, missed) for row in rows)
         while some := list(islice(rows, _ROWS_AT_ONCE)):
             console.show(start + json_text([json_row(row) for row in some])[1:-1], end="")
             start = ", "
@@ -225,7 +226,7 @@ def sweep_command(console: Console, job: Job) -> None:
 
     _, swept = job.run(None)
     if job.as_json or job.as_csv:
-        show_rows(console, job, swept, swept.cells, None)
+        show_rows(console, job, swept)
     else:
         console.show(sweep_text(swept, console.page, takes_styles(console.out)), titled=True)
     finish(console, job, swept)

@@ -35,7 +35,7 @@ def tune_command(console: Console, job: Job, wanted: str, every_row: bool) -> No
     plan, swept = job.run(target)
     tuning = tuned(swept, target)
     if job.as_json or job.as_csv:
-        show_rows(console, job, tuning.sweep, tuning.cells, target)
+        show_rows(console, job, tuning.sweep, tuning)
         console.note(*doubt_lines(tuning), *tuning_warnings(tuning))
     else:
         console.show(tuning_text(tuning, console.page, every_row), titled=True)

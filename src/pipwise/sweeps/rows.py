@@ -71,9 +71,10 @@ def _seat_figures(cell: Cell, sides: int, is_sampled: bool) -> dict[str, Any]:
     return {_Own(name): value for name, value in (found | {"note": " ".join(cell.notes) or None}).items()}
 
 
-def warned(row: dict[str, Any], warnings: Sequence[str]) -> dict[str, Any]:
-    """The row, with the sweep's warnings if it has any. Their key gives way to a parameter's."""
-    return row | {"sweep:warning" if "warning" in row else "warning": "\n".join(warnings)} if warnings else row
+def warned(row: dict[str, Any], warnings: Sequence[str], missed: bool) -> dict[str, Any]:
+    """The row, with any warnings of the sweep, and a mark if it missed its target. A parameter keeps its key."""
+    added = {"warning": "\n".join(warnings), "missed": missed}
+    return row | {f"sweep:{name}" if name in row else name: value for name, value in added.items() if value}
 
 
 def _number(figure: float | Fraction) -> Any:

@@ -37,9 +37,19 @@ class Tuning:
     nearest: list[Cell]
     """The first cell, and any that are as near; if they are sampled, any that may be."""
     in_reach: bool
-    """Whether the target lies between the lowest score and the highest."""
+    """Whether the target lies between the lowest score and the highest. It may be `missed` all the same."""
     sweep: Sweep
     """The same cells, in the order of the axes."""
+
+    @property
+    def missed(self) -> bool:
+        """Whether the target is a number that is out of reach: the scores all fall on one side, or jump past it."""
+        if not self.nearest or isinstance(self.target, Even):
+            return False
+        scores = [Fraction(cell.score) for cell in self.cells if cell.score is not None]
+        scale = 1 if self.sweep.is_chance else max(abs(self.target), max(scores) - min(scores))
+        misses = (abs(Fraction(cell.score or 0) - self.target) - slack(cell) for cell in self.cells[: len(scores)])
+        return not self.in_reach or min(misses) > _NEAR * scale
 
     def __repr__(self) -> str:
         return f"<Tuning: {listed([settings_text(self.sweep, cell.at) for cell in self.nearest]) or 'no settings'}>"
@@ -55,16 +65,6 @@ def tuned(swept: Sweep, target: Fraction) -> Tuning:
     in_reach = any(miss <= error for miss, error in misses) and any(miss >= -error for miss, error in misses)
     failed = [cell for cell in swept.cells if cell.score is None]
     return Tuning(target, solved + failed, groups[0] if groups else [], in_reach, swept)
-
-
-def is_missed(tuning: Tuning) -> bool:
-    """Whether no setting comes near a target that is a number: all fall on one side of it, or they jump past it."""
-    if not tuning.nearest or isinstance(tuning.target, Even):
-        return False
-    scores = [Fraction(cell.score) for cell in tuning.cells if cell.score is not None]
-    scale = 1 if tuning.sweep.is_chance else max(abs(tuning.target), max(scores) - min(scores))
-    misses = (abs(Fraction(cell.score or 0) - tuning.target) - slack(cell) for cell in tuning.cells[: len(scores)])
-    return not tuning.in_reach or min(misses) > _NEAR * scale
 
 
 def _target_text(tuning: Tuning) -> str:
@@ -131,7 +131,7 @@ def tuning_warnings(tuning: Tuning) -> list[str]:
         lines[-1] += f"{'about ' * are_rough([best])}{score_text(best, swept.is_chance).removeprefix('about ')}."
         if swept.is_chance and 1 < tuning.target <= 100:
             lines.append(f"The score is a chance, from 0 to 1. For a percentage, write {number(tuning.target)}%.")
-    elif is_missed(tuning):
+    elif tuning.missed:
         lines.append(_jump_text(tuning))
     if tuning.nearest and tuning.cells[-1].score is None:
         lines.append("A cell that was not solved might be nearer.")

@@ -17,7 +17,7 @@ from pipwise.sweeps.ranking import slack
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.runner import solve_cells
 from pipwise.sweeps.stages import sample_cells
-from pipwise.sweeps.tunings import Tuning, is_missed
+from pipwise.sweeps.tunings import Tuning
 from pipwise.sweeps.words import interval_text, kind_text, score_text, settings_text
 from pipwise.worths.ladders import Ladder, OffTheLadderError, ladders_of
 from pipwise.worths.stats import stats_of
@@ -63,7 +63,7 @@ def what_else(
     plan: Plan, tuning: Tuning, limits: Limits | None = None, progress: Progress | None = None
 ) -> Advice | None:
     """None unless the target is missed, and there is something to change. Good play takes too long to learn anew."""
-    if not is_missed(tuning) or (tuning.sweep.is_chance and not 0 <= tuning.target <= 1):
+    if not tuning.missed or (tuning.sweep.is_chance and not 0 <= tuning.target <= 1):
         return None
     start = max(tuning.nearest, key=lambda cell: _defaults_in(plan, cell))
     budget = Budget(_SECONDS, limits or current_limits(), progress)

@@ -23,7 +23,7 @@ from pipwise.sweeps.ranking import Even, read_target
 from pipwise.sweeps.results import Cell
 from pipwise.sweeps.sweep import run_plan
 from pipwise.sweeps.templates import Template, as_template, variables_in
-from pipwise.sweeps.tunings import is_missed, tuned
+from pipwise.sweeps.tunings import tuned
 from pipwise.workbench.jobs.cells import Reporter, Swept
 from pipwise.workbench.jobs.controls import About, Control, about_rule
 from pipwise.workbench.jobs.orders import GAP, POLICY_AXES, Order, typed_whole
@@ -169,7 +169,7 @@ def _sweep(work: Work, order: Order, plan: Plan) -> Swept:
         sender.join()
     whole.notes.extend(notes)
     advice = None
-    if target is not None and is_missed(tuning := tuned(whole, target)):
+    if target is not None and (tuning := tuned(whole, target)).missed:
         work.partial(reporter.report(whole, is_whole=True))
         advice = what_else(plan, tuning, limits)
     return reporter.report(whole, is_whole=True, advice=advice)._replace(is_last=True)
