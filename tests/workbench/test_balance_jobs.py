@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 from pipwise import Limits, PipwiseError
 from pipwise.workbench.folder import Folder
 from pipwise.workbench.jobs.controls import About
+from pipwise.workbench.jobs.odds import Showing, odds
 from pipwise.workbench.jobs.orders import Order, Source, WorthOrder
 from pipwise.workbench.jobs.rosters import read_source
 from pipwise.workbench.jobs.sweeps import sweep
@@ -17,7 +18,7 @@ from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
 GAME = """
-from pipwise import choose, roll, rule
+from pipwise import choose, roll, rule, score
 
 @rule(measure="It hits")
 def hit(skill: int = 1, foe_skill: int = 5, sides: int = 10):
@@ -26,6 +27,15 @@ def hit(skill: int = 1, foe_skill: int = 5, sides: int = 10):
 @rule(sides="players")
 def share(players: int = 2, bonus: int = 0):
     return [roll("d3") + bonus * side for side in range(players)]
+
+@rule
+def loose(need: int = 4):
+    if roll("d6") >= need:
+        return 1
+
+@rule
+def fair():
+    score(roll([-1, 1]))
 """
 HIT = Topic("game.py:hit")
 
@@ -34,6 +44,18 @@ HIT = Topic("game.py:hit")
 def work(tmp_path):
     (tmp_path / "game.py").write_text(GAME)
     return Work(Folder(tmp_path), Limits(), lambda note: None)
+
+
+@pytest.mark.parametrize("plays", [None, "100"])
+def test_a_slip_that_only_some_cells_meet_is_told_under_the_answer(work, plays):
+    swept = sweep(work, Order(Topic("game.py:loose"), (("need", "1..4"),), plays=plays, seed="1"))
+    (warning,) = swept.warnings
+    assert warning.startswith("game.py:15: loose returns a value in some plays")
+    assert swept.heading[0] == "game.py · loose" and warning not in swept.notes
+
+
+def test_a_fair_game_has_its_figure(work):
+    assert odds(work, Topic("game.py:fair"), Showing(), []).score == "0"
 
 
 def test_a_download_has_its_question_and_a_grid_of_percentages(work):

@@ -1,6 +1,7 @@
 """The likely slips in a rule, which every answer about it carries."""
 
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 
 from pipwise.api.loader import NotationRule
@@ -20,18 +21,33 @@ def oversights(question: Question) -> list[str]:
     return list(map(Oversight, [*mistyped(question.rule), *loose_ends(question, rules_from(question.rule))]))
 
 
+def doubts_apart(notes: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The oversights among some notes, and the others."""
+    doubts: list[str] = [note for note in notes if isinstance(note, Oversight)]
+    return doubts, [note for note in notes if note not in doubts]
+
+
 def warn_of_oversights(question: Question) -> None:
     """For the functions whose callers may read a score, and never its notes. They may be called in a long loop."""
-    if isinstance(question.rule, NotationRule):
-        return
-    known = _known(tuple(each.function for each in rules_from(question.rule)), question.aim.has_met_nothing)
-    if not known:
-        known.append(oversights(question))
-    for note in known[0]:
+    for note in _remembered(question):
         warnings.warn(note, stacklevel=3)
 
 
+def oversights_of_cell(question: Question) -> tuple[str, ...]:
+    """For one of many settings, which may be the only one at which the rule ends with nothing."""
+    return tuple(_remembered(question)) if question.aim.has_met_nothing else ()
+
+
+def _remembered(question: Question) -> list[str]:
+    if isinstance(question.rule, NotationRule):
+        return []
+    functions = tuple(each.function for each in rules_from(question.rule))
+    if not (known := _known(functions, question.aim.has_met_nothing, question.is_one_of_many)):
+        known.append(oversights(question))
+    return known[0]
+
+
 @lru_cache(maxsize=16)
-def _known(functions: tuple[object, ...], has_met_nothing: bool) -> list[list[str]]:
+def _known(functions: tuple[object, ...], has_met_nothing: bool, is_one_of_many: bool) -> list[list[str]]:
     """A place for the notes on these rules."""
     return []

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from pipwise.api.loader import NotationRule
+from pipwise.api.oversights import oversights_of_cell
 from pipwise.api.question import Question
 from pipwise.api.reports.seats import solved_seats
 from pipwise.api.result import Result, solved_of
@@ -54,7 +55,8 @@ def solve_cell(plan: Plan, at: At) -> Figures:
         return Figures(scores[0], bound, float(result.unresolved), *flags, tuple(result.notes), scores)
     score, error = result.score, result.error and float(result.error)
     is_plain = error is not None and is_tight(error, score, plan.tolerance) and result.exact == plan.exact
-    notes = () if is_plain else tuple(note for note in result.notes if not isinstance(note, TieNote))
+    told = oversights_of_cell(question) if is_plain else result.notes
+    notes = tuple(note for note in told if not isinstance(note, TieNote))
     is_settled = result.is_chance and not result.is_near_best and _is_settled(result, question.aim.worth)
     return Figures(score, error, float(result.unresolved), result.is_chance, is_settled, result.has_choices, notes)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pipwise.api.loader import NotationRule
-from pipwise.api.oversights import oversights
+from pipwise.api.oversights import Oversight, oversights
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import (
     heading,
@@ -17,6 +17,7 @@ from pipwise.api.reports.headings import (
     range_goal,
     reading_lines,
     seated_manner,
+    with_file,
 )
 from pipwise.api.reports.odds import range_words
 from pipwise.dice.notation.remarks import remarks
@@ -74,9 +75,9 @@ def describe(plan: Plan, cells: list[Cell]) -> Sweep:
         allowed = "The intervals are for that play." if plan.part else "The intervals are wider by that much."
         notes.append(f"Best play is found only to within {number(plan.tolerance, 9)} of its score. {allowed}")
     counts = Counter(note for cell in cells for note in cell.notes if note not in notes)
-    notes += [
-        note if count == len(cells) else f"In {counted(count, 'cell')}: " + note for note, count in counts.items()
-    ]
+    for note, count in counts.items():
+        is_general = count == len(cells) or isinstance(note, Oversight)
+        notes.append(note if is_general else f"In {counted(count, 'cell')}: " + note)
     given = plan.choices(next(iter(questions))).values
     parameters = first.rule.parameters
     has_goal_axis = any(axis.kind == "goal" for axis in plan.axes)
@@ -125,7 +126,7 @@ def _title(plan: Plan, questions: Sequence[Question]) -> str:
         return one_line(" ".join(plan.target.text.split()))
     name, titles = plan.target.__name__, set()
     if "title" not in plan.target.options:
-        return name
+        return with_file(plan.target, name)
     for question in questions:
         with suppress(PipwiseError):
             titles.add(heading(question)[0])
@@ -134,7 +135,7 @@ def _title(plan: Plan, questions: Sequence[Question]) -> str:
         if len(shared) == 1 and (title := shared.pop()):
             return title
     games = {title.partition(": ")[0] for title in titles}
-    return f"{games.pop()}: {name}" if len(games) == 1 else name
+    return f"{games.pop()}: {name}" if len(games) == 1 else with_file(plan.target, name)
 
 
 def _measures(plan: Plan, questions: dict[At, Question], is_chance: bool) -> dict[str, At]:

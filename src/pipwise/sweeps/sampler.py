@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from pipwise.api.intervals import too_large
+from pipwise.api.oversights import oversights_of_cell
 from pipwise.api.plays import terms_of, with_player
 from pipwise.api.question import Question
 from pipwise.api.result import equilibrium_notes_of
@@ -71,7 +72,8 @@ class _Plays:
             first, *others = (Sample(len(numbers), float(a), float(b), is_chance, solved) for a, b in sums)
         except OverflowError:
             raise too_large() from None
-        return first._replace(others=tuple(others), notes=equilibrium_notes_of(self._solver) if solved else ())
+        notes = *oversights_of_cell(self._question), *(equilibrium_notes_of(self._solver) if solved else ())
+        return first._replace(others=tuple(others), notes=notes)
 
     def _scores(self, numbers: range) -> tuple[Counter[Exact], bool]:
         """How often each score came up, and whether their mean is a chance."""

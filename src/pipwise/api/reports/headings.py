@@ -18,6 +18,7 @@ from pipwise.language.aims import with_parameters
 from pipwise.language.blame import blaming
 from pipwise.language.params import REQUIRED
 from pipwise.language.policies import Policy
+from pipwise.language.rules import AnyRule
 from pipwise.language.slips import Sloppy
 from pipwise.language.values import show_value, told_value
 from pipwise.render.layout import one_line
@@ -59,6 +60,12 @@ def reading_lines(reading: Reading) -> list[str]:
     return lines + [f"Taken as a comment: {comments}"] * bool(comments)
 
 
+def with_file(rule: AnyRule, title: str) -> str:
+    """The title after the name of the rule's file, where the workbench has asked for that."""
+    label = rule.function.__globals__.get(FILE_LABEL)
+    return f"{label} \xb7 {title}" if label else title
+
+
 def heading(question: Question) -> list[str]:
     """The title, then the settings that are not the defaults, and the placeholders that the title does not own to."""
     if isinstance(question.rule, NotationRule):
@@ -80,8 +87,7 @@ def heading(question: Question) -> list[str]:
     made_up = [settings[name] for name in settings if parameters[name].about.placeholder and name not in changed]
     if len(made_up) > lines[0].lower().count("placeholder"):
         lines.append(f"Placeholder{'s' * (len(made_up) > 1)}, not from the published rules: {' '.join(made_up)}")
-    if label := question.rule.function.__globals__.get(FILE_LABEL):
-        lines[0] = f"{label} \xb7 {lines[0]}"
+    lines[0] = with_file(question.rule, lines[0])
     return lines
 
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from pipwise.api.oversights import doubts_apart
 from pipwise.errors import PipwiseError, Remedy
 from pipwise.language.values import show_value
 from pipwise.render.spreadsheets import Book
@@ -112,6 +113,7 @@ class Reporter:
         answer = tuning_answer(tuning) if tuning else [answer_text(swept), *sampling_lines(swept)]
         answer[0] = "So far: " * is_partial + answer[0]
         warnings = tuning_warnings(tuning) if tuning and not is_partial else []
+        doubts, notes = doubts_apart(swept.notes[len(plan.notes) :])
         standings = standings_lines(swept)
         levers = [advice.lead, *(each.text for each in advice.levers)] if advice else []
         is_matrix = len(plan.axes) == 2 and not tuning and not (plan.focus and plan.focus.is_on_all)
@@ -126,8 +128,8 @@ class Reporter:
             table=self._matrix(links) if is_matrix else self._list(swept, tuning, links),
             marks={mark_key(at + seat): link.query for at, link in links.items() for seat in seats},
             problems=problem_blocks(swept, _MOST_PROBLEMS),
-            warnings=warnings,
-            notes=swept.notes[len(plan.notes) :],
+            warnings=doubts + warnings,
+            notes=notes,
             book=sweep_book(
                 self._order, plan, swept, tuning, answer + warnings, [*heading[1:], *standings, *levers, *swept.notes]
             ),

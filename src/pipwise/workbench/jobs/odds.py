@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pipwise.api.dice_result import DiceResult
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading
+from pipwise.api.reports.meanings import has_score
 from pipwise.api.reports.odds import comparison_heads, comparison_rows, short_score
 from pipwise.api.reports.rivals import solve_rivals
 from pipwise.api.reports.side_by_side import Beside
@@ -139,7 +140,7 @@ def pins_of(work: Work, topics: list[Topic]) -> list[Pin | str]:
 def _pin(topic: Topic, stamps: Stamps, question: Question, result: Result) -> Pin:
     whole = table_of(result)
     answer = opening_of(result, whole, View())[len(heading(question)) :]
-    score = "" if question.aim.all_worthless and not result.score else short_score(question, result)
+    score = short_score(question, result) if has_score(question, [result.score]) else ""
     if seats := whole.seats:
         score = " \xb7 ".join(map(seats.text, seats.scores))
     parts = {name: whole.field(name or None) for name in ["", *whole.fields]}

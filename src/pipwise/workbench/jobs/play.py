@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipwise.api.loader import NotationRule, read_source
 from pipwise.api.notation import rolls
+from pipwise.api.oversights import oversights
 from pipwise.api.plays import terms_of
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import figures_words, good_play_notes, heading, manner
@@ -92,7 +93,7 @@ def _prepared(work: Work, topic: Topic, seed: int) -> tuple[Question, Terms, str
     source = read_source(str(path)) if path and path.is_file() else ""
     if work.memory.get("played") != (topic, source):
         question = with_good_player(work, question_of(work, topic), seed, [])
-        work.memory.update(played=(topic, source), question=question)
+        work.memory.update(played=(topic, source), question=question, doubts=oversights(question))
         work.memory.update(terms=terms_of(question, work.limits, work.progress), has_advised=False)
     return work.memory["question"], work.memory["terms"], source
 
@@ -141,7 +142,7 @@ def play(work: Work, game: Game, seats: Seats) -> tuple[Game, Scene]:
     ask = ask_of(match, part, now.screen, "".join(refusals[-1:]))
     ending = [] if ask else ending_lines(match)
     top = [*heading(question), *_about_player(question)]
-    scene = Scene(top, story, ask, ending, match.told_seed, bool(taken), sides, match.side_names)
+    scene = Scene(top, story, ask, ending, match.told_seed, bool(taken), sides, match.side_names, work.memory["doubts"])
     if not (ask and ask.options and seats.advise and isinstance(part, Choice)):
         return now, scene
     if not work.memory["has_advised"]:

@@ -109,6 +109,8 @@ class Scene(NamedTuple):
     sides: int = OPPOSED
     names: Sequence[str] = ()
     """Who each side is, where that is known."""
+    doubts: Sequence[str] = ()
+    """Notes on the rule's likely slips."""
 
 
 Typed = Callable[[int], str | None]

@@ -94,7 +94,7 @@ def problem_box(problem: Problem) -> ui.element:
     return made
 
 
-def note_lines(notes: list[str]) -> None:
+def note_lines(notes: Sequence[str]) -> None:
     for note in notes:
         text(for_page(note), "note")
 

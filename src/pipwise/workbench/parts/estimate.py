@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pipwise.api.good_play import GOOD
+from pipwise.api.oversights import doubts_apart
 from pipwise.files import PLAYER_SUFFIX
 from pipwise.workbench.jobs.estimates import Estimated
 from pipwise.workbench.parts.basics import box, headline, link, note_lines, text
@@ -20,8 +21,10 @@ def show_estimate(visit: Visit, found: Estimated, topic_with: Callable[..., Topi
             if found.score:
                 text(found.score, "score" + " several" * bool(found.seats), "strong")
             text("\n".join(found.answer), "lines")
+    doubts, notes = doubts_apart(found.notes)
+    note_lines(doubts)
     text(found.kind)
-    note_lines(found.notes)
+    note_lines(notes)
     if found.seats:
         GridBox(found.seats)
     if found.player:
