@@ -4,13 +4,13 @@ from playwright.sync_api import expect
 
 MARKED = """
 from pathlib import Path
-from pipwise import roll, rule
+from pipwise import choose, roll, rule
 
 Path("ran").touch()
 
 @rule
 def check():
-    return roll("d4") > 1
+    return roll("d4") > 1 and (choose("Sure?", ["yes", "no"]) and True)
 """
 
 
@@ -35,3 +35,10 @@ def test_another_version_is_set_beside_the_present_one_and_a_file_waits_to_be_as
     tab.button("Run new.py").click()
     expect(section).to_contain_text(f"B is {75 - 100 * 147 / 216:.2f} points higher than A")
     assert (folder / "ran").exists()
+
+    for label, other in (("Rule or dice", "new.py"), ("Other rule or dice", "slay.task")):
+        page.get_by_label(label, exact=True).fill(other)
+        page.keyboard.press("Enter")
+    expect(page.locator(".answer .figure + .note")).to_contain_text('"Sure?" counts as a yes')
+    page.locator(".tabs").get_by_role("link", name="Play").click()
+    expect(page.locator(".playing .note")).to_contain_text('"Sure?" counts as a yes')

@@ -63,6 +63,12 @@ def enter(page, rule):
     page.keyboard.press("Enter")
 
 
+def leave_for(page, rule, target):
+    """Type a rule, and click something else as slowly as a person does."""
+    page.get_by_label("Rule or dice", exact=True).fill(rule)
+    target.click(delay=150)
+
+
 def test_boxes_count_when_they_are_left_and_pins_outlast_a_reload(tab, folder):
     page = tab.open("/explore?rule=3d6")
     rule, goal = (page.get_by_label(label, exact=True) for label in ("Rule or dice", "Goal"))
@@ -149,9 +155,19 @@ def test_downloads_wait_for_their_figures_and_going_back_works_nothing_out(tab, 
 
 def test_settings_go_where_they_fit_and_a_cell_is_only_looked_at(tab):
     page = tab.open("/balance?rule=slay.fight&p.health=3&p.foe_defence=5&policy=bank&goal=won")
-    enter(page, "slay.attack")
+    leave_for(page, "slay.attack", tab.button("Draw it"))
+    expect(page.locator(".outcome h1")).to_contain_text("one attack")
     expect(page.get_by_text('cannot use health=3 and the goal "won"')).to_be_visible()
     expect(page).to_have_url(re.compile(r"rule=slay.attack&p.foe_defence=5&policy=bank(&|$)"))
+    leave_for(page, "slay.fight", tab.button("Tune"))
+    expect(page).to_have_url(re.compile(r"rule=slay.fight&.*mode=tune&target=50%25&vary.health=[\d.]+$"))
+    leave_for(page, "slay.task", page.get_by_label("Target", exact=True))
+    expect(page).to_have_url(re.compile("rule=slay.task&.*vary.target="))
+    expect(page.get_by_label("Target", exact=True)).to_be_focused()
+    page.locator(".tabs").get_by_role("link", name="Play").click()
+    expect(page.locator(".playing h1")).to_be_visible()
+    leave_for(page, "mythic.attack", page.get_by_text("Real dice"))
+    expect(page.locator(".stage")).to_contain_text("Roll 8 dice")
 
     own = "/balance?rule=slay.task&p.target=9&vary.target=2,12"
     page = tab.open(own)
@@ -185,7 +201,8 @@ def test_only_what_a_new_rule_can_use_is_carried_over(work, carried, kept):
 
 
 def test_a_pin_is_drawn_only_beside_its_like_and_is_in_the_csv(work):
-    test, total, gone = pins_of(work, [Topic("d4 >= 4"), Topic("d2"), Topic("slay.nothing")])
+    test, total, gone, varied = pins_of(work, list(map(Topic, ["d4 >= 4", "d2", "slay.nothing", "{n}d6"])))
+    assert "Balance takes" in varied
     assert "no rule nothing" in gone
     found = odds(work, Topic("d3", goal="outcome == 3"), Showing(sums="at-least"), [test, total])
     assert found.caption == "Not drawn: d4 >= 4, which gives a yes or no, where this gives a number."

@@ -9,12 +9,13 @@ from pipwise.api.loader import NotationRule, file_and_name, is_notation, load, l
 from pipwise.api.question import Question, pose
 from pipwise.api.reports.headings import FILE_LABEL
 from pipwise.dice.notation.reader import read
-from pipwise.errors import PipwiseError
+from pipwise.errors import PipwiseError, in_a_row
 from pipwise.files import PLAYER_SUFFIX
 from pipwise.language.blame import users_place
 from pipwise.language.rules import AnyRule
 from pipwise.language.values import Typed
 from pipwise.limits import watched
+from pipwise.sweeps.templates import variables_in
 from pipwise.workbench.folder import EXAMPLE, rule_file
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
@@ -50,6 +51,9 @@ def rules_of(work: Work, topic: Topic) -> list[AnyRule]:
         return [pick_rule(rules, in_file[1], in_file[0])]
     if not topic.rule.strip():
         raise PipwiseError("there is nothing to solve", "Type some dice, such as 4d6kh3, or pick a rule.")
+    if "{" in topic.rule and (names := variables_in(topic.rule)):
+        hint = f"Type a number in place of {in_a_row([f'{{{name}}}' for name in names])}, or go to Balance."
+        raise PipwiseError("only Balance takes dice with a letter in braces, which it varies", hint)
     if is_notation(topic.rule):
         dialect = topic.dialect or None
         return [NotationRule(read(text, dialect)) for text in expressions(topic.rule.split(), dialect)]

@@ -10,7 +10,7 @@ from pipwise.workbench.jobs.controls import about_rule
 from pipwise.workbench.jobs.fitting import Fitted, fitted
 from pipwise.workbench.parts.basics import box, button, link, note_lines, problem_box, segments, single_clicks, text
 from pipwise.workbench.parts.controls import Form
-from pipwise.workbench.parts.draft_notice import file_notice
+from pipwise.workbench.parts.draft_notice import other_notice
 from pipwise.workbench.parts.figures import ChartBox, GridBox
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.rule_box import RuleBox
@@ -73,6 +73,7 @@ class ComparisonBox:
     def forget(self) -> None:
         """The present version is about to be another rule."""
         if self._is_known:
+            self._tell_of_draft()
             self._result.start_over()
 
     def refresh(self) -> None:
@@ -102,16 +103,20 @@ class ComparisonBox:
                 RuleBox("Other rule or dice", self._rule or "", self._take_rule)
                 segments("Order", _ORDERS, "yes" * self._is_first, self._turn)
                 button("Close", self._close)
+            self._drafts = box("stack")
             self._gate = box("stack")
         self._load()
 
+    def _tell_of_draft(self) -> None:
+        with self._drafts.clear():
+            other_notice(self._visit, self._other)
+
     def _load(self) -> None:
         self._clear()
+        self._tell_of_draft()
         with self._gate.clear():
             if (file := self._other.program) and file not in self._visit.trusted:
                 return self._ask_to_run(file)
-            if file and file != self._visit.topic.program:
-                file_notice(self._visit, file)
         self._controls.ask(self._know, fitted, about_rule, self._other._replace(goal=""), self._is_carried)
 
     def _ask_to_run(self, file: str) -> None:

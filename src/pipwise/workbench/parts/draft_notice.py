@@ -7,6 +7,7 @@ from nicegui import ui
 from pipwise.errors import PipwiseError
 from pipwise.workbench.folder import EXAMPLE
 from pipwise.workbench.parts.editor import DRAFT_STORE
+from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 
 LEFT_UNSAVED = "left unsaved"
@@ -31,17 +32,24 @@ def file_notice(visit: Visit, file: str) -> None:
 def draft_notice(visit: Visit) -> None:
     """For a view of `visit.topic`."""
     topic = visit.topic
-    if topic.program:
-        words = _of_file(visit, topic.program)
-    else:
-        origin = topic.file or topic.rule.partition(".")[0]
-        words = {
-            ("copy", origin): f"This is the original, and not your unsaved copy of {origin.removeprefix(EXAMPLE)}."
-        }
+    words = _of_topic(visit, topic)
     source, instead = visit.kept.get(LEFT_UNSAVED, (None, None))
     if instead == topic.rule:
         words.setdefault(source, "This is not the rule that you were writing, which has to be saved first.")
     _Notice(visit, words)
+
+
+def other_notice(visit: Visit, other: Topic) -> None:
+    """For a second version beside the topic, unless the topic's own notice tells of the same draft."""
+    own = _of_topic(visit, visit.topic)
+    _Notice(visit, {source: words for source, words in _of_topic(visit, other).items() if source not in own})
+
+
+def _of_topic(visit: Visit, topic: Topic) -> dict[tuple[str, str], str]:
+    if topic.program:
+        return _of_file(visit, topic.program)
+    origin = topic.file or topic.rule.partition(".")[0]
+    return {("copy", origin): f"This is the original, and not your unsaved copy of {origin.removeprefix(EXAMPLE)}."}
 
 
 def _of_file(visit: Visit, file: str) -> dict[tuple[str, str], str]:

@@ -1,12 +1,12 @@
 """The designer's questions, each of which leads to the place that answers it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from nicegui import ui
 
-from pipwise.workbench.parts.basics import box, link, text
+from pipwise.workbench.parts.basics import box, link, segments, text
 from pipwise.workbench.visit import Visit
 
 
@@ -53,6 +53,26 @@ def asking(question: str) -> ui.element:
     with box("asking", role="group") as made:
         text(question, "question")
     return made
+
+
+def parts_by_question(questions: Mapping[str, Mapping[str, str]], part: str, on_change: Callable[[str], None]) -> None:
+    """A view's parts, each with its name, under the questions that they answer. One of them all is down."""
+    toggles: list[ui.toggle] = []
+
+    def press(pressed: str | None) -> None:
+        nonlocal part
+        if pressed is None or pressed == part:
+            return
+        part = pressed
+        for toggle in toggles:
+            toggle.value = part if part in toggle.options else None
+        on_change(part)
+
+    with box("card askings of-parts"):
+        for question, names in questions.items():
+            with asking(question):
+                toggles.append(segments(question, names, part, press))
+                toggles[-1].value = part if part in names else None
 
 
 def odds_or_estimate(visit: Visit) -> None:

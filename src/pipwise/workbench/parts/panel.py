@@ -1,5 +1,6 @@
 """The panel beside a rule's results: which rule it is, its settings, and whether the results still answer them."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 
@@ -15,7 +16,7 @@ from pipwise.workbench.parts.draft_notice import draft_notice
 from pipwise.workbench.parts.origin import origin_note
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.rule_box import RuleBox, dialect_menu
-from pipwise.workbench.parts.settings import GOAL, Offers, Settings
+from pipwise.workbench.parts.settings import Offers, Settings
 from pipwise.workbench.parts.ways import WayMenu
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
@@ -24,8 +25,6 @@ from pipwise.workbench.worker import Problem
 ESTIMATE_NOW = "estimate now"
 """What a visit keeps from a press of an Estimate button until that view opens. An address alone starts nothing."""
 
-_GOAL_HAS_FOCUS, _DROPPED = "goal has focus", "dropped"
-"""What a visit keeps while the view is drawn afresh for another rule."""
 _WATCH_SECONDS = 0.5
 
 
@@ -52,8 +51,10 @@ class RulePanel:
     """Lays out a view of `visit.topic`. Put the results in `main`.
 
     `on_change` is called once the rule is known, when `about` says what it is, and after each change of the topic.
-    `extra` gives what else the view keeps in the address. Unless it `solves`, a side without a policy has good play.
-    A view is drawn afresh for another rule, unless it has `on_rule`, which is then called first.
+    `on_rule` is called when another rule is on its way. Until that is known `about` is None, and the view still gets
+    the click that left the rule's box.
+    `extra` gives what else the view keeps in the address, which outlasts Reset unless the view `resets_all`.
+    Unless it `solves`, a side without a policy has good play.
     """
 
     def __init__(
@@ -62,16 +63,17 @@ class RulePanel:
         on_change: Callable[[], None],
         extra: Callable[[], dict[str, str]] = dict,
         *,
+        on_rule: Callable[[], None],
         about: Callable[..., About] = about_rule,
         with_policies: bool = True,
         with_seconds: bool = True,
         solves: bool = True,
-        on_rule: Callable[[], None] | None = None,
+        resets_all: bool = False,
     ) -> None:
         self._visit, self._on_change, self._extra = visit, on_change, extra
         self._describe, self._on_rule, self._solves = about, on_rule, solves
         self._stamps = visit.folder.stamps(visit.topic.program)
-        self._is_behind = False
+        self._is_behind, self._resets_all = False, resets_all
         with box("split"):
             with box("side card", "aside", aria_label="The rule and its settings"):
                 self._lay_out_side(Offers(with_policies, with_seconds, solves))
@@ -95,9 +97,6 @@ class RulePanel:
         self.topic_with, self.play_by = settings.topic_with, settings.play_by
         self.glance = box("glance", aria_hidden="true")
         """For the answer in brief, which a phone keeps in sight while the settings are open."""
-        self._came_for_goal = self._visit.kept.pop(_GOAL_HAS_FOCUS, False)
-        if self._came_for_goal:
-            settings.focus_goal()
 
     @property
     def about(self) -> About | None:
@@ -163,8 +162,7 @@ class RulePanel:
 
     def _follow_rule(self) -> None:
         visit, file = self._visit, self._visit.topic.program
-        if not self._on_rule or (file and file not in visit.trusted):
-            visit.kept[_GOAL_HAS_FOCUS] = self._rule.next == GOAL and (not file or file in visit.trusted)
+        if file and file not in visit.trusted:
             return visit.show()
         self._is_behind, self._stamps = False, visit.folder.stamps(file)
         self._results.classes(remove="behind unasked")
@@ -181,33 +179,27 @@ class RulePanel:
         with self._drafts.clear():
             draft_notice(self._visit)
         topic = self._visit.topic
-        self._pane.ask(partial(self._fit, topic), fitted, self._describe, topic, self._visit.is_carried)
+        self._pane.ask(
+            partial(self._fit, topic, self._rule.next), fitted, self._describe, topic, self._visit.is_carried
+        )
 
-    def _fit(self, asked: Topic, found: Fitted) -> None:
+    def _fit(self, asked: Topic, focused: str, found: Fitted) -> None:
+        """`focused` is the label of the box that the user went on to, which may have to be drawn again."""
         visit = self._visit
         visit.is_carried = False
-        if found.dropped:
-            visit.kept[_DROPPED] = found.dropped
         if found.topic != asked:
             is_retyped = visit.topic.goal != asked.goal
             visit.topic = found.topic._replace(goal=visit.topic.goal) if is_retyped else found.topic
-            if not self._on_rule:
-                others = {key: text for key, text in visit.query.items() if key not in asked.query()}
-                visit.mark(visit.topic.query() | others)
-                visit.kept[_GOAL_HAS_FOCUS] = self._came_for_goal
-                with self._results:
-                    ui.timer(0, visit.show, once=True)
-                return self._pane.start_over()
             self._dialect.value = visit.topic.dialect
-        if dropped := visit.kept.pop(_DROPPED, []):
+        if found.dropped:
+            told = f"{visit.topic.rule} cannot use {in_a_row(found.dropped)}."
             with self._changed:
-                text(
-                    f"{visit.topic.rule} cannot use {in_a_row(dropped)}. Your browser's Back button returns to them.",
-                    "note",
-                )
+                text(f"{told} Your browser's Back button returns to them.", "note")
         self._settings.show(found.about)
         self.mark()
         self._on_change()
+        if focused:
+            ui.run_javascript(f"refocus({json.dumps(focused)})")
 
     def _way_out(self, problem: Problem) -> None:
         topic = self._visit.topic
@@ -221,7 +213,7 @@ class RulePanel:
 
     def _reset(self) -> None:
         topic = self._visit.topic
-        shown = self._extra() if self._on_rule else {}
+        shown = {} if self._resets_all else self._extra()
         self._visit.go(self._visit.view, Topic(topic.rule, dialect=topic.dialect).query() | shown)
 
     def _follow_settings(self) -> None:

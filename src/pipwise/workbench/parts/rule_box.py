@@ -9,7 +9,7 @@ from pipwise.api.loader import is_notation
 from pipwise.dice.notation.dialects import DIALECTS
 from pipwise.workbench.parts.basics import field, menu
 
-_NEXT = "(e) => emit(e.relatedTarget?.getAttribute('aria-label') ?? '')"
+_NEXT = "(e) => afterPress(() => emit(e.relatedTarget?.getAttribute('aria-label') ?? ''))"
 _DIALECTS = {"": "the usual way", **{name: dialect.title for name, dialect in DIALECTS.items()}}
 
 

@@ -14,7 +14,6 @@ from pipwise.workbench.parts.ways import WayMenu, policy_ways
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.visit import Visit
 
-GOAL = "Goal"
 _STANDS_IN = "Good play takes the place of best play, and of the solver, for every side."
 _LEARNT_ONCE = "It is learnt once for these settings. To teach it anew, use Estimate."
 
@@ -47,7 +46,7 @@ class Settings:
             text("Settings", "", "summary")
             self._controls = box("stack own")
             with box("aims"):
-                self._goal = field(GOAL, visit.topic.goal).props("debounce=500")
+                self._goal = field("Goal", visit.topic.goal).props("debounce=500")
                 self._goal.on_value_change(lambda event: self._take_goal(event.value.strip()))
                 self._aims = box("aims")
             self._of_ways = box("stack")
@@ -61,10 +60,6 @@ class Settings:
         self._tolerance: ui.select | None = None
         for part in (self._controls, self._aims, self._of_ways, self._foot):
             part.clear()
-
-    def focus_goal(self) -> None:
-        self._details.props.update({"open": True, "data-opens": "always"})
-        self._goal.props("autofocus")
 
     def show(self, about: About) -> None:
         """The controls of a rule, as the topic sets them."""

@@ -28,6 +28,7 @@ def offers_for(about: About, topic: Topic) -> dict[str, Offer]:
 
 
 class Setup:
+    question: ClassVar[str]
     name: ClassVar[str]
     purpose: ClassVar[str]
     start_words: ClassVar[str]
@@ -63,15 +64,16 @@ class Setup:
 
 
 class SweepSetup(Setup):
+    question = "What if the numbers change?"
     name, start_words = "Sweep", "Draw it"
     purpose = "See how the odds change as one or two settings do."
-    most_axes = 2
+    most_axes, suggested_axes = 2, 2
 
     def _draw(self) -> None:
         about, desk = self._about, self._desk
         if not (offered := offers_for(about, self._visit.topic)):
             self._nothing_to_vary()
-        desk.suggested[desk.mode] = tuple(first_axes(offered, 2))
+        desk.suggested[desk.mode] = tuple(first_axes(offered, self.suggested_axes))
         axes = desk.axes.get(desk.mode) or desk.suggested[desk.mode]
         self._lines = AxisLines(offered, axes, self.most_axes, self._on_change, self._on_enter)
         if offered:
@@ -99,9 +101,10 @@ class SweepSetup(Setup):
 
 
 class TuneSetup(SweepSetup):
+    question = "Which numbers hit my target?"
     name, start_words = "Tune", "Find the nearest"
     purpose = "Find the settings whose score is nearest to a target. Every combination is tried."
-    most_axes = 3
+    most_axes, suggested_axes = 3, 1
 
     def _draw(self) -> None:
         super()._draw()
@@ -122,6 +125,7 @@ class TuneSetup(SweepSetup):
 
 
 class RostersSetup(Setup):
+    question = "Who beats whom?"
     name, start_words = "Rosters", "Match them up"
     purpose = "Match the stat blocks of a spreadsheet: CSV, TSV or xlsx, with headings and a row for each."
 
@@ -164,6 +168,7 @@ class RostersSetup(Setup):
 
 
 class WorthSetup(Setup):
+    question = "What is +1 worth?"
     name, start_words = "Worth", "Weigh them"
     purpose = "See what one step of each setting is worth, and how much of another it takes to match it."
 

@@ -49,6 +49,25 @@
   });
 }
 
+// A press takes the focus from a box long before it is a click. If the page changed in between, the click would be lost.
+{
+  let waiting = null;
+  const release = () => {
+    const calls = waiting ?? [];
+    waiting = null;
+    for (const call of calls) call();
+  };
+  addEventListener("mousedown", (event) => event.button === 0 && (waiting ??= []), true);
+  for (const kind of ["mouseup", "dragend", "contextmenu", "keydown"]) addEventListener(kind, release, true);
+  window.afterPress = (call) => (waiting ? waiting.push(call) : call());
+}
+
+// A box that has been drawn again gets the focus back, unless the user has gone on to something else.
+window.refocus = (label) => setTimeout(() => {
+  if (!document.activeElement.matches("body, .view")) return;
+  document.querySelector(`.view input[aria-label="${CSS.escape(label)}"]`)?.focus();
+});
+
 // Settings begin open where there is room beside the results. On a phone they do so only if one must be filled in.
 new MutationObserver(() => {
   for (const details of document.querySelectorAll("details[data-opens]:not([data-opened])")) {

@@ -10,9 +10,9 @@ from pipwise.workbench.jobs.orders import WorthOrder
 from pipwise.workbench.jobs.sweeps import about_sweep, sweep
 from pipwise.workbench.jobs.worth import Weighed, weighed
 from pipwise.workbench.parts.asker import Asker
-from pipwise.workbench.parts.basics import box, button, segments, text
+from pipwise.workbench.parts.basics import box, button, text
 from pipwise.workbench.parts.desk import WORTH, Asked, Desk, Solved
-from pipwise.workbench.parts.guide import guide
+from pipwise.workbench.parts.guide import guide, parts_by_question
 from pipwise.workbench.parts.outcome import Outcome
 from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.parts.sampling import SamplingLines
@@ -33,13 +33,15 @@ class Balance:
         self._setup: Setup | None = None
         self._asked: Asked | None = None
         """What the form asks for, once the rule is known."""
-        self._is_running = False
+        self._is_running = self._starts_at_once = False
         with box("balance") as self._root:
-            self._panel = RulePanel(visit, self._follow_topic, self._desk.query, about=about_sweep, with_seconds=False)
+            self._panel = RulePanel(
+                visit, self._follow_topic, self._desk.query, on_rule=self._forget, about=about_sweep, with_seconds=False
+            )
         with self._panel.main:
+            modes = {setup.question: {mode: setup.name} for mode, setup in SETUPS.items()}
+            parts_by_question(modes, self._desk.mode, self._switch)
             with box("card setup"):
-                modes = {mode: setup.name for mode, setup in SETUPS.items()}
-                segments("What to do", modes, self._desk.mode, self._switch)
                 self._form = box("stack")
                 self._sampling = SamplingLines(self._desk, self._panel, self._changed)
                 with box("line run") as self._run_line:
@@ -59,17 +61,26 @@ class Balance:
     def _solved(self) -> Solved | None:
         return self._desk.solved.get(self._desk.mode)
 
+    def _forget(self) -> None:
+        """Another rule is on its way. The form stays in sight until that has its own."""
+        self._desk.take(self._visit.topic.rule, {})
+        self._setup, self._asked, self._starts_at_once = None, None, False
+        self._stop()
+
     def _follow_topic(self) -> None:
         assert self._panel.about
         if self._setup:
             return self._changed()
         self._desk.fit(offers_for(self._panel.about, self._visit.topic), self._panel.about)
         self._switch(self._desk.mode)
+        if self._starts_at_once:
+            self._start()
 
     def _switch(self, mode: str) -> None:
-        assert self._panel.about
         self._pane.drop()
         self._desk.mode, self._is_running = mode, False
+        if not self._panel.about:
+            return self._panel.mark()
         with self._form.clear():
             parts = self._visit, self._desk, self._panel.about, self._panel.pane
             self._setup = SETUPS[mode](*parts, self._changed, self._start)
@@ -95,6 +106,7 @@ class Balance:
         if (asked := self._ask()) != self._asked:
             self._asked = asked
             self._pane.hush()
+            self._asker.close()
         varied = self._setup.varied()
         for control in self._root.descendants():
             if name := control.props.get("data-name"):
@@ -110,6 +122,7 @@ class Balance:
     def _start(self) -> None:
         """A second press, while the same question is being worked on, does nothing."""
         self._watch()
+        self._starts_at_once = not self._setup
         is_under_way = self._is_running and self._solved and self._solved.asked == self._asked
         if is_under_way or not (self._asked and self._setup and self._setup.is_ready()):
             return
@@ -149,7 +162,8 @@ class Balance:
 
     def _say_where_we_are(self) -> None:
         """The buttons, the progress, and whatever keeps the result from being the answer to the form."""
-        assert self._setup and self._asked
+        if not (self._setup and self._asked):
+            return
         solved, is_running, words = self._solved, self._is_running, self._setup.start_words
         swept = solved.found if solved and isinstance(solved.found, Swept) else None
         self._go.text, self._go.enabled = words, self._setup.is_ready()

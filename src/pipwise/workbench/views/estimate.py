@@ -29,7 +29,7 @@ class Estimate:
         self._has_started = False
         self._subject: tuple[Topic, Stamps] | None = None
         """What the pane shows, or is working on."""
-        self._panel = RulePanel(visit, self._follow_topic, solves=False, with_seconds=False)
+        self._panel = RulePanel(visit, self._follow_topic, on_rule=self._forget, solves=False, with_seconds=False)
         with self._panel.main:
             with box("card askings"):
                 odds_or_estimate(visit)
@@ -37,7 +37,7 @@ class Estimate:
             guide(visit, "More to ask about this rule")
 
     def _lay_out(self) -> None:
-        with self._body, single_clicks(box("card estimating")):
+        with self._body.clear(), single_clicks(box("card estimating")):
             text(_PURPOSE, "soft")
             with box("line"):
                 self._panel.seconds_field().on("keydown.enter", lambda: self._start())
@@ -53,6 +53,12 @@ class Estimate:
             self._pane = self._panel.pane()
             self._pane.on_stop = partial(self._wait, "Stopped.")
             self._downloads = Downloads(self._visit, self._panel, self._pane)
+
+    def _forget(self) -> None:
+        """Another rule is on its way."""
+        if self._subject:
+            self._pane.drop()
+        self._subject, self._has_started, self._starts_at_once = None, False, False
 
     def _now(self) -> tuple[Topic, Stamps]:
         """All that a result depends on. Here a side without a policy plays well anyway."""
@@ -107,6 +113,9 @@ class Estimate:
         self._start(saved=Saved(name, data))
 
     def _start(self, anew: bool = True, saved: Saved | None = None) -> None:
+        if not self._panel.about:
+            self._starts_at_once = not saved
+            return
         self._subject, self._has_started = self._now(), True
         self._visit.kept.pop("estimate", None)
         if anew:

@@ -1,6 +1,6 @@
 """Play: one game of a rule, step by step, or rolls of notation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from secrets import token_hex
 
 from pipwise.errors import PipwiseError
@@ -41,10 +41,19 @@ class Play:
         self._counted = 0
         """How many sides the settings gave, when they were last looked at."""
         self._is_laid_out = False
-        self._panel = RulePanel(visit, self._follow_topic, self._query, with_policies=False)
+        self._panel = RulePanel(
+            visit, self._follow_topic, self._query, on_rule=self._forget, with_policies=False, resets_all=True
+        )
+
+    def _forget(self) -> None:
+        """Another rule is on its way. The old game stays in sight until then, but takes no answer."""
+        if self._is_laid_out:
+            self._pane.drop()
+        self._opened = self._bar.query() if self._bar else {}
+        self._is_laid_out, self._is_open, self._left, self._rolls, self._name = False, False, {}, 0, token_hex(8)
 
     def _lay_out(self, policies: list[str], is_notation: bool) -> None:
-        with self._panel.main, single_clicks(box("card playing")):
+        with self._panel.main.clear(), single_clicks(box("card playing")):
             self._heading = box()
             if not is_notation:
                 self._bar = SeatsBar(self._opened, self._reseat, policies, self._visit.topic.policies)
@@ -96,6 +105,9 @@ class Play:
     def _follow_topic(self) -> None:
         about = self._panel.about
         assert about
+        if not self._is_laid_out:  # The people and the switches of an earlier rule's game stay.
+            self._opened, self._bar = self._bar.query() if self._bar else self._opened, None
+            self._game = self._wanted = game_of(self._visit.topic, self._opened)
         before, self._counted = self._counted, about.sides and about.sides_with(self._visit.topic.settings)
         if self._bar and self._counted != before:
             self._bar.show(self._counted)
@@ -119,7 +131,7 @@ class Play:
                 button("Go back to the last one", lambda: self._visit.go("play", left))
 
     def _reseat(self) -> None:
-        if not self._take_policies():
+        if self._is_laid_out and not self._take_policies():
             self._go_on(self._latest)
 
     def _go_on(self, game: Game) -> None:
@@ -190,8 +202,9 @@ class Play:
 
     def _play(self, game: Game) -> None:
         assert self._bar
-        self._wanted, self._seats = game, self._bar.seats
-        self._pane.ask(self._show, play, game, self._seats)
+        if self._is_laid_out:
+            self._wanted, self._seats = game, self._bar.seats
+            self._pane.ask(self._show, play, game, self._seats)
 
     def _show(self, found: tuple[Game, Scene]) -> None:
         had_answers = bool(self._game.answers)
@@ -199,7 +212,7 @@ class Play:
         if self._is_open != (scene.seed is not None):
             self._tell_seed(scene.seed is not None)
         self._seed.props["placeholder"] = "" if self._is_open else "secret"
-        self._head(scene.heading)
+        self._head(scene.heading, scene.doubts)
         if self._bar:
             self._bar.show(scene.sides, scene.names)
         self._stage.show(scene, leads=had_answers and not scene.can_undo)
@@ -208,8 +221,9 @@ class Play:
         self._shown = self._visit.query
 
     def _roll(self) -> None:
-        self._rolls += 1
-        self._pane.ask(self._show_rolls, roll, self._visit.topic, self._game.seed, self._rolls)
+        if self._is_laid_out:
+            self._rolls += 1
+            self._pane.ask(self._show_rolls, roll, self._visit.topic, self._game.seed, self._rolls)
 
     def _show_rolls(self, rolls: Rolls) -> None:
         self._head(rolls.heading)
@@ -218,6 +232,7 @@ class Play:
             note_lines(rolls.notes)
         self._panel.mark()
 
-    def _head(self, lines: list[str]) -> None:
+    def _head(self, lines: list[str], doubts: Sequence[str] = ()) -> None:
         with self._heading.clear():
             headline(lines)
+            note_lines(doubts)

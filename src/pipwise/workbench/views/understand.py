@@ -5,6 +5,7 @@ from functools import partial
 
 from nicegui import ui
 
+from pipwise.api.oversights import doubts_apart
 from pipwise.language.seats import MOST_SIDES
 from pipwise.strategy.cards import MOST_LINES
 from pipwise.workbench.hints import for_page
@@ -22,10 +23,10 @@ from pipwise.workbench.jobs.strategy import (
     strategy_map,
     strategy_sheet,
 )
-from pipwise.workbench.parts.basics import box, button, download, field, menu, note_lines, segments, text
+from pipwise.workbench.parts.basics import box, button, download, field, menu, note_lines, text
 from pipwise.workbench.parts.downloads import Downloads
 from pipwise.workbench.parts.figures import ChartBox
-from pipwise.workbench.parts.guide import asking, guide
+from pipwise.workbench.parts.guide import guide, parts_by_question
 from pipwise.workbench.parts.insights import show_card, show_grade, show_lead, show_review, show_tables
 from pipwise.workbench.parts.key import show_key
 from pipwise.workbench.parts.pace import show_pace
@@ -33,10 +34,10 @@ from pipwise.workbench.parts.panel import RulePanel
 from pipwise.workbench.visit import Visit
 
 _QUESTIONS = {
-    "How should it be played?": ("map", "table", "card"),
-    "How good is my policy?": ("grade",),
-    "What is wrong? Is it skill or luck?": ("review",),
-    "How long does it take?": ("pace",),
+    "How should it be played?": {"map": "Map", "table": "Table", "card": "Card"},
+    "How good is my policy?": {"grade": "Grade"},
+    "What is wrong? Is it skill or luck?": {"review": "Review"},
+    "How long does it take?": {"pace": "Pace"},
 }
 _PARTS = {
     "map": "Which option is best, and where.",
@@ -95,12 +96,7 @@ class Understand:
         self._axes: list[str] = []
         self._panel = RulePanel(visit, self._work, self._query, on_rule=self._forget)
         with self._panel.main:
-            self._toggles: list[ui.toggle] = []
-            with box("card askings of-play"):
-                for question, parts in _QUESTIONS.items():
-                    with asking(question):
-                        names = {part: part.capitalize() for part in parts}
-                        self._toggles.append(segments(question, names, parts[0], self._move))
+            parts_by_question(_QUESTIONS, self._part, self._move)
             with box("card understand"):
                 self._about = text("", "soft")
                 self._tools = box("line tools")
@@ -109,14 +105,7 @@ class Understand:
             self._saving.root.classes("sent")
             guide(visit, "More to ask about this rule")
         self._downloads = Downloads(visit, self._panel, self._pane)
-        self._press_part()
         self._lay_out()
-
-    def _press_part(self) -> None:
-        self._is_pressing = True
-        for toggle in self._toggles:
-            toggle.value = self._part if self._part in toggle.options else None
-        self._is_pressing = False
 
     def _forget(self) -> None:
         """Another rule is on its way, which has choices and variables of its own."""
@@ -133,10 +122,7 @@ class Understand:
         return {"part": self._part} | {key: value for key in _KEYS[self._part] if (value := self._get(key))}
 
     def _move(self, part: str) -> None:
-        if self._is_pressing:
-            return
         self._part = part
-        self._press_part()
         self._pane.drop()
         self._lay_out()
         self._change()
@@ -259,9 +245,11 @@ class Understand:
         with self._top.clear():
             if found.lead.nothing:
                 return show_lead(self._visit, found.lead)
+            doubts, others = doubts_apart(found.lead.notes)
+            note_lines(doubts)
             show_card(found)
             show_key("Key", found.key)
-            note_lines(found.lead.notes)
+            note_lines(others)
             with box("line under-card"):
                 self._downloads.button("Print", lambda: ui.run_javascript("print()"), icon="print", primary=True)
                 for label, ending in (("Web page", "html"), ("Markdown", "md")):

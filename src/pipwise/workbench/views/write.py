@@ -231,6 +231,8 @@ class Write:
         self._editor.saved(found, sent)
         rules, rule, *_ = self._trial.outline
         self._trial.offer(rules if self._was_run() else rule_names(found.text), rule)
+        if found.name != source.name and self._was_run():  # Warnings and errors name the file.
+            self._editor.request("follow")
 
     def _was_run(self) -> bool:
         """Whether the odds on show are those of the saved text."""
