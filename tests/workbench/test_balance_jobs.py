@@ -54,6 +54,10 @@ def test_a_slip_that_only_some_cells_meet_is_told_under_the_answer(work, plays):
     assert swept.heading[0] == "game.py · loose" and warning not in swept.notes
 
 
+def test_a_slip_goes_along_with_the_csv_of_the_odds(work):
+    assert "loose returns a value" in odds(work, Topic("game.py:loose"), Showing(), []).figures[0].facts["warning"]
+
+
 def test_a_fair_game_has_its_figure(work):
     assert odds(work, Topic("game.py:fair"), Showing(), []).score == "0"
 

@@ -13,7 +13,8 @@ from pipwise.workbench.folder import Folder
 from pipwise.workbench.jobs.controls import about_rule
 from pipwise.workbench.jobs.fitting import fitted
 from pipwise.workbench.jobs.grades import graded
-from pipwise.workbench.jobs.odds import Showing, odds, pins_of
+from pipwise.workbench.jobs.odds import Showing, odds
+from pipwise.workbench.jobs.pins import pins_of
 from pipwise.workbench.jobs.spreadsheets import joined_csv
 from pipwise.workbench.jobs.strategy import Looking, strategy_map, strategy_sheet
 from pipwise.workbench.parts.basics import file_name

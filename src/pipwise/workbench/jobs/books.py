@@ -20,12 +20,15 @@ from pipwise.sweeps.templates import Template
 from pipwise.sweeps.tunings import Tuning
 from pipwise.sweeps.words import is_at_an_end
 from pipwise.workbench.hints import for_page
+from pipwise.workbench.jobs.facts import topic_facts
 from pipwise.workbench.jobs.orders import Order
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 from pipwise.worths.results import Figures, Step
 from pipwise.worths.text import sections
 from pipwise.worths.words import opening, value_words
+
+_BLANKS = {"settings": "none", "goal": "the rule's own score", "policy": "none, since there are no choices"}
 
 _Table = tuple[str, str, list[list[Any]]]
 _Reader = Callable[[Cell], Cell | None]
@@ -39,15 +42,10 @@ def book_bytes(work: Work, book: Book, kind: str) -> bytes:
 def _about(
     topic: Topic, title: str, settings: Mapping[str, Any], manner: str, answer: Sequence[str]
 ) -> list[tuple[str, str]]:
-    return [
-        ("Rule", topic.rule),
-        *[("Title", title)] * (title != topic.rule),
-        *[("Dialect", topic.dialect)] * bool(topic.dialect),
-        ("Settings", " ".join(f"{name}={show_value(value)}" for name, value in settings.items()) or "none"),
-        ("Goal", topic.goal or "the rule's own score"),
-        ("Policy", manner.strip(" ,").removeprefix("with ") or "none, since there are no choices"),
-        *(("" if at else "Answer", line) for at, line in enumerate(answer)),
-    ]
+    facts = topic_facts(topic, settings, manner.strip(" ,").removeprefix("with "))
+    rule, *rest = ((name.capitalize(), text or _BLANKS[name]) for name, text in facts.items())
+    answers = (("" if at else "Answer", line) for at, line in enumerate(answer))
+    return [rule, *[("Title", title)] * (title != topic.rule), *rest, *answers]
 
 
 def _notes(lines: Sequence[str]) -> list[_Table]:

@@ -9,8 +9,9 @@ from pipwise.render.grids import Grid
 from pipwise.strategy.grade_report import GradeWords, grade_csv
 from pipwise.strategy.grades import grade_for
 from pipwise.strategy.wording.terms import Key
+from pipwise.workbench.jobs.facts import facts_of
 from pipwise.workbench.jobs.questions import question_of
-from pipwise.workbench.jobs.spreadsheets import Figures, facts_of
+from pipwise.workbench.jobs.spreadsheets import Figures
 from pipwise.workbench.jobs.strategy import Lead
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
@@ -53,5 +54,5 @@ def graded(work: Work, topic: Topic, side: int | None, every_row: bool) -> Grade
         list(map(words.mistake, shown)),
         foot,
         words.key(shown),
-        Figures(grade_csv(grade), facts_of(topic, question, answer)),
+        Figures(grade_csv(grade), facts_of(topic, question, answer, grade.notes)),
     )

@@ -1,38 +1,34 @@
 """The odds of a topic."""
 
-import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pipwise.api.dice_result import DiceResult
 from pipwise.api.question import Question
 from pipwise.api.reports.headings import heading
-from pipwise.api.reports.meanings import has_score
-from pipwise.api.reports.odds import comparison_heads, comparison_rows, short_score
+from pipwise.api.reports.odds import comparison_heads, comparison_rows
 from pipwise.api.reports.rivals import solve_rivals
 from pipwise.api.reports.side_by_side import Beside
 from pipwise.api.result import Result
 from pipwise.api.solutions import solve_question
-from pipwise.dice.exact import exact_number
 from pipwise.dice.notation.remarks import remarks
-from pipwise.dice.notation.tree import is_comparison
-from pipwise.errors import PipwiseError, in_a_row
+from pipwise.errors import PipwiseError
 from pipwise.limits import watched
-from pipwise.render.bars import outcome_cells, outcome_text
 from pipwise.render.charts.distributions import distribution_chart, seats_chart
 from pipwise.render.data import table_csv
 from pipwise.render.display import chart_of, opening_of, table_of
 from pipwise.render.grids import Grid, outcome_grids
 from pipwise.render.layout import paragraphs
-from pipwise.render.seats import Seats
 from pipwise.render.table import Table, View
-from pipwise.workbench.folder import Folder, Stamps
+from pipwise.workbench.folder import Stamps
 from pipwise.workbench.hints import for_page
-from pipwise.workbench.jobs.questions import question_of, questions_of
+from pipwise.workbench.jobs.facts import facts_of
+from pipwise.workbench.jobs.pins import Pin, mismatch, pin_of
+from pipwise.workbench.jobs.questions import questions_of
 from pipwise.workbench.jobs.shapes import Picture, picture
-from pipwise.workbench.jobs.spreadsheets import Figures, facts_of
+from pipwise.workbench.jobs.spreadsheets import Figures
 from pipwise.workbench.topic import Topic
-from pipwise.workbench.worker import Work, problem_of
+from pipwise.workbench.worker import Work
 
 _NOTHING = "This rule returns nothing, so it has no outcomes to show. End it with a line such as: return total"
 
@@ -48,36 +44,6 @@ class Showing(NamedTuple):
     @property
     def view(self) -> View:
         return View(self.sums == "at-least", self.sums == "at-most")
-
-
-class Pin(NamedTuple):
-    """A result that is kept to compare others with."""
-
-    topic: Topic
-    name: str
-    answer: str
-    score: str
-    tables: dict[str, list[tuple[Any, float]]]
-    """The outcomes as numbers or text, lowest first: whole, and field by field."""
-    stamps: Stamps
-    """Of the rule's files, when it was solved."""
-    kinds: dict[str, str]
-    """Words for what each table holds. Only tables of one kind are drawn together."""
-    figures: Figures
-    seats: Seats | None = None
-
-    def is_like(self, other: "Pin") -> bool:
-        return (self.topic, self.stamps) == (other.topic, other.stamps)
-
-    def is_current(self, folder: Folder) -> bool:
-        return self.stamps == folder.stamps(self.topic.program)
-
-    def label(self, folder: Folder) -> str:
-        """The name, which says so if the rule's file has changed since."""
-        if self.is_current(folder):
-            return self.name
-        saved = max((when for *_, when in self.stamps), default=0) / 1e9
-        return f"{self.name} (as saved at {time.strftime('%H:%M:%S', time.localtime(saved))})"
 
 
 class Odds(NamedTuple):
@@ -124,51 +90,6 @@ def odds(work: Work, topic: Topic, showing: Showing, pins: list[Pin]) -> Odds:
     return found._replace(grids=found.grids + [rivals] * bool(rows))
 
 
-def pins_of(work: Work, topics: list[Topic]) -> list[Pin | str]:
-    """The pin of each topic, or why it has none."""
-    found: list[Pin | str] = []
-    for topic in topics:
-        try:
-            stamps, question = work.folder.stamps(topic.program), question_of(work, topic)
-            result = solve_question(question, exact=False, limits=work.limits, progress=work.progress)
-            found.append(_pin(topic, stamps, question, result))
-        except PipwiseError as error:
-            found.append(problem_of(error).message)
-    return found
-
-
-def _pin(topic: Topic, stamps: Stamps, question: Question, result: Result) -> Pin:
-    whole = table_of(result)
-    answer = opening_of(result, whole, View())[len(heading(question)) :]
-    score = short_score(question, result) if has_score(question, [result.score]) else ""
-    if seats := whole.seats:
-        score = " \xb7 ".join(map(seats.text, seats.scores))
-    parts = {name: whole.field(name or None) for name in ["", *whole.fields]}
-    if isinstance(result, DiceResult) and is_comparison(result.reading.tree):  # Its 1 and 0 are no totals.
-        parts[""] = Table([(bool(each), chance) for each, chance in zip(whole.outcomes, whole.chances, strict=True)])
-    tables = {name: _plain_rows(table) for name, table in parts.items()}
-    kinds = {name: _kind(table) for name, table in parts.items()}
-    figures = Figures(table_csv(whole, View(), result.exact), facts_of(topic, question, answer), True)
-    return Pin(topic, variant(topic), " ".join(answer), score, tables, stamps, kinds, figures, seats)
-
-
-def _kind(table: Table) -> str:
-    if table.fields:
-        return f"the fields {in_a_row(table.fields)}"
-    return "a yes or no" if table.is_yes_or_no else "a number" if table.numbers else "a name"
-
-
-def _mismatch(pin: Pin, other: Pin, field: str) -> str:
-    """Why the other cannot be drawn beside the pin, if it cannot."""
-    if pin.seats and not field:
-        return "" if other.seats else "has no seats"
-    if field not in other.tables:
-        return f"has no {field}"
-    if other.kinds[field] == pin.kinds[field]:
-        return ""
-    return f"gives {other.kinds[field]}, where this gives {pin.kinds[field]}"
-
-
 def _with_pins(own: Figures, pinned: list[tuple[Pin, Figures]]) -> list[Figures]:
     if not pinned:
         return [own]
@@ -183,15 +104,15 @@ def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, sho
         counts = [name for name in whole.fields if whole.field(name).numbers and not whole.field(name).is_yes_or_no]
         field = [*counts, *whole.fields, ""][0] if view.at_least or view.at_most else ""
     table = whole.field(field or None)
-    top, pin = heading(question), _pin(topic, stamps, question, result)
+    top, pin = heading(question), pin_of(topic, stamps, question, result)
     answer = opening_of(result, table, view)[len(top) :]
     others = [each for each in pins if not each.is_like(pin)]
-    beside = [each for each in others if not _mismatch(pin, each, field)]
+    beside = [each for each in others if not mismatch(pin, each, field)]
 
     is_plain = table is whole and view == View()
 
     def figures_of(other: Pin) -> Figures:
-        if is_plain or table.seats or _mismatch(pin, other, field):
+        if is_plain or table.seats or mismatch(pin, other, field):
             return other.figures
         return other.figures._replace(csv=table_csv(_in_order(other.tables[field], table.name), view, False))
 
@@ -210,7 +131,7 @@ def _alone(topic: Topic, stamps: Stamps, question: Question, result: Result, sho
             series = [(each.name, _in_order(each.tables[field], table.name)) for each in (pin, *beside)]
             chart = distribution_chart(title, lines, series, view)
     caption = chart.lines[len(lines) :]
-    caption += [f"Not drawn: {each.name}, which {why}." for each in others if (why := _mismatch(pin, each, field))]
+    caption += [f"Not drawn: {each.name}, which {why}." for each in others if (why := mismatch(pin, each, field))]
     grids, words = outcome_grids(table, view, "Outcomes", result.exact), "\n".join(caption)
     return Odds(top, answer, pin.score, whole.fields, field, picture(chart), grids, figures, notes, pin, "", words)
 
@@ -228,27 +149,6 @@ def _in_order(rows: list[tuple[Any, float]], name: str) -> Table:
     return table
 
 
-def variant(topic: Topic) -> str:
-    settings = [f"{name}={text}" for name, text in topic.settings.items()]
-    ways = {"goal": topic.goal, "policy": topic.policy, "against policy": topic.foe_policy, "within": topic.tolerance}
-    ways |= {"read as": topic.dialect}
-    ways |= {f"side {side} by": way for side, way in enumerate(topic.more_policies, 2)}
-    return " ".join([topic.rule, *settings, *(f"({word} {text})" for word, text in ways.items() if text)])
-
-
-def _plain_rows(table: Table) -> list[tuple[Any, float]]:
-    def plain(outcome: Any) -> Any:
-        if table.is_of_flags:
-            return outcome_cells(table, outcome)[0]
-        if table.fields:
-            return ", ".join(f"{n}: {outcome_text(v)}" for n, v in zip(table.fields, table.cells(outcome), strict=True))
-        if isinstance(outcome, bool) or type(outcome) is float:
-            return outcome
-        return outcome_text(outcome) if (number := exact_number(outcome)) is None else number
-
-    return [(plain(outcome), float(chance)) for outcome, chance in zip(table.outcomes, table.chances, strict=True)]
-
-
 def _side_by_side(
     work: Work, topic: Topic, question: Question, results: list[DiceResult], view: View, pins: list[Pin]
 ) -> Odds:
@@ -257,7 +157,7 @@ def _side_by_side(
     chart = (beside := Beside(results, view)).chart()
     with watched(work.limits, work.progress):
         text, csv = paragraphs(list(map(for_page, block)) for block in beside.blocks()), beside.csv()
-    figures = _with_pins(Figures(csv, facts_of(topic, question, []), True), [(each, each.figures) for each in pins])
+    figures = _with_pins(Figures(csv, facts_of(topic, question, [], []), True), [(each, each.figures) for each in pins])
     caption = "Pins are not drawn while several rolls stand side by side." * bool(pins)
     return Odds(
         [chart.title], chart.lines, "", [], "", picture(chart), [], figures, _notes(results), None, text, caption

@@ -5,10 +5,7 @@ import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipwise.api.question import Question
-from pipwise.language.values import show_value
 from pipwise.render.data import csv_cell
-from pipwise.workbench.topic import Topic
 
 Column = tuple[str, int]
 """A heading, and how many before it have the same words."""
@@ -21,20 +18,6 @@ class Figures(NamedTuple):
     facts: dict[str, str]
     has_chances: bool = False
     """Whether its last column called p is a chance."""
-
-
-def facts_of(topic: Topic, question: Question, answer: Sequence[str]) -> dict[str, str]:
-    """Every parameter is listed, since a file's defaults may change."""
-    values = question.values | question.arguments
-    ways = [f"side {side}: {way}" for side, way in enumerate(topic.policies) if way]
-    facts = {
-        "rule": topic.rule,
-        "settings": " ".join(f"{name}={show_value(value)}" for name, value in values.items()),
-        "goal": topic.goal,
-        "policy": ", ".join(ways) or "best play",
-    }
-    extras = {"dialect": topic.dialect, "tolerance": topic.tolerance, "answer": " ".join(answer)}
-    return facts | {name: text for name, text in extras.items() if text}
 
 
 def joined_csv(parts: Sequence[Figures]) -> str:

@@ -26,10 +26,11 @@ from pipwise.strategy.table_report import (
 from pipwise.strategy.tables import ChoiceTable, Tables, tables_for, tables_of, terms_of
 from pipwise.strategy.verdicts import Surveyor
 from pipwise.strategy.wording.terms import Key
+from pipwise.workbench.jobs.facts import facts_of
 from pipwise.workbench.jobs.players import with_good_player
 from pipwise.workbench.jobs.questions import question_of
 from pipwise.workbench.jobs.shapes import Picture, picture
-from pipwise.workbench.jobs.spreadsheets import Figures, facts_of, joined_csv
+from pipwise.workbench.jobs.spreadsheets import Figures, joined_csv
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -204,7 +205,7 @@ def strategy_sheet(work: Work, topic: Topic, looking: Looking) -> Sheet:
 
 def strategy_csv(work: Work, topic: Topic, looking: Looking) -> str:
     question, tables = _tables(work, topic, looking)
-    facts = facts_of(topic, question, []) | ({"filter": looking.where} if looking.where else {})
+    facts = facts_of(topic, question, [], tables.notes) | ({"filter": looking.where} if looking.where else {})
     keyed = _keyed(tables)[0]
     if choice := _named(keyed, looking.choice):
         tables = tables_of(tables, keyed[choice])

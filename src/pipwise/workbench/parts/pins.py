@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from zlib import crc32
 
 from pipwise.workbench.folder import Stamps
-from pipwise.workbench.jobs.odds import Pin, pins_of, variant
+from pipwise.workbench.jobs.pins import Pin, pins_of, variant
 from pipwise.workbench.parts.basics import box, button, single_clicks, text
 from pipwise.workbench.parts.comparison import is_played_alike
 from pipwise.workbench.parts.pane import Pane
