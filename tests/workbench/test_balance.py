@@ -227,6 +227,10 @@ def test_columns_that_match_nothing_are_asked_about_before_any_solving(tab, open
     dialog.get_by_role("button", name="Cancel").click()
     expect(dialog).to_be_hidden()
     expect(page.locator(".outcome")).to_be_hidden()
+    tab.button("Match them up").click()
+    expect(dialog).to_be_visible()
+    (folder / "héros.csv").write_text("Nom;Adresse;Faces;Sides\nZoé;3;12;10\n", encoding="utf-8")
+    expect(dialog).to_be_hidden()  # It asked about the file as it was.
 
     tab.button("Match them up").click()
     for heading in ("Adresse", "Faces"):

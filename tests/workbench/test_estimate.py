@@ -32,10 +32,10 @@ def fussy(prompt, options, face, least=2):
     return "keep" if face >= least else "again"
 
 @rule(title="<b>Climb</b>")
-def climb(height: int = 130):
+def climb(height: int = 100):
     total = 0
-    for turn in range(12):
-        total += roll(choose("Which die?", ["d4", "d20"]))
+    for turn in range(2):
+        total += roll(choose("Which die?", ["d4", "d100"]))
     return total >= height
 """
 
@@ -44,7 +44,7 @@ def climb(height: int = 130):
 def small(browser, tmp_path):
     """A tab on a server for which `climb` is too large."""
     (tmp_path / "game.py").write_text(GAME)
-    with serving(tmp_path, tmp_path / "log", "--max-states", "200") as served:
+    with serving(tmp_path, tmp_path / "log", "--max-states", "50") as served:
         tab = Tab(browser, served)
         yield tab
         tab.context.close()
@@ -55,7 +55,7 @@ def small(browser, tmp_path):
 @pytest.fixture
 def work(tmp_path):
     (tmp_path / "game.py").write_text(GAME)
-    return Work(Folder(tmp_path), Limits(states=200), lambda note: None)
+    return Work(Folder(tmp_path), Limits(states=50), lambda note: None)
 
 
 def pick(page, label, option):
@@ -79,14 +79,17 @@ def test_a_limit_leads_to_an_estimate_whose_player_outlasts_stop_and_goes_on_to_
     page.locator(".tabs").get_by_role("link", name="Explore").click()
     page.get_by_role("link", name="Estimate").click()
     expect(page.locator(".score")).to_be_visible()
-    page.get_by_label("height", exact=True).fill("100")
+    page.get_by_label("height", exact=True).fill("40")
     expect(page.locator(".score")).to_have_count(0)
     small.settle()
     expect(small.button("Measure it")).to_have_count(0)
+    page.get_by_label("Rule or dice").fill("game.py:again")
+    small.button("Estimate").click(delay=150)
+    expect(page.locator(".answer h1")).to_have_text("game.py · <b>Again</b>")
     page.set_viewport_size(NARROW)
     assert small.fits()
 
-    page = small.open("/balance?rule=game.py:climb&policy=random&vary.height=0,80&plays=200")
+    page = small.open("/balance?rule=game.py:climb&policy=random&vary.height=0,30&plays=200")
     small.button("Run it").click()
     small.button("Draw it").click()
     small.button("Sample instead").click()
@@ -123,13 +126,13 @@ def test_a_player_serves_only_for_what_it_learnt(work):
     topic = Topic("game.py:climb", policy="good", seconds="0.5")
     saved = Saved("<mine>.player", estimated(work, topic, True, None).player)
     assert about_player(work, topic._replace(policy="random", seconds=""))
-    for other in (topic._replace(settings={"height": "99"}), topic._replace(goal="not outcome")):
+    for other in (topic._replace(settings={"height": "39"}), topic._replace(goal="not outcome")):
         assert not about_player(work, other)
         with pytest.raises(PipwiseError, match="this player cannot be used"):
             estimated(work, other, True, saved)
     with pytest.raises(PipwiseError, match=r"^<mine>\.player is no saved player"):
         estimated(work, topic, True, saved._replace(data=b"{}"))
-    (work.folder.root / "game.py").write_text(GAME.replace("range(12)", "range(11)"))
+    (work.folder.root / "game.py").write_text(GAME.replace("range(2)", "range(3)"))
     assert not about_player(work, topic)
 
 
