@@ -64,3 +64,8 @@ def test_a_large_rule_is_solved_there_in_python():
 def test_the_limit_on_time_holds_there():
     code = "try: solve('energy.day', {'fights': 6}, limits=Limits(seconds=0.05))\n"
     assert "more than 0.05 seconds" in bare(code + "except LimitError as error: print(json.dumps(error.message))")
+
+
+def test_plays_are_sampled_there_too():
+    code = "print(json.dumps(simulate('slay.task', {'target': 7}, n=2000, seed=1).score))"
+    assert bare(code) == pytest.approx(7 / 12, abs=0.04)

@@ -47,7 +47,10 @@ class Workforce:
                 self._hire_processes(crew, max(1, min(usable_cores(), jobs, self._room())))
             else:  # A thread decides, since one job may keep the caller long.
                 self._may_help = True
-                threading.Thread(target=self._hire_when_worth_it, args=(crew,), daemon=True).start()
+                try:
+                    threading.Thread(target=self._hire_when_worth_it, args=(crew,), daemon=True).start()
+                except RuntimeError:  # as in a browser
+                    self.close()
 
     def keep_up(self) -> None:
         """Follow the size of a cluster, and carry on in another way if the workers cannot."""
