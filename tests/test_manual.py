@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from pipwise.cli import commands
 
 ALL_PAGES = sorted(page for pattern in PAGES for page in ROOT.glob(pattern))
-OTHER_FLAGS = {"--help", "--host", "--nworkers"}  # click adds the first, and the rest are Dask's.
+OTHER_FLAGS = {"--help", "--host", "--nworkers", "--cache-clear"}  # Those of click, Dask and pytest.
 every_page = pytest.mark.parametrize("page", ALL_PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 

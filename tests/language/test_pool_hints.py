@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 
 from pipwise import PipwiseError, load, play, simulate, solve
-from pipwise.workbench.parts.crib import CRIB
+from pipwise.workbench.crib import CRIB
 
 TOP = 'from pipwise import *\n@rule\ndef game():\n    dice = pool(3, "d4")\n'
 

@@ -3,8 +3,8 @@
 import pytest
 
 from pipwise import PipwiseError, list_rules, load, solve
+from pipwise.workbench.crib import CRIB
 from pipwise.workbench.folder import Folder
-from pipwise.workbench.parts.crib import CRIB
 from pipwise.workbench.sources import LONGEST, Clash, canonical_name, look_again, open_source, rule_names, save
 
 

@@ -16,14 +16,19 @@ _IMPORTS_BY_NAME = {"importlib", "__import__", "pkgutil", "runpy", "exec"}
 
 
 def text_digests(files: Iterable[str]) -> list[str]:
-    """A digest of each file. Neither its name, its folder nor its line ends count. Nothing is imported to find them."""
+    """A digest of each file. Neither its name, its folder nor its line ends count."""
+    return sorted(sha256(text).hexdigest() for text in imported_files(files).values())
+
+
+def imported_files(files: Iterable[str]) -> dict[Path, bytes]:
+    """These and all that they import, each with its text. Nothing is imported to find them."""
     texts: dict[Path, bytes] = {}
     waiting = [Path(file) for file in files]
     while waiting:
         if (file := Path(os.path.abspath(waiting.pop()))) not in texts and os.path.isfile(file):
             texts[file] = file.read_bytes().replace(b"\r\n", b"\n")
             waiting += _imported_by(file, texts[file])
-    return sorted(sha256(text).hexdigest() for text in texts.values())
+    return texts
 
 
 def _imported_by(file: Path, text: bytes) -> Iterator[Path]:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 def typed_command(words: Iterable[str]) -> str:
     """`words` follow `pipwise`."""
-    return " ".join(["pipwise", *map(_quoted, words)])
+    return " ".join(["pipwise", *map(quoted, words)])
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     """Double quotes mean the same in sh, PowerShell and cmd.exe, unless they hold one of these signs."""
-    quoted = shlex.quote(word)
-    return f'"{word}"' if quoted != word and set(word).isdisjoint('"$`\\!%\n') else quoted
+    for_sh = shlex.quote(word)
+    return f'"{word}"' if for_sh != word and set(word).isdisjoint('"$`\\!%\n') else for_sh

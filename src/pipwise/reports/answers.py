@@ -15,11 +15,14 @@ from pipwise.api.reports.odds import decimals_for, short_score
 from pipwise.api.result import Result
 from pipwise.api.solutions import solve_question
 from pipwise.api.solver import Solver
+from pipwise.language.reach import Reach
+from pipwise.language.verbs import reveal
 from pipwise.render.display import opening_of, table_of
 from pipwise.render.figures import number, percent
 from pipwise.render.table import View
 
 _MANY_STATES = 250_000
+_MAY_BE_FAR_OFF = "Picks that are made in secret are hard to learn, so best play may score very differently."
 
 
 class Answer(NamedTuple):
@@ -64,7 +67,11 @@ class Answer(NamedTuple):
     @property
     def sentences(self) -> list[str]:
         told = opening_of(self.found, table_of(self.found), View())[len(heading(self.question)) :]
-        return [*told, kind_of_play(self.found)] if isinstance(self.found, Estimate) else told
+        if not isinstance(self.found, Estimate):
+            return told
+        rule = self.question.rule
+        has_reveal = Reach(rule, rule.__name__, self.question.values).has(reveal)
+        return [*told, kind_of_play(self.found), *[_MAY_BE_FAR_OFF] * (has_reveal and self.found.has_choices)]
 
 
 def answer_to(question: Question, seed: int, budget: Budget) -> Answer:

@@ -1,6 +1,7 @@
 """A report's answer and odds. They need none of the studies, so they are quick to import."""
 
 from dataclasses import replace
+from math import ceil
 
 from pipwise.api.budget import Budget
 from pipwise.api.estimates import Estimate
@@ -13,11 +14,12 @@ from pipwise.render.bars import STATISTICS
 from pipwise.render.display import table_of
 from pipwise.render.grids import Grid, outcome_grids
 from pipwise.render.markup import Markup, markup, tag
-from pipwise.render.table import View
+from pipwise.render.table import Table, View
 from pipwise.reports.answers import Answer
-from pipwise.reports.drawings import lines, table
+from pipwise.reports.drawings import histogram, lines, table
 
 _RIVALS_SECONDS = 3
+_FEWEST_COLUMNS, _MOST_COLUMNS, _UNSEEN = 5, 60, 1e-5
 
 
 def answer_box(figure: str, sentence: str) -> Markup:
@@ -29,6 +31,21 @@ def answer_section(answer: Answer) -> Markup:
     """With any note that casts doubt on it."""
     doubts = (note for note in answer.found.notes if isinstance(note, Oversight))
     return markup(answer_box(answer.figure, " ".join(answer.sentences)), lines(doubts, "p.missing"))
+
+
+def outcome_chart(outcomes: Table, caption: str = "The chance of each outcome") -> Markup | None:
+    """For outcomes that are a run of whole numbers, too many to take in from their table."""
+    numbers = [int(each) for each in outcomes.numbers or () if each == int(each)]
+    if len(numbers) < max(_FEWEST_COLUMNS, len(outcomes.outcomes)):
+        return None
+    likely = [each for each, chance in zip(numbers, outcomes.chances, strict=True) if chance > _UNSEEN] or numbers
+    step = ceil((likely[-1] - likely[0] + 1) / _MOST_COLUMNS)
+    columns = dict.fromkeys(range(likely[0], likely[-1] + 1, step), 0.0)
+    for each, chance in zip(numbers, outcomes.chances, strict=True):
+        if (start := each - (each - likely[0]) % step) in columns:
+            columns[start] += float(chance)
+    labels = (f"{start:,}" + f" to {start + step - 1:,}" * (step > 1) for start in columns)
+    return histogram(caption, list(zip(labels, columns.values(), strict=True)))
 
 
 def odds_section(answer: Answer, budget: Budget, view: View = View()) -> Markup:  # noqa: B008 (frozen)

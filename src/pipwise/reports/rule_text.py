@@ -11,6 +11,7 @@ from pipwise.api.loader import NotationRule
 from pipwise.api.question import Question
 from pipwise.language.params import REQUIRED
 from pipwise.language.reach import Reach
+from pipwise.language.rules import AnyRule
 from pipwise.language.values import show_value
 
 
@@ -66,6 +67,11 @@ def extracts_of(question: Question) -> list[Extract]:
         if text := _used_part(source, lines):
             extracts.append(Extract(os.path.basename(file) if os.path.isfile(file) else "", text))
     return extracts
+
+
+def own_extract(rule: AnyRule) -> str:
+    """The rule with all that it names in its own file, which runs as it stands."""
+    return _used_part(rule.source, {rule.function.__code__.co_firstlineno}) + "\n"
 
 
 def _used_part(source: list[str], starts: set[int]) -> str:

@@ -80,7 +80,10 @@ class About(NamedTuple):
 
 
 def about_rule(work: Work, topic: Topic) -> About:
-    rule = rules_of(work, topic)[0]
+    return about_of(rules_of(work, topic)[0], topic)
+
+
+def about_of(rule: AnyRule, topic: Topic) -> About:
     if isinstance(rule, NotationRule):
         return About(topic.rule, "", [], {}, True)
     functions = own_policies(rule) | named_policies(rule)

@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pipwise.api.loader import pick_rule, rules_in
-from pipwise.language.params import REQUIRED
-from pipwise.language.rules import AnyRule
 from pipwise.workbench.jobs.controls import Control, control_for, has_secrets
 from pipwise.workbench.jobs.odds import Odds, Showing, odds
 from pipwise.workbench.jobs.questions import run_file
+from pipwise.workbench.jobs.rule_picks import first_rule, own_rules
 from pipwise.workbench.topic import Topic
 from pipwise.workbench.worker import Work
 
@@ -27,12 +25,8 @@ class Outline(NamedTuple):
 
 def try_draft(work: Work, name: str, draft: str, before: Outline) -> Outline | Odds:
     """The outline goes ahead as a partial result. A setting is dropped once the text changes its default."""
-    module = run_file(work, name, draft)
-    rules = rules_in(module)
-    own = {each: rule for each, rule in rules.items() if rule.function.__code__.co_filename == module.__file__} or rules
-    if not own:
-        pick_rule(own, "", name)
-    picked = before.rule if before.rule in own else [*own, *(each for each in own if _is_ready(own[each]))][-1]
+    own = own_rules(run_file(work, name, draft))
+    picked = before.rule if before.rule in own else first_rule(own, name)
     controls = list(map(control_for, own[picked].parameters.values()))
     earlier = {each.name: each.default for each in before.controls}
     alike = {each.name for each in controls if earlier.get(each.name, each.default) == each.default}
@@ -41,7 +35,3 @@ def try_draft(work: Work, name: str, draft: str, before: Outline) -> Outline | O
     work.partial(Outline(list(own), picked, controls, settings, before.goal, tolerance))
     topic = Topic(f"{name}:{picked}", settings, before.goal, draft=draft, tolerance=tolerance or "")
     return odds(work, topic, Showing(), [])
-
-
-def _is_ready(rule: AnyRule) -> bool:
-    return all(parameter.default is not REQUIRED for parameter in rule.parameters.values())

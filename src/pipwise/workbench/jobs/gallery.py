@@ -29,12 +29,20 @@ class Gallery(NamedTuple):
 
 
 def gallery(work: Work) -> Gallery:
+    return Gallery(game_tiles(), example_tiles(), _tiles(work.folder, ""))
+
+
+def example_tiles() -> list[Tile]:
+    return _tiles(examples(), EXAMPLE)
+
+
+def game_tiles() -> list[Tile]:
     games: dict[str, Tile] = {}
     for entry in list_rules():
         game, (title, *paragraphs) = entry["name"].partition(".")[0], _paragraphs(entry["game"])
         tile = games.setdefault(game, Tile(title or game, " ".join(paragraphs[:1]), game, {}))
         tile.rules[entry["name"]] = _paragraphs(entry["text"])[0]
-    return Gallery(list(games.values()), _tiles(examples(), EXAMPLE), _tiles(work.folder, ""))
+    return list(games.values())
 
 
 def _paragraphs(text: str | None) -> list[str]:
