@@ -47,6 +47,8 @@ from .reviews.review import Finding as Finding
 from .reviews.review import Review as Review
 from .reviews.review import review as review
 from .rosters.parties import read_roster as read_roster
+from .sites.site import Site as Site
+from .sites.site import site as site
 from .strategy.results import grade_policy as grade_policy
 from .strategy.results import strategy_card as strategy_card
 from .strategy.results import strategy_tables as strategy_tables

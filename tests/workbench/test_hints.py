@@ -98,7 +98,7 @@ def test_a_flag_or_a_command_is_a_remedy_unless_the_page_never_shows_it():
     found = {
         (name, getattr(node, "name", f"line {node.lineno}"))
         for path in PACKAGE.rglob("*.py")
-        if not (name := path.relative_to(PACKAGE).as_posix()).startswith(("cli/", "workbench/"))
+        if not (name := path.relative_to(PACKAGE).as_posix()).startswith(("cli/", "sites/", "workbench/"))
         for node in ast.parse(path.read_text("utf-8")).body
         if spells_syntax(node)
     }

@@ -20,6 +20,7 @@ from pipwise.cli.review import review_command
 from pipwise.cli.roll import roll_command
 from pipwise.cli.serve import serve_command
 from pipwise.cli.simulate import simulate_command
+from pipwise.cli.site import site_command
 from pipwise.cli.strategy import strategy_command
 from pipwise.cli.sweep import sweep_command
 from pipwise.cli.table import table_command
@@ -61,6 +62,7 @@ class _Commands(click.Group):
         report_command,
         table_command,
         serve_command,
+        site_command,
     ],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
