@@ -28,6 +28,7 @@ bench: $(VENV)/.installed-bench compile
 	$(BIN)/python bench/campaigns.py
 	$(BIN)/python bench/simulating.py
 	$(BIN)/python bench/redrawing.py
+	$(BIN)/python bench/visiting.py
 
 setup: $(VENV)/.installed compile
 setup-dev: $(VENV)/.installed-dev compile

@@ -59,6 +59,14 @@ def serve(scripts: Path) -> None:
             server.terminate()
 
 
+def build_site(scripts: Path) -> None:
+    """With no Node on the PATH. The figures are those of the three rules that are too large for a browser."""
+    made = json.loads(run(scripts / "pipwise", "site", "my site", "my games/a rule.py", "--json", PATH=str(scripts)))
+    assert made["rules"] == ["a rule.py:six"] and made["size"] < 25e6
+    contents = next(Path("my site").glob("page-*/contents.js")).read_text()
+    assert all(figure in contents for figure in ("96.00%", "55.56%", "-3.9392", "example:kuhn.py:kuhn"))
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="pipwise user ") as home:
         os.chdir(home)
@@ -66,6 +74,7 @@ def main() -> None:
             scripts = install(sys.argv[1:] == ["git"])
             use(scripts)
             serve(scripts)
+            build_site(scripts)
         finally:
             os.chdir(ROOT)
     print("Pipwise installs, and works where it is installed.")
