@@ -25,6 +25,28 @@ def door(need=5):
     return roll("d6") >= need
 """
 
+GUARDS = """from typing import NamedTuple
+from pipwise import *
+
+
+class Guard(NamedTuple):
+    name: str
+    eye: int
+
+
+@rule
+def überfall(guards: list[Guard] = [Guard("Åsa", 3)]):
+    for guard in guards:
+        if roll("d6") <= guard.eye:
+            return False
+    return True
+
+
+@rule
+def coin():
+    return roll("d2")
+"""
+
 PRYING = """from pyodide.code import run_js
 from pipwise import roll, rule
 

@@ -7,11 +7,12 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from browsing import CHROMIUM, NARROW, QUIET, WIDE, require_chromium
 from playwright.sync_api import expect, sync_playwright
-from site_hosting import DOOR, PRYING, hosting
+from site_hosting import DOOR, GUARDS, PRYING, hosting
 
 from pipwise import list_rules, solve
 
@@ -74,8 +75,11 @@ def test_a_first_visit_answers_a_link_fetches_each_file_once_and_then_works_offl
     context = browser.new_context(viewport=NARROW, has_touch=True)
     page = context.new_page()
     with hosting(built) as host:
+        page.route("**/engine/rules-*", lambda route: route.fulfill(body="cut short"), times=1)
         page.goto(host.address("#rule=slay.fight&bank_on_hit=false"))
         expect(page.locator("#text")).to_have_value(re.compile(r"def fight\("))
+        expect(page.locator("#answer .fault")).to_contain_text("did not come whole")
+        press(page, "Try again")
         shows(page, "22.87%")
         expect(page.locator("footer")).to_contain_text("works offline")
     packs = [path for path, _ in host.asked if "/engine/" in path]
@@ -133,6 +137,7 @@ def test_dice_and_the_sites_own_rules_with_their_controls_and_a_link(page, host)
     assert "2d6+3" in saved.path().read_text()
     page.locator("#text").fill("2d6 1d12")
     expect(page.locator("#answer")).to_contain_text("2d6 beats 1d12  50.00%")
+    assert re.findall(r'roll\("(.*)"\)', download(page, "Save as a file").path().read_text()) == ["2d6", "1d12"]
     page.locator("#open").select_option("rule:slay.task")
     shows(page, f"{solve('slay.task').score:.2%}")
     page.go_back()
@@ -152,6 +157,11 @@ def test_a_rule_of_ones_own_is_mended_kept_saved_and_shared(page, host, tmp_path
     expect(page.locator("#answer h2")).to_have_text("Tür <b>5</b>")
     page.get_by_label("need", exact=True).fill("3")
     shows(page, "66.67%")
+    page.locator("#text").press("Control+a")
+    page.keyboard.type("x")
+    page.keyboard.press("Control+z")
+    shows(page, "66.67%")
+    expect(page.get_by_label("need", exact=True)).to_have_value("3")
     saved = download(page, "Save as a file")
     saved.save_as(tmp_path / saved.suggested_filename)
     done = subprocess.run([sys.executable, "-m", "pipwise", "odds", "door.py"], cwd=tmp_path, capture_output=True)
@@ -191,6 +201,20 @@ def test_two_tabs_lose_neither_text(page, profile, host):
     assert sorted(texts) == [DOOR + "# mine", DOOR + "# theirs"]
 
 
+def test_a_rule_that_is_pasted_over_another_leaves_it_as_a_draft_and_has_boxes_for_its_records(page, host):
+    page.goto(host.address())
+    page.locator("#text").fill(DOOR)
+    page.locator("#text").fill(GUARDS)
+    page.get_by_label("Rule", exact=True).select_option("überfall")
+    expect(page.get_by_label("name")).to_have_value("Åsa")
+    page.get_by_label("eye").fill("2")
+    press(page, "Add one")
+    page.locator("#text").fill(GUARDS + "\n")
+    shows(page, f"{(4 / 6) ** 2:.2%}")
+    texts = page.evaluate("Object.values(localStorage).map((each) => JSON.parse(each).version.code)")
+    assert sorted(texts) == sorted([DOOR, GUARDS + "\n"])
+
+
 def test_a_draft_that_was_saved_before_still_opens(page, host):
     saved = json.loads(Path(__file__).with_name("drafts.json").read_text("utf-8"))
     page.evaluate("saved => Object.entries(saved).forEach(([key, text]) => localStorage.setItem(key, text))", saved)
@@ -206,8 +230,9 @@ def test_a_draft_that_was_saved_before_still_opens(page, host):
         ("#rule=slay.fight&pw.v=2", "from a later Pipwise"),
         ("#rule=slay.fight&helth=3", "Did you mean health?"),
         ("#rule=../lib/x.py", "outside"),
+        ("#rule=gone.py:lock", "site has no file gone.py"),
     ],
-    ids=["cut", "huge", "later", "setting", "path"],
+    ids=["cut", "huge", "later", "setting", "path", "gone"],
 )
 def test_a_bad_link_says_what_is_wrong(page, host, link, words):
     page.goto(host.address(link))
@@ -215,7 +240,16 @@ def test_a_bad_link_says_what_is_wrong(page, host, link, words):
     expect(page.locator("#answer .figure")).to_have_count(0)
 
 
-def test_code_from_a_link_reaches_nothing(page, host):
+def test_code_from_a_link_waits_for_the_visitor_and_then_reaches_nothing(page, host):
+    page.goto(host.address(f"#rule={quote(DOOR)}"))
+    page.locator("#text").press("Space")
+    expect(page.locator("#gate")).to_be_visible()
+    page.locator("#text").press("Control+a")
+    page.keyboard.press("Delete")
+    page.locator("#open").select_option("rule:3d6")
+    expect(page.locator("#text")).to_have_value("3d6")
+    page.locator("#text").press("Control+z")
+    assert page.locator("#text").input_value() == "3d6"
     page.goto(host.address(f"#rule=pry&pw.code={packed(PRYING.replace('HOST', host.base + '/out'))}"))
     press(page, "Run it")
     shows(page, "50.00%")

@@ -33,7 +33,8 @@ def site_files(own: OwnFiles, progress: Progress) -> dict[str, bytes]:
     page, worker = (Template(static.pop(name).decode()) for name in _AT_THE_TOP)
     sandbox = static.pop("sandbox.js").decode().replace("\r\n", "\n")
     contents = catalogue(own) | {"answers": stored_answers(own, packs["engine"], progress)}
-    contents |= {"packs": places, "large": LARGE, "sandbox": sandbox, "sandboxHash": _allowance(sandbox)}
+    contents |= {"packs": places, "sizes": {name: len(content) for name, content in packs.items()}}
+    contents |= {"large": LARGE, "sandbox": sandbox, "sandboxHash": _allowance(sandbox)}
     static["contents.js"] = f"export default {json.dumps(contents)};\n".encode()
     static["report.css"] = files("pipwise.reports").joinpath("page.css").read_bytes()
     static["icon.svg"] = files("pipwise.workbench").joinpath("static", "icon.svg").read_bytes()

@@ -32,7 +32,11 @@ SECONDS = 45
 
 class Outline(NamedTuple):
     about: About
+    name: str
+    """What the visitor's text calls the rule."""
     rules: list[str]
+    dice: list[str]
+    """Each piece of notation."""
     settings: dict[str, str]
     """Those of the version's settings that the rule still has."""
     command: str
@@ -52,7 +56,10 @@ def answer(work: Work, version: Version, is_edited: bool, is_stored: bool) -> Sh
     known = {each.name for each in about.controls + about.arguments_for(*found.topic.policies)}
     settings = {name: text for name, text in found.topic.settings.items() if name in known or not is_edited}
     found = found._replace(topic=found.topic._replace(settings=settings))
-    work.partial(Outline(about, found.names, settings, on_a_desktop("odds", found), _choosers(found.rules[0], about)))
+    name = found.topic.rule.rpartition(":")[2]
+    dice = [each.reading.spelt_out for each in found.rules if isinstance(each, NotationRule)]
+    command, choosers = on_a_desktop("odds", found), _choosers(found.rules[0], about)
+    work.partial(Outline(about, name, found.names, dice, settings, command, choosers))
     if is_stored:
         return None
     if len(found.rules) > 1:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pipwise.api.loader import NotationRule, file_and_name, pick_rule
+from pipwise.errors import PipwiseError
 from pipwise.language.rules import AnyRule
 from pipwise.render.commands import typed_command
-from pipwise.workbench.folder import EXAMPLE
+from pipwise.workbench.folder import EXAMPLE, rule_file
 from pipwise.workbench.jobs.questions import rules_of, run_file
 from pipwise.workbench.jobs.rule_picks import first_rule, own_rules
 from pipwise.workbench.topic import Topic
@@ -29,6 +30,9 @@ class Opened(NamedTuple):
 def opened(work: Work, version: Version, file: str = FILE) -> Opened:
     topic = Topic(version["rule"], version["settings"], version["goal"]).played_by(version["policies"])
     if not version["code"]:
+        if topic.file and not rule_file(work.folder, topic.file).is_file():
+            hint = "The link may be for another site, or the rule may have been taken off this one."
+            raise PipwiseError(f"this site has no file {topic.file}", hint)
         return Opened(topic, rules_of(work, topic), [])
     own = own_rules(run_file(work, file, version["code"]))
     name = version["rule"] if version["rule"] in own else first_rule(own, file)

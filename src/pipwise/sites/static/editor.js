@@ -37,23 +37,32 @@ export class Editor {
   constructor(area, onchange) {
     this.area = area;
     this.colours = area.previousElementSibling;
-    area.addEventListener("input", () => {
+    const frame = area.parentElement;
+    frame.addEventListener("input", () => {
       this.#draw();
-      onchange(area.value);
+      onchange(this.area.value);
     });
-    area.addEventListener("scroll", () => this.#follow());
-    area.addEventListener("keydown", (event) => this.#press(event));
+    frame.addEventListener("scroll", () => this.#follow(), { capture: true });
+    frame.addEventListener("keydown", (event) => this.#press(event));
   }
 
   // `name` is that of a rule to scroll to.
   show(text, name) {
+    this.#renew();
     this.area.value = text;
     this.#draw();
     const lines = text.split("\n");
     const isLong = this.area.scrollHeight > this.area.clientHeight;
     const line = isLong ? lines.findIndex((each) => each.startsWith(`def ${name}(`)) : -1;
-    this.area.scrollTo(0, Math.max(0, line) * this.colours.firstChild.offsetHeight);
+    this.area.scrollTo(0, Math.max(0, line - 1) * this.colours.firstChild.offsetHeight);
     this.#follow();
+  }
+
+  // Undo in the same text area would put parts of the last text into the next, even those of a link that was not run.
+  #renew() {
+    const [old, hadFocus] = [this.area, this.area === document.activeElement];
+    old.replaceWith((this.area = old.cloneNode()));
+    if (hadFocus) this.area.focus({ preventScroll: true });
   }
 
   mark(line) {

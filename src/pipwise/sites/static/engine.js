@@ -8,6 +8,7 @@ const FRAME = `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><s
 const WORTH_WAITING = 400; // A job that is no longer wanted may end by itself this soon, since a new worker takes longer.
 const MOST_NOTES = 200; // In a second. More would freeze the page.
 const LONGEST_NOTE = 5_000_000;
+const CHANGED = "The site has changed, so reload the page.";
 let script = null;
 
 class Sandbox {
@@ -37,7 +38,7 @@ class Sandbox {
   async #boot() {
     const loaded = new Promise((resolve) => (this.#frame.onload = resolve));
     document.body.append(this.#frame);
-    script ??= fetch(new URL("worker.js", import.meta.url)).then((response) => response.text());
+    script ??= fetch(new URL("worker.js", import.meta.url)).then((response) => (response.ok ? response.text() : Promise.reject(new Error(CHANGED))));
     script.catch(() => (script = null));
     const [runtime, engine, rules, snapshot, text] = await Promise.all([
       ...["runtime", "engine", "rules"].map(pack), keptSnapshot(), script, loaded,

@@ -11,8 +11,10 @@ export function saveRule(name, text) {
   download(`${fileName(name)}.py`, text.endsWith("\n") ? text : `${text}\n`);
 }
 
-export function ruleThatRolls(notation) {
-  return `from pipwise import roll, rule\n\n\n@rule\ndef dice():\n    return roll(${JSON.stringify(notation)})\n`;
+export function rulesThatRoll(pieces) {
+  const name = (at) => (pieces.length > 1 ? `dice_${at + 1}` : "dice");
+  const rules = pieces.map((piece, at) => `@rule\ndef ${name(at)}():\n    return roll(${JSON.stringify(piece)})\n`);
+  return ["from pipwise import roll, rule\n", ...rules].join("\n\n");
 }
 
 // It is rebuilt as all else from the engine is, so that a rule cannot put a script into the file.

@@ -10,15 +10,20 @@ export function isCode(text) {
   return CODE.test(text);
 }
 
+// Whether a text that is not a rule yet could do something once an edit makes it one. It would take a call and a long name.
+export function mayBeCode(text) {
+  return text.includes("(") && /[\p{L}_]{4}/u.test(text);
+}
+
 // What the editor shows for a version. A link may leave out the name of a file's rule.
 export function textOf({ rule, code }) {
-  const source = ENTRIES.find((entry) => entry.rule === rule)?.source ?? rule.replace(/(?<=\.py):\w*$/, "");
+  const source = ENTRIES.find((entry) => entry.rule === rule)?.source ?? rule.replace(/(?<=\.py):[^:]*$/, "");
   return code || (Object.hasOwn(contents.texts, source) ? contents.texts[source] : rule);
 }
 
 // The rule's name in its own text.
 export function nameOf({ rule, code }) {
-  const names = [...textOf({ rule, code }).matchAll(/^@rule[^]*?^def (\w+)/gm)].map((found) => found[1]);
+  const names = [...textOf({ rule, code }).matchAll(/^@rule[^]*?^def (\p{ID_Continue}+)/gmu)].map((found) => found[1]);
   const named = rule.split(/[.:]/).pop();
   return names.includes(named) ? named : (names.at(-1) ?? "");
 }

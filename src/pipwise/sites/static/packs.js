@@ -19,8 +19,8 @@ function keep(path, blob) {
   keeping.push(store.then((cache) => cache.put(new URL(path, SITE), new Response(blob))).then(() => true, () => false));
 }
 
-async function fromServer(path) {
-  const response = await fetch(new URL(path, SITE));
+async function fromServer(path, size) {
+  const response = await fetch(new URL(path, SITE), { cache: "no-cache" });
   if (!response.ok) throw new Error(`The site has no file ${path}. Reload the page, in case the site has changed.`);
   const counter = new TransformStream({
     transform(chunk, controller) {
@@ -30,6 +30,7 @@ async function fromServer(path) {
     },
   });
   const blob = await new Response(response.body.pipeThrough(counter)).blob();
+  if (blob.size !== size) throw new Error(`The file ${path} did not come whole.`);
   keep(path, blob);
   return blob;
 }
@@ -37,7 +38,7 @@ async function fromServer(path) {
 export function pack(name) {
   if (!fetched.has(name)) {
     const path = contents.packs[name];
-    fetched.set(name, kept(path).then((blob) => blob ?? fromServer(path)));
+    fetched.set(name, kept(path).then((blob) => blob ?? fromServer(path, contents.sizes[name])));
     fetched.get(name).catch(() => fetched.delete(name));
   }
   return fetched.get(name);
@@ -57,9 +58,17 @@ export async function dropSnapshot() {
   await (await store)?.delete(new URL(SNAPSHOT, SITE));
 }
 
+async function settled(worker) {
+  while (worker && !["activated", "redundant"].includes(worker.state)) {
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
+  }
+}
+
 // Whether the site will now open with no network.
 export async function keepAll() {
-  await navigator.serviceWorker.register(new URL("service-worker.js", SITE));
+  const registration = await navigator.serviceWorker.register(new URL("service-worker.js", SITE));
+  await registration.update().catch(() => {}); // The site may have been built anew.
+  await settled(registration.installing ?? registration.waiting);
   await Promise.all([navigator.serviceWorker.ready, ...Object.keys(contents.packs).map(pack)]);
   const cache = await store;
   const wanted = [...Object.values(contents.packs), SNAPSHOT].map((path) => new URL(path, SITE).href);

@@ -4,7 +4,7 @@ import contents from "./contents.js";
 import { deleteDraft, drafts } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { el } from "./elements.js";
-import { ruleThatRolls, saveRule } from "./files.js";
+import { rulesThatRoll, saveRule } from "./files.js";
 import { fillMenu, isCode, nameOf, textOf } from "./library.js";
 import { BadLink, LONGEST_TEXT, version } from "./links.js";
 import { keepAll } from "./packs.js";
@@ -17,14 +17,15 @@ const $ = (id) => document.getElementById(id);
 let timer = 0;
 let isEdited = false;
 let keeping = null;
+let dice = { text: "", pieces: [] }; // How the engine last parted some notation.
 
 const sheet = new Sheet(notice);
 const editor = new Editor($("text"), (text) => {
-  sheet.edit(text);
+  if (sheet.edit(text)) settings.hide();
   isEdited = true;
   refresh(TYPING);
 });
-const settings = new Settings($("settings"), (changes, isTyped) => {
+const settings = new Settings($("settings"), () => sheet.present, (changes, isTyped) => {
   sheet.change(changes);
   refresh(isTyped ? TYPING : 0);
 });
@@ -32,11 +33,13 @@ const answers = new Answers(sheet, {
   outline(outline) {
     const { present } = sheet;
     const kept = Object.fromEntries(Object.entries(present.settings).filter(([name]) => Object.hasOwn(outline.settings, name)));
-    if (isEdited) sheet.change({ settings: kept });
+    if (isEdited) sheet.change({ settings: kept, rule: present.code ? String(outline.name) : present.rule });
     isEdited = false;
-    settings.show(outline, () => sheet.present);
+    if (outline.dice.length) dice = { text: present.rule, pieces: outline.dice };
+    settings.show(outline);
   },
   fault({ file, line }) {
+    document.title = "Pipwise";
     editor.mark(sheet.present.code && String(file).endsWith("/my_rule.py") ? line : 0);
     keepForOffline();
   },
@@ -53,7 +56,7 @@ function notice(...content) {
 
 // The large libraries are fetched only now, so that they do not hold up the first answer.
 function keepForOffline() {
-  keeping ??= keepAll().then((isKept) => isKept && ($("offline").textContent = "It now works offline too."), () => {});
+  keeping ??= keepAll().then((isKept) => isKept && ($("offline").textContent = "It now works offline too."), () => (keeping = null));
 }
 
 function refresh(delay = 0) {
@@ -64,6 +67,7 @@ function refresh(delay = 0) {
   $("gate").hidden = !isGated;
   if (isGated || !(rule || code) || code.length > LONGEST_TEXT) {
     settings.hide();
+    document.title = "Pipwise";
     const empty = code ? TOO_LONG : "Type some dice, such as 4d6kh3, or open an example.";
     return answers.say(isGated ? "Nothing has been run. To see the answer, press Run it." : empty);
   }
@@ -82,8 +86,7 @@ function show() {
 async function arrive() {
   notice();
   try {
-    await sheet.arrive();
-    show();
+    if (await sheet.arrive()) show();
   } catch (error) {
     if (!(error instanceof BadLink)) throw error;
     sheet.clear();
@@ -116,9 +119,17 @@ async function load(file) {
   const code = (await file.text()).replace(/\r\n?/g, "\n");
   if (/[\0\ufffd]/.test(code)) return notice(`${file.name} is not plain text in UTF-8. Save it so, or paste its text into the box.`);
   if (!isCode(code)) return notice(`${file.name} holds no rule. A rule has @rule above its def.`);
+  notice();
   await sheet.open(version({ code }));
   sheet.agreeTo(code);
   show();
+}
+
+function save() {
+  const text = textOf(sheet.present);
+  if (!text) return notice("The box is empty, so there is nothing to save.");
+  if (isCode(text)) return saveRule(nameOf(sheet.present), text);
+  saveRule("dice", rulesThatRoll(dice.text === text ? dice.pieces : [text]));
 }
 
 async function copyLink() {
@@ -142,10 +153,7 @@ $("open").onchange = () => pick($("open").value);
 $("copy").onclick = copyLink;
 $("load").onclick = () => $("file").click();
 $("file").onchange = () => load($("file").files[0]).finally(() => ($("file").value = ""));
-$("save").onclick = () => {
-  const text = $("text").value;
-  saveRule(isCode(text) ? nameOf(sheet.present) : "dice", isCode(text) ? text : ruleThatRolls(text.trim()));
-};
+$("save").onclick = save;
 $("run").onclick = () => {
   sheet.agreeTo(sheet.present.code);
   refresh();

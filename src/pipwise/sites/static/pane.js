@@ -31,6 +31,7 @@ export class Pane {
   }
 
   #hear(show, kind, content, printed) {
+    const job = this.#job;
     if (kind === "progress") return void (this.#status.textContent = content);
     if (kind === "partial") return show(content, false);
     if (kind === "done") show(content, true);
@@ -39,15 +40,17 @@ export class Pane {
       const hint = "The rule may have used all the memory, or the engine could not be fetched.";
       this.#fail({ message: "The engine stopped", details: content, hint }, button("Try again", this.again));
     } else return;
+    if (this.#job !== job) return; // Showing it has begun another.
     this.#job = null;
     this.root.ariaBusy = "false";
-    if (printed) this.#trouble.append(el("p.soft", {}, "The rule printed:"), el("pre", {}, printed.slice(0, 4000)));
+    if (printed) this.body.append(el("p.soft", {}, "The rule printed:"), el("pre.printed", {}, printed.slice(0, 4000)));
   }
 
   #fail(fault, wayOut) {
     const { message, details, hint } = fault;
     const parts = [el("p", {}, el("strong", {}, message)), details && el("pre", {}, details), hint && el("p", {}, hint)];
     this.body.replaceChildren();
+    this.root.classList.remove("stale");
     this.#trouble.replaceChildren(el("div.fault", { role: "alert" }, parts, wayOut && el("p", {}, wayOut)));
     this.onfault(fault);
   }

@@ -8,6 +8,7 @@ const capitalised = (words) => words.replace(/^./, (letter) => letter.toUpperCas
 
 export class Play {
   #game = "";
+  #rule = "";
   #people = "0";
   #advice = el("input", { type: "checkbox", onchange: () => this.#move(null) });
   #seats = el("span");
@@ -21,7 +22,11 @@ export class Play {
   }
 
   begin(version, world) {
-    if (world !== this.world) this.#people = "0";
+    // Another rule may have other sides.
+    if (world !== this.world || version.rule !== this.#rule) {
+      [this.#people, this.#rule, this.switches.hidden] = ["0", version.rule, true];
+      this.pane.say();
+    }
     Object.assign(this, { version, world });
     this.#game = "";
     this.#move(null);
@@ -42,6 +47,10 @@ export class Play {
   }
 
   #show({ game, scene, sides }, takesFocus) {
+    if (game && this.#people.split(",").some((side) => side >= sides.length)) {
+      this.#people = "0"; // A setting has taken that side away.
+      return this.begin(this.version, this.world);
+    }
     this.#game = game;
     this.#undo.disabled = !scene.can_undo;
     this.#again.textContent = game ? "New game" : "Roll again";

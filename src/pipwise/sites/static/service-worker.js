@@ -20,7 +20,7 @@ async function activate() {
 // The server's page comes first, so that a site that was built anew shows at once.
 async function page(request) {
   try {
-    return await fetch(request.url, { cache: "no-cache", signal: AbortSignal.timeout(5000) });
+    return await fetch(request.url, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(5000) });
   } catch {
     return (await (await opened()).match(SITE)) ?? Response.error();
   }

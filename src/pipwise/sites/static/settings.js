@@ -1,5 +1,6 @@
 // The controls that a rule's parameters make, with the goal and how each side plays.
 import { button, el, menu } from "./elements.js";
+import { recordList, recordsIn } from "./records.js";
 
 const YES = ["true", "yes", "on", "1", "y"];
 let count = 0;
@@ -16,14 +17,19 @@ function box(value, placeholder, onchange) {
 }
 
 // `onchange` gets the new text, and whether it is being typed.
-function control({ name, kind, default: usual, help, takes, mark, choices, slider, is_list }, given, onchange) {
+function control({ name, kind, default: usual, help, takes, mark, choices, slider, is_list, fields }, given, onchange) {
   const words = name.replaceAll("_", " ");
-  const about = [help || (kind === "text" ? takes : ""), mark && `(a ${mark})`].filter((each) => each).join(" ");
+  const about = [help || (["text", "counts", "choices"].includes(kind) ? takes : ""), mark && `(a ${mark})`].filter((each) => each).join(" ");
   const value = given ?? usual ?? "";
   if (kind === "switch") {
     const input = el("input", { type: "checkbox", checked: YES.includes(value.toLowerCase()) });
     input.onchange = () => onchange(String(input.checked));
     return el("div.control", {}, el("label.switch", {}, input, words), about && el("p.soft", {}, about));
+  }
+  const records = kind === "records" && recordsIn(value, fields);
+  if (records) {
+    const parts = [el("legend", {}, words), about && el("p.soft", {}, about), recordList(records, fields, usual, onchange)];
+    return el("fieldset.control", {}, parts);
   }
   if (kind === "choice") return labelled(words, about, menu(choices.map((each) => [each, each]), value, onchange));
   const range = slider && el("input", { type: "range", min: slider[0], max: slider[1], step: slider[2], value });
@@ -35,12 +41,19 @@ function control({ name, kind, default: usual, help, takes, mark, choices, slide
   return labelled(words, about, input, range);
 }
 
+const valuesOf = ({ settings, goal, policies }) => JSON.stringify([settings, goal, policies]);
+
 export class Settings {
   #drawnFor = "";
+  #values = "";
 
   // `onchange` gets the changes to the version, and whether they are being typed.
-  constructor(root, onchange) {
-    Object.assign(this, { root, onchange });
+  constructor(root, present, onchange) {
+    Object.assign(this, { root, present });
+    this.onchange = (changes, isTyped) => {
+      if (this.#values === valuesOf(present())) this.#values = valuesOf({ ...present(), ...changes });
+      onchange(changes, isTyped);
+    };
   }
 
   hide() {
@@ -48,22 +61,28 @@ export class Settings {
     this.#drawnFor = "";
   }
 
-  // They are drawn anew only if the rule has other controls, so that a slider can be dragged and a box typed in.
-  show(outline, present) {
+  // They are drawn anew only for other controls, or values that did not come from them, so that a slider can be dragged.
+  show(outline) {
+    const { present } = this;
     const { about, rules, choosers } = outline;
     const theirs = new Map(present().policies.flatMap((way) => about.arguments[way] ?? []).map((each) => [each.name, each]));
     const drawnFor = JSON.stringify([about, rules, choosers, [...theirs.keys()]]);
-    if (drawnFor === this.#drawnFor) return;
-    this.#drawnFor = drawnFor;
-    const pick = (rule) => this.onchange({ rule, settings: {}, goal: "", policies: [] });
+    if (drawnFor === this.#drawnFor && valuesOf(present()) === this.#values) return;
+    [this.#drawnFor, this.#values] = [drawnFor, valuesOf(present())];
     const reset = () => {
-      this.#drawnFor = "";
       this.onchange({ settings: {}, goal: "", policies: [] });
+      this.#drawnFor = "";
+      this.show(outline);
+    };
+    const pick = (rule) => {
+      this.onchange({ rule, settings: {}, goal: "", policies: [] });
+      this.#drawnFor = "";
+      for (const other of this.root.querySelectorAll(":scope > [data-name]")) other.remove();
     };
     const goal = box(present().goal, "such as outcome >= 3", (text) => this.onchange({ goal: text }, true));
     const parts = [
       el("h2", {}, "Settings"),
-      rules.length > 1 && labelled("Rule", "", menu(rules.map((each) => [each, each]), about.name, pick)),
+      rules.length > 1 && labelled("Rule", "", menu(rules.map((each) => [each, each]), outline.name, pick)),
       ...[...about.controls, ...theirs.values()].map((each) => this.#control(each, present)),
       labelled("Goal", "Something else to ask about, or to play for", goal),
       ...this.#ways(about, Math.max(choosers, present().policies.findLastIndex((way) => way) + 1), present),
