@@ -1,14 +1,12 @@
 """A play ends in the game's words, and calls its sides by name."""
 
-from itertools import product
 from typing import NamedTuple
 
 import pytest
 
-from pipwise import PipwiseError, choose, play, roll, rule, score
+from pipwise import PipwiseError, choose, roll, rule, score
 from pipwise.api.plays import terms_of
 from pipwise.api.question import pose
-from pipwise.games import dune, dune_sheets
 from pipwise.plays.match import Match
 from pipwise.plays.script import Script
 from pipwise.strategy.wording.endings import ending_lines
@@ -99,15 +97,3 @@ def test_a_goal_is_said_to_be_met_or_not():
 def test_the_names_of_sides_are_a_list():
     with pytest.raises(PipwiseError, match="a list of names"):
         rule(side_names="thief")(blow.function)
-
-
-def test_a_battle_of_factions_ends_as_one_of_nameless_sides():
-    @rule
-    def compared():
-        plans = dune.plans(2, [1], dune.BOTH_CARDS, ["poison"], True)
-        return [
-            dune_sheets.show_down(own, other, 2, 3, ties, ("A", "B")) == dune.show_down(own, other, 2, 3, ties)
-            for own, other, ties in product(plans, plans, (False, True))
-        ]
-
-    assert play(compared).outcome == [True] * (2 * 21 * 21)

@@ -111,16 +111,18 @@ def stakes(
 
 
 @rule
-def show_down(plan: Plan, foe_plan: Plan, troops: int, foe_troops: int, wins_ties: bool) -> Battle:
+def show_down(
+    plan: Plan, foe_plan: Plan, troops: int, foe_troops: int, wins_ties: bool, names: tuple[str, str] = SIDES
+) -> Battle:
     """Weapons strike, and then the totals are compared."""
     lost, foe_lost = leader_killed(plan, foe_plan), leader_killed(foe_plan, plan)
     if lost:
-        say(f"The {foe_plan.weapon} kills the first side's leader.")
+        say(f"The {foe_plan.weapon} kills {names[0]}'s leader.")
     if foe_lost:
-        say(f"The {plan.weapon} kills the second side's leader.")
+        say(f"The {plan.weapon} kills {names[1]}'s leader.")
     strength, foe_strength = total(plan, lost), total(foe_plan, foe_lost)
     won = strength > foe_strength or (strength == foe_strength and wins_ties)
-    say(f"{strength} against {foe_strength}: the {'first' if won else 'second'} side wins.")
+    say(f"{strength} against {foe_strength}: {names[0] if won else names[1]} wins.")
     if won:
         return Battle(True, troops - plan.dial, 0, lost, foe_lost)
     return Battle(False, 0, foe_troops - foe_plan.dial, lost, foe_lost)

@@ -18,10 +18,9 @@ from pipwise.games.dune import (
     WinsTies,
     arms,
     is_killed,
-    leader_killed,
     plans,
+    show_down,
     stakes,
-    total,
 )
 
 Committed = Annotated[int | None, Param(1, 20, help="The troops in the territory; none for all on the sheet")]
@@ -62,18 +61,6 @@ def orders_for(troops: int, leaders: Mapping[str, int], held: Arms, leader_optio
 def gain(outcome: Aftermath, troops: int, foe_troops: int, worths: tuple[float, float, float, bool]) -> float:
     """What a battle is worth to the first side."""
     return stakes(outcome.battle, troops, foe_troops, *worths)
-
-
-def show_down(plan: Plan, foe_plan: Plan, troops: int, foe_troops: int, wins_ties: bool, names: Names) -> Battle:
-    """Weapons strike, and then the totals are compared."""
-    lost, foe_lost = leader_killed(plan, foe_plan), leader_killed(foe_plan, plan)
-    for name, is_dead, weapon in ((names[0], lost, foe_plan.weapon), (names[1], foe_lost, plan.weapon)):
-        if is_dead:
-            say(f"The {weapon} kills the leader of {name}.")
-    strength, foe_strength = total(plan, lost), total(foe_plan, foe_lost)
-    won = strength > foe_strength or (strength == foe_strength and wins_ties)
-    say(f"{strength} against {foe_strength}: {names[not won]} wins.")
-    return Battle(won, (troops - plan.dial) * won, (foe_troops - foe_plan.dial) * (not won), lost, foe_lost)
 
 
 def story(names: Names, troops: int, foe_troops: int) -> str:
