@@ -11,6 +11,7 @@ from pipwise import load, play, simulate, solve
 from pipwise.api.loader import game_modules, load_file, rules_in
 from pipwise.api.oversights import oversights
 from pipwise.api.question import pose
+from pipwise.cli import main
 from pipwise.language.params import REQUIRED
 
 TOP = """\
@@ -121,7 +122,7 @@ def test_a_rare_branch_is_found_by_solving(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_every_answer_carries_both_kinds(tmp_path):
+def test_every_answer_carries_both_kinds(tmp_path, capsys):
     rule = game(tmp_path, f'if {ASK} and roll("d6") > n:\n    return True')
     asks = (solve, pipwise.review, pipwise.strategy_tables, pipwise.worth, pipwise.pace)
     answers = [*(ask(rule) for ask in asks), simulate(rule, n=50)]
@@ -131,6 +132,10 @@ def test_every_answer_carries_both_kinds(tmp_path):
     for ask in (solve, play, lambda rule: simulate(rule, n=5)):
         with pytest.warns(UserWarning, match="Again"):
             ask(rule)
+    with pytest.raises(SystemExit, match="0"):
+        main(["play", f"{tmp_path / 'my.py'}:game", "--auto", "--seed", "1"])
+    said = " ".join(capsys.readouterr().err.split())
+    assert [said.count(told) for told in ('== "yes"', "returns a value")] == [1, 1]
 
 
 def test_the_games_and_the_examples_are_silent():

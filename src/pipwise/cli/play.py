@@ -27,6 +27,7 @@ def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None,
       pipwise play energy.fight --auto --seed 7
       pipwise play big_game.py --policy good --advise
     """
+    from pipwise.api.oversights import oversights
     from pipwise.api.plays import terms_of, with_player
     from pipwise.api.reports.headings import good_play_notes, heading
     from pipwise.cli.readings import reading_keys, reading_notes
@@ -44,7 +45,9 @@ def play_command(console: Console, asked: Asked, seats: Seats, seed: int | None,
     sitting = Sitting(console, match, seats, console.err if as_json else console.out)
     if seats.anyone or not as_json:
         sitting.open(heading(question), seats.anyone)
-    console.note(*reading_notes(question, other_readings=True), *good_play_notes(question))
+    slips = oversights(question)
+    console.note(*slips, *reading_notes(question, other_readings=True), *good_play_notes(question))
     sitting.play(quiet=as_json and not seats.anyone)
+    console.note(*(slip for slip in oversights(question) if slip not in slips))  # Playing may have shown more.
     if as_json:
         console.show(json_text(play_data(match) | reading_keys(question)))
