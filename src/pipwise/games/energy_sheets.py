@@ -33,6 +33,7 @@ DAYS_ENERGY = 20
 USUAL: Any = None
 """The default of a field that follows from the others."""
 Status = Annotated[Literal["standing", "fallen", "surrendered", "fled"], Param(in_play=True)]
+EnergyLeft = Annotated[int, Param(0, 40, help="The energy left today; a rest restores 20, or this if it is more")]
 WoundsTaken = Annotated[int, Param(0, help="The wounds taken so far", in_play=True)]
 
 
@@ -107,9 +108,7 @@ class Hero(Fighter):
 
     stats: HeroStats = HERO
     wounds: Wounds = 3
-    energy: Annotated[int, Param(0, 40, help="The energy left today; above 20, also what a rest restores")] = (
-        DAYS_ENERGY
-    )
+    energy: EnergyLeft = DAYS_ENERGY
     full_energy: Annotated[int, Param(0, 40, help="The energy after a rest", in_play=True)] = USUAL
 
     def __post_init__(self) -> None:
