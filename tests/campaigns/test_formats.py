@@ -63,6 +63,7 @@ def test_a_round_and_a_mission_of_format_1_go_on(table):
     assert table.file.read_bytes() == before
     assert "hid a Medal" in table.play("Cy attempt", 2) and "squad" not in table("log --last 1")
     table("set Ada wealth=2")
+    assert "Roll d6" in table("resume", "quit")  # It stopped at a die, so the dice were real.
     table("resume --real-dice --side both", 1, "bank", "Bo", "3 3")
     assert (table.sheet("Smaug", "health"), table.sheet("Bo", "health")) == (4, 4)
 

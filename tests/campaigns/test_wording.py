@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from pipwise import Campaign
+from pipwise.campaigns.titles import title_in_words
 from pipwise.cli import main
 
 
@@ -47,6 +48,26 @@ def test_fields_in_other_spellings(party, table):
 )
 def test_orders_that_can_mean_one_thing(party, table, line, title):
     assert table.json(f"do {line} --auto --seed 1")["title"] == title
+
+
+@pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        (
+            "Board: start-mission (squad=Al,Bea, wins_ties=true)",
+            "Board: start mission (squad: Al, Bea; wins ties: yes)",
+        ),
+        ('Al: check (skills=Aim,"Far,a=b")', 'Al: check (skills: Aim, "Far,a=b")'),
+        (
+            "Jo-Jo: cast against Rat_2 (big) (condition=half-blind)",
+            "Jo-Jo: cast against Rat_2 (big) (condition: half-blind)",
+        ),
+        ("Bo: round (skilled=false), as far as it was played", "Bo: round (skilled: no), as far as it was played"),
+        ("Dr: No-No joins as a foe of slay", "Dr: No-No joins as a foe of slay"),
+    ],
+)
+def test_a_title_is_put_in_words_and_names_stay(title, words):
+    assert title_in_words(title) == words
 
 
 @pytest.mark.parametrize("line", ["Ada clash Ogre 4", "Ada rest-everyone", "Bo task swim", "Bo task 7", "My award 1 2"])

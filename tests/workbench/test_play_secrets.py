@@ -5,7 +5,7 @@ import shutil
 import leaky
 import pytest
 
-from pipwise import Campaign
+from pipwise import Campaign, PipwiseError
 from pipwise import play as play_rule
 from pipwise.limits import Limits
 from pipwise.workbench.folder import Folder
@@ -107,3 +107,15 @@ def test_a_game_with_secrets_goes_on_under_a_new_policy(worker):
         game, before = play(worker(), game._replace(answers={scene.ask.spot: "0"}), Seats())
         _, after = play(worker(), game.under(game.topic._replace(foe_policy="sloppy-100")), Seats())
         assert (after.story, after.ending) == (before.story, before.ending)
+
+
+def test_a_policy_that_would_never_have_bet_gives_no_advice_and_loses_nothing(worker):
+    work, caller = worker(), Seats(frozenset({1}), advise=True)
+    game, scene = play(work, Game(Topic("example:kuhn.py", policy="always_pay"), 0), caller)
+    checking = game.under(game.topic._replace(policy="first"))
+    _, after = play(work, checking, caller)
+    assert after.story == scene.story and scene.story[-1].text == "Check or bet -> bet"
+    assert "the policy never makes" in after.ask.advice and not any(each.worth for each in after.ask.options)
+    assert play(work, checking._replace(answers={after.ask.spot: "0"}), caller)[1].ending[0].endswith("winnings: 1")
+    with pytest.raises(PipwiseError, match="the policy never makes"):
+        play(work, checking, Seats(frozenset()))

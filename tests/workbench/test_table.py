@@ -25,6 +25,10 @@ class Spy(Sheet):
     def steel(self) -> None:
         self.nerve += roll("d4")
 """
+BEGIN_AT_ONCE = """new MutationObserver((_, watch) => {
+  const begin = [...document.querySelectorAll("button")].find((each) => each.textContent === "Begin");
+  if (begin) { watch.disconnect(); begin.click(); }
+}).observe(document.body, {childList: true, subtree: true})"""
 
 
 @pytest.fixture
@@ -123,6 +127,12 @@ def test_the_page_and_the_command_line_keep_each_others_changes(tab, camp):
 
 def test_an_action_outlasts_a_reload_and_is_logged_once(tab, camp):
     page = tab.open("/table?file=camp.pip&real=yes&advice=yes")
+    page.evaluate(BEGIN_AT_ONCE)
+    page.get_by_role("group", name="Actions of Ada").get_by_role("button", name="Attack").click()
+    tab.button("Break off").click()
+    expect(page.locator(".said")).to_contain_text("nothing to resume")
+    page.get_by_role("link", name="All campaigns").click()
+    page.get_by_role("link", name="camp.pip").click()
     prepare(tab, "Ada", "Attack")
     tab.button("Begin").click()
     type_dice(page, "2d6", "1 1")
@@ -175,6 +185,13 @@ def test_menus_dropping_and_an_illegal_move_on_a_phone(tabs, camp):
     tab.button("Begin").click()
     expect(in_hand(page).locator(".told-roll").first).to_contain_text("3d6kh2")
     expect(in_hand(page).locator(".dropped")).to_have_count(1)
+    prepare(tab, "Ada", "Attack")
+    pick(page, "against", "Grik")
+    tab.button("Begin").click()
+    expect(page.locator(".option")).to_have_count(2)
+    camp.drop("Ada")
+    expect(page.locator(".said")).to_have_text('"Ada: attack against Grik" has been finished or dropped elsewhere.')
+    expect(in_hand(page)).to_be_hidden()
 
 
 def test_two_people_pick_in_secret_across_a_reload(tab, folder):
@@ -195,6 +212,7 @@ def test_two_people_pick_in_secret_across_a_reload(tab, folder):
     type_dice(page, "d6", "1")
     expect(shown(page, "Kai", "energy")).to_have_text("7")
     expect(shown(page, "Ogre", "wounds_taken")).to_have_text("1")
+    expect(page.locator(".ending")).to_contain_text("Ogre: wounds taken 0")
     expect(page.locator(".entries .whose")).to_have_text(["Kai", "Ogre"])
 
 
@@ -217,10 +235,10 @@ def test_a_round_keeps_its_turns_and_its_real_dice_when_a_hero_casts(tab, camp):
     tab.button("Begin").click()
     type_dice(page, "2d6", "4 4")
     expect(shown(page, "Grik", "conditions")).to_have_text("asleep")
-    page.get_by_role("link", name="All campaigns").click()
-    page.get_by_role("link", name="camp.pip").click()
-    tab.button("Resume").click()
+    expect(page.locator(".entries h3").first).to_have_text("5. Bo: cast against Grik (condition: asleep)")
+    tab.open("/table?file=camp.pip")
     expect(page.get_by_role("switch", name="Real dice")).to_be_checked()
+    tab.button("Resume").click()
     type_dice(page, "2d6", "2 3")
     expect(shown(page, "Bo", "health")).to_have_text("6")
     expect(shown(page, "Grik", "health")).to_have_text("2")
@@ -244,6 +262,7 @@ def test_an_edit_keeps_a_name_whole_and_asks_before_it_overwrites(tab, camp):
         expect(shown(page, "Ada", "skills")).to_contain_text(f"Lore {theirs}")
         expect(shown(page, "Ada", "wealth")).to_have_text(wealth)
     assert camp.sheets()["Ada"]["skills"] == ["Sniping, long range", "Lore 3", "Lore 4"]
+    expect(shown(page, "Ada", "skills").locator(".item")).to_have_text(["Sniping, long range", "Lore 3", "Lore 4"])
     tab.button("Edit Rulings of slay").click()
     page.get_by_role("switch", name="bank on hit").click()
     pick(page, "foe targets", "random")

@@ -8,7 +8,7 @@ from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Shelf
 from pipwise.campaigns.orders import Request
 from pipwise.campaigns.present import Present
-from pipwise.campaigns.records import Entry, Unfinished
+from pipwise.campaigns.records import Entry, Seating
 from pipwise.campaigns.store import Store
 from pipwise.campaigns.turn import Turn, broken_off, to_resume
 
@@ -37,10 +37,12 @@ class OpenCampaign(Campaign):
     def cast(self) -> Cast:
         return self._cast()
 
-    def to_resume(self, request: Request) -> Unfinished | None:
-        """The broken-off action that a request would go on with."""
+    def seating_before(self, request: Request) -> Seating | None:
+        """That of the broken-off action that a request would go on with."""
         with self._store.reading() as book:
-            return to_resume(self._shelf, Present(self._shelf, book), request, broken_off(book), self._store.name)
+            present = Present(self._shelf, book)
+            resumed = to_resume(self._shelf, present, request, broken_off(book), self._store.name)
+        return present.seating_of(resumed) if resumed else None
 
     def turn(self, request: Request, *given: Any, **named: Any) -> Turn:
         """An action that is ready to be played. The arguments are those of `Turn`, from its request on."""

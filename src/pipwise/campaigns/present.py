@@ -16,11 +16,12 @@ from pipwise.campaigns.actions import Acting
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.games import Shelf
 from pipwise.campaigns.orders import Opened, Order, Request
-from pipwise.campaigns.records import Change, Entry, Record, Told, Unfinished, changes_between, now
+from pipwise.campaigns.records import Change, Entry, Record, Seating, Told, Unfinished, changes_between, now
 from pipwise.campaigns.store import Book
 from pipwise.errors import PipwiseError
+from pipwise.language.pauses import Choice
 from pipwise.language.sheets import Sheet
-from pipwise.plays.players import people
+from pipwise.plays.players import Part, people
 
 
 class _Checkpoint(NamedTuple):
@@ -41,10 +42,11 @@ class Halted(Acting):
         super().__init__(order, unfinished.answers, unfinished.seed, people((0, 1), True), False, (), None, None)
         self.unfinished = unfinished
         self.checkpoint: _Checkpoint | None = None
-        reached = None
+        reached = part = None
         with redirect_stdout(io.StringIO()), suppress(PipwiseError):  # A refusal is told when it is resumed.
-            self.advance()
+            part = self.advance()
             reached = None if self.has_secrets else order.changed(self._opened)
+        self.seating = unfinished.seating or _seating_that_asks(part)
         self.played: dict[int, Record] = order.changed(self.checkpoint.opened) if self.checkpoint else {}
         """The records that it had changed at its last checkpoint."""
         self.changes = changes_between(records, {**records, **self.played})
@@ -62,6 +64,13 @@ class Halted(Acting):
         """Whether nothing has been rolled or picked since, so that other actions can come between."""
         rest = self.unfinished.answers[self.checkpoint.answers :] if self.checkpoint else None
         return rest == [] and not self.unfinished.sealed
+
+
+def _seating_that_asks(part: Part | None) -> Seating | None:
+    """Format 1 kept no seating. But an action is saved where a person is asked, so what it stopped at tells of that."""
+    if isinstance(part, Choice):
+        return Seating([0, 1], False, False) if part.side else None
+    return None if part is None else Seating([0], True, False)
 
 
 def later_seed(seed: int) -> int:
@@ -86,6 +95,10 @@ class Present:
     def at_checkpoints(self) -> list[str]:
         """The keys of the unfinished actions that let others come between."""
         return [halted.unfinished.key for halted in self.halted if halted.is_at_checkpoint]
+
+    def seating_of(self, unfinished: Unfinished) -> Seating | None:
+        """How it was being played, as far as that is known."""
+        return next((each.seating for each in self.halted if each.unfinished == unfinished), unfinished.seating)
 
     def shown(self) -> Cast:
         """The sheets to show, which also have what has happened since the checkpoints."""

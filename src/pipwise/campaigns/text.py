@@ -1,7 +1,7 @@
 """A campaign in words: its sheets and its log."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -115,19 +115,20 @@ def changed_fields(change: Change) -> dict[str, tuple[Any, Any]]:
     return {name: (before.get(name), after.get(name)) for name in names}
 
 
-def change_lines(changes: Iterable[Change], arrow: str = "->") -> list[str]:
-    """A line for each sheet that has changed."""
+def change_lines(changes: Iterable[Change], arrow: str = "->", called: Callable[[str], str] = str) -> list[str]:
+    """A line for each sheet that has changed. `called` gives the words for a field's name."""
     lines = []
     for change in changes:
         record = change.record
         if change.after is None:
             told = ["gone" if record.is_named else "as at first"]
         elif change.before is None:
-            told = [f"{name} {value_text(now)}" for name, now in record.shown().items() if now not in ([], {}, None)]
+            filled = {name: now for name, now in record.shown().items() if now not in ([], {}, None)}
+            told = [f"{called(name)} {value_text(now)}" for name, now in filled.items()]
         else:
-            told = [f"{name} {_moved(change, name, arrow)}" for name in changed_fields(change)]
+            told = [f"{called(name)} {_moved(change, name, arrow)}" for name in changed_fields(change)]
             hidden = (name for name in record.secret if change.before.fields.get(name) != record.fields.get(name))
-            told += [f"{name} changed in secret" for name in hidden]
+            told += [f"{called(name)} changed in secret" for name in hidden]
         if told:
             lines.append(one_line(f"{record.name or record_title(record)}: {'; '.join(told)}"))
     return lines

@@ -5,11 +5,13 @@ transaction if those are still the same; otherwise it is played again, with the 
 person is asked anything, the dice so far are saved.
 """
 
+import json
 import os
 import platform
 from collections.abc import Collection
 from contextlib import suppress
 from secrets import token_hex
+from zlib import crc32
 
 from pipwise.campaigns.actions import Acting
 from pipwise.campaigns.cast import Cast
@@ -158,6 +160,11 @@ class Turn(Acting):
         return self._saved.key if self._saved and self.is_saved else ""
 
     @property
+    def saved_mark(self) -> int:
+        """How far it has come there."""
+        return mark_of(self._saved) if self._saved and self.is_saved else 0
+
+    @property
     def can_undo(self) -> bool:
         """Whether an answer has been given since the action was taken up, and the action is not yet written."""
         return bool(self._by_hand) and not self.entry
@@ -205,6 +212,11 @@ def _rest_of(saved: Unfinished, book: Book) -> Unfinished | None:
         if each == saved._replace(answers=rest, seed=later_seed(saved.seed), after=each.after):
             return each
     return None
+
+
+def mark_of(unfinished: Unfinished) -> int:
+    """Differs once an answer has been given or taken back."""
+    return crc32(json.dumps([unfinished.answers, unfinished.sealed]).encode())
 
 
 def broken_off(book: Book) -> list[Unfinished]:

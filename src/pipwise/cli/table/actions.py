@@ -15,7 +15,7 @@ from pipwise.limits import Limits
 if TYPE_CHECKING:
     from pipwise.campaigns.open_campaign import OpenCampaign
     from pipwise.campaigns.orders import Request
-    from pipwise.campaigns.records import Unfinished
+    from pipwise.campaigns.records import Seating
 
 _limits = limit_flags("states", "memory", "seconds", "step_seconds", "options", "dice", "pauses")
 
@@ -125,7 +125,7 @@ def _sit(
     from pipwise.render.layout import one_line
 
     campaign.store.check_writable()
-    seats = _as_before(seats, campaign.to_resume(request))
+    seats = _as_before(seats, campaign.seating_before(request))
     turn = campaign.turn(
         request,
         people(seats.people, seats.real_dice),
@@ -153,10 +153,10 @@ def _sit(
         report(console, turn.entry, True) if turn.entry else console.show(json_text({"unfinished": turn.order.title}))
 
 
-def _as_before(seats: Seats, resumed: "Unfinished | None") -> Seats:
+def _as_before(seats: Seats, before: "Seating | None") -> Seats:
     """A resumed action is played as it was, but for the flags that are given. With --auto, only the flags count."""
     flags = click.get_current_context().params
-    if not (resumed and (before := resumed.seating)) or flags["auto"]:
+    if not before or flags["auto"]:
         return seats
     sides = seats.people if flags["side"] else set(before.people)
     return Seats(sides, seats.real_dice or before.real_dice, seats.advise or before.advise)

@@ -276,7 +276,9 @@ def advised(match: Match, ask: Ask, choice: Choice, about: Callable[[bool], str]
         worth, verdict = advice_words(each, scale)
         options.append(option._replace(worth=worth, verdict=verdict, rank=ranks[at]))
     words = [about(scale.is_chance), *["They leave out the score so far."] * match.hides_score]
-    words += [f"They are {side_name(match.scoring_side(choice.side), match.side_names)}'s."] * (ask.side is not None)
+    whose = side_name(match.scoring_side(choice.side), match.side_names)
+    is_said = f"are {whose}'s " in words[0] or f" for {whose}," in words[0]
+    words += [f"They are {whose}'s."] * (ask.side is not None and not is_said)
     words += ["Lower is better."] * scale.lowest
     if match.at_reveal(choice.side):
         others = "sides' mixes" if match.terms.aim.sides > 2 else "side's mix"

@@ -11,6 +11,7 @@ from nicegui import ui
 from pipwise.campaigns.exchange import LARGEST_EXPORT
 from pipwise.campaigns.names import campaign_name
 from pipwise.campaigns.records import Seating, Unfinished
+from pipwise.campaigns.titles import title_in_words
 from pipwise.language.seats import OPPOSED
 from pipwise.workbench.jobs.table import edits
 from pipwise.workbench.jobs.table.campaign_file import Place, campaign_files, campaign_path
@@ -29,6 +30,7 @@ from pipwise.workbench.write_queue import WritingLane
 
 _WATCH_SECONDS = 0.5
 _SIDES = ("acting side", "opposing side")
+_SEATS = "table seats"
 _HEADER = 28
 """The bytes of an SQLite file up to its count of changes."""
 
@@ -45,13 +47,17 @@ def _list_campaigns(visit: Visit) -> None:
         if not is_waiting(pane):
             pane.ask(lambda file: visit.go("table", {"file": file}), edits.begin, name.value or "")
 
+    def query_for(file: str) -> dict[str, str]:
+        """A campaign opens with the people and the switches that it was left with."""
+        return {"file": file, **visit.kept.get(_SEATS, {}).get(file, {})}
+
     with single_clicks(box("card gate campaigns")):
         text("Campaigns", "", "h1")
         text("A campaign keeps your table's characters and foes, and a log of every roll, in one file.", "soft")
         if files := campaign_files(visit.folder):
             with box("", "ul"):
                 for file in files:
-                    with box("", "li"), link(visit, campaign_name(file), "table", partial(dict, file=file)):
+                    with box("", "li"), link(visit, campaign_name(file), "table", partial(query_for, file)):
                         text(file, "soft", "small")
         else:
             text("There is none in this folder yet.")
@@ -105,7 +111,11 @@ class Table:
                 self._draw_log()
         self._pane.body.classes(remove="dims").visible = False
         visit.leaving.callback(ui.timer(_WATCH_SECONDS, self._watch, immediate=False).cancel)
+        visit.leaving.callback(self._keep_seats)
         self._refresh()
+
+    def _keep_seats(self) -> None:
+        self._visit.kept.setdefault(_SEATS, {})[self._file] = self._bar.query()
 
     def _place(self) -> Place:
         return Place(self._file, tuple(self._games))
@@ -181,6 +191,8 @@ class Table:
     def _show(self, found: Look) -> None:
         if self._look and self._look.last != found.last:
             self._desk.outdate()
+        if not self._look and found.unfinished and not self._bar.query():
+            self._seat_as_for(found.unfinished[-1])  # So that what is done before it is resumed has real dice too.
         self._look = found
         self._cards.show(found)
         self._log.show(found)
@@ -189,7 +201,8 @@ class Table:
         self._importing.visible = not found.length
         self._secrets.visible = found.has_secrets or bool(self._secrets.value)
         self._undo_button.enabled = found.last is not None
-        self._undo_button.props["title"] = f"Take back: {found.last.title}" if found.last else ""
+        self._undo_button.props["title"] = f"Take back: {title_in_words(found.last.title)}" if found.last else ""
+        self._desk.keep_up(found.marks)
         in_hand = self._desk.doing.key if self._desk.doing else None
         waiting = [each for each in found.unfinished if each.key != in_hand]
         if self._noted != (noted := (found.warning, found.missing, waiting)):
@@ -204,8 +217,9 @@ class Table:
             text(f"The game {game} is not installed. If you trust its file, run it under the sheets.", "note")
             self._own.props["open"] = True
         for each in waiting:
-            with box("note line", role="group", aria_label=f"Unfinished: {each.title}"):
-                text(f"Unfinished, with its dice kept: {each.title}", "", "span")
+            title = title_in_words(each.title)
+            with box("note line", role="group", aria_label=f"Unfinished: {title}"):
+                text(f"Unfinished, with its dice kept: {title}", "", "span")
                 button("Resume", partial(self._resume, each)).classes("apart")
                 button("Drop", partial(self._drop, each))
 
@@ -232,7 +246,7 @@ class Table:
     def _written(self, words: Sequence[str]) -> None:
         self._writer.hush()
         self._said.text = "\n".join(words)
-        self._bar.show(OPPOSED, self._desk.side_names or (() if self._desk.doing else _SIDES))
+        self._bar.show(OPPOSED, self._desk.side_names or _SIDES)
         self._refresh()
 
     def _write(self, job: Callable[..., list[str]], *arguments: Any) -> None:
@@ -285,11 +299,14 @@ class Table:
             self._desk.prepare(card, action, self._length())
 
     def _resume(self, unfinished: Unfinished) -> None:
-        """It is played as it was: by the same people, and with real dice if it had them."""
-        if unfinished.seating:
-            self._draw_seats(_seats_query(unfinished.seating))
-            self._visit.mark({"file": self._file} | self._bar.query())
+        self._seat_as_for(unfinished)
         self._desk.resume(unfinished, self._length())
+
+    def _seat_as_for(self, unfinished: Unfinished) -> None:
+        """With the same people, and with real dice and advice if it had them. A switch that is on stays on."""
+        if unfinished.seating:
+            self._draw_seats(self._bar.query() | _seats_query(unfinished.seating))
+            self._visit.mark({"file": self._file} | self._bar.query())
 
     def _use_game(self, pane: Pane, file: str) -> None:
         def use(_: None) -> None:

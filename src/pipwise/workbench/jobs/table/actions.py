@@ -34,6 +34,8 @@ class Doing(NamedTuple):
     title: str = ""
     key: str = ""
     """What the file knows it by, while it is unfinished there."""
+    mark: int = 0
+    """How far it has come there."""
 
 
 class Reply(NamedTuple):
@@ -115,7 +117,7 @@ def act(work: Work, place: Place, doing: Doing, seats: Seats, reply: Reply | Non
         sitting.order, sitting.typed = turn.order, {}
     sitting.screen = next_screen(turn, part, sitting.screen)
     work.memory["sitting"] = sitting
-    doing = doing._replace(title=turn.order.title, key=turn.saved_key, seed=turn.seed)
+    doing = doing._replace(title=turn.order.title, key=turn.saved_key, mark=turn.saved_mark, seed=turn.seed)
     ask = ask_of(turn, part, sitting.screen, refusal)
     ending = _ending(turn.entry) if turn.entry else []
     story = story_of(turn, part, sitting.screen, sitting.typed.get)

@@ -13,6 +13,7 @@ from pipwise.campaigns.records import Entry, Record, Unfinished
 from pipwise.campaigns.sheets import stored
 from pipwise.campaigns.store import Book
 from pipwise.campaigns.text import value_text
+from pipwise.campaigns.titles import title_in_words
 from pipwise.campaigns.turn import abandon, broken_off
 from pipwise.errors import PipwiseError
 from pipwise.language.params import Parameter
@@ -129,17 +130,20 @@ def undo(work: Work, place: Place, seen: Logged) -> list[str]:
     with open_campaign(work, place).store.writing() as book:
         last = book.entries(1)
         if since := [each for each in book.unfinished() if each.after >= book.length()]:
-            raise PipwiseError(f'"{since[-1].title}" has been begun since', "Finish it or drop it first.")
+            raise PipwiseError(
+                f'"{title_in_words(since[-1].title)}" has been begun since', "Finish it or drop it first."
+            )
         if [(entry.number, entry.title) for entry in last] != [(seen.number, seen.title)]:
             raise PipwiseError("the log has changed meanwhile, so nothing was taken back", "See what is last now.")
         book.take_back(last[0])
-    return [f"Taken back: {seen.title}"]
+    return [f"Taken back: {title_in_words(seen.title)}"]
 
 
 def free_to_take(book: Book, key: str, title: str) -> Unfinished:
     """An action that was broken off, if it still is."""
     if found := [each for each in broken_off(book) if each.key == key]:
         return found[0]
+    title = title_in_words(title)
     if any(each.key == key for each in book.unfinished()):
         raise PipwiseError(f'"{title}" is being played in another program', "Finish it or quit it there.")
     raise PipwiseError(f'"{title}" has been finished or dropped elsewhere', "See the log.")
@@ -149,7 +153,8 @@ def drop(work: Work, place: Place, unfinished: Unfinished) -> list[str]:
     campaign = open_campaign(work, place)
     with campaign.store.writing() as book:
         is_logged = abandon(campaign.shelf, book, free_to_take(book, unfinished.key, unfinished.title))
-    return [f"Dropped: {unfinished.title}", *["The turns that were played are in the log."] * is_logged]
+    dropped = f"Dropped: {title_in_words(unfinished.title)}"
+    return [dropped, *["The turns that were played are in the log."] * is_logged]
 
 
 def fill(work: Work, place: Place, name: str, export: bytes) -> list[str]:

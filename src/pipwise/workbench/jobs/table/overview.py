@@ -1,6 +1,6 @@
 """A campaign as it stands: its sheets, what was broken off, and its log. Nothing here writes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipwise.campaigns.cast import Cast
 from pipwise.campaigns.descriptions import Marks, marks
@@ -9,6 +9,8 @@ from pipwise.campaigns.games import Game
 from pipwise.campaigns.present import Present
 from pipwise.campaigns.records import Entry, Record, Unfinished
 from pipwise.campaigns.text import change_lines, field_mark, local_time, log_markdown, rulings_of, value_text
+from pipwise.campaigns.titles import name_in_words
+from pipwise.campaigns.turn import mark_of
 from pipwise.errors import PipwiseError
 from pipwise.workbench.jobs.faces import Line, logged_line
 from pipwise.workbench.jobs.table.campaign_file import Place, open_campaign
@@ -23,6 +25,8 @@ class Field(NamedTuple):
     text: str | None
     """None for a secret that has not been asked for."""
     mark: str
+    items: tuple[str, ...] = ()
+    """Where it is a list of names, each of them."""
 
 
 class Card(NamedTuple):
@@ -65,6 +69,8 @@ class Look(NamedTuple):
     """The games that have a character and a foe here, and can give a party's odds."""
     at_checkpoints: list[str]
     """The keys of the unfinished actions that let others come between."""
+    marks: dict[str, int]
+    """By key, how far each unfinished action has come."""
 
 
 def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
@@ -93,7 +99,7 @@ def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
         {name: rows for name in cast.games() if (rows := _rulings(cast.rulings(name), marked.get(name)))},
         list(games),
         [name for name in cast.games() if name not in games],
-        [each._replace(settings={}, answers=[], sealed="") for each in unfinished],
+        [each._replace(settings={}, answers=[], sealed="", seating=present.seating_of(each)) for each in unfinished],
         [_logged(entry) for entry in reversed(page)],
         length,
         _logged(last[0]) if last else None,
@@ -101,13 +107,19 @@ def look(work: Work, place: Place, secrets: bool, up_to: int | None) -> Look:
         warning,
         [name for name, game in games.items() if game.encounter and {(name, "character"), (name, "foe")} <= roles],
         present.at_checkpoints,
+        {each.key: mark_of(each) for each in unfinished},
     )
+
+
+def _field(name: str, value: Any, mark: str) -> Field:
+    is_names = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+    return Field(name, value_text(value), mark, tuple(value) if is_names else ())
 
 
 def _card(cast: Cast, record: Record, game: Game | None, marked: Marks | None, secrets: bool) -> Card:
     shown = record.shown(secrets)
     fields = [
-        Field(name, value_text(value), "secret" if name in record.secret else field_mark(record, name, marked))
+        _field(name, value, "secret" if name in record.secret else field_mark(record, name, marked))
         for name, value in shown.items()
     ]
     fields += [Field(name, None, "") for name in record.secret if name not in shown]
@@ -135,7 +147,7 @@ def _logged(entry: Entry) -> Logged:
 
 
 def change_words(entry: Entry) -> list[str]:
-    return change_lines(entry.changes, "\N{RIGHTWARDS ARROW}")
+    return change_lines(entry.changes, "\N{RIGHTWARDS ARROW}", name_in_words)
 
 
 def written_out(work: Work, file: str, markdown: bool) -> str:

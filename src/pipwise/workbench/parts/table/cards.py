@@ -5,22 +5,24 @@ from functools import partial
 
 from nicegui import ui
 
+from pipwise.campaigns.titles import name_in_words
 from pipwise.workbench.jobs.table.overview import Card, Field, Look
 from pipwise.workbench.parts.basics import box, button, text
 
 _ROLES = {"character": "Character", "foe": "Foe", "shared": "Shared by the table"}
 
 
-def in_words(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ")
-
-
 def _fields(fields: Sequence[Field]) -> None:
     with box("fields", "dl"):
-        for name, value, mark in fields:
+        for name, value, mark, items in fields:
             with box("wide" * (len(value or "") + len(mark) > 14), data_name=name):
-                text(in_words(name), "", "dt")
-                with text("hidden" if value is None else value, "soft" * (value is None), "dd"):
+                text(name_in_words(name), "", "dt")
+                whole = "hidden" if value is None else "" if items else value
+                with text(whole, "soft" * (value is None), "dd"):
+                    for at, item in enumerate(items):
+                        if at:
+                            text(", ", "between", "span")
+                        text(item, "item", "span")
                     if mark:
                         text(mark, "mark", "span")
 
@@ -71,7 +73,9 @@ class Cards:
         if card.actions:
             with box("line actions", role="group", aria_label=f"Actions of {card.title}"):
                 for name, about in card.actions.items():
-                    button(in_words(name).capitalize(), partial(self._on_action, card, name)).props["title"] = about
+                    button(name_in_words(name).capitalize(), partial(self._on_action, card, name)).props["title"] = (
+                        about
+                    )
         return inside
 
     def _rulings(self, game: str, is_known: bool) -> ui.element:

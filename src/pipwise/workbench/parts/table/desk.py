@@ -9,6 +9,7 @@ from nicegui import ui
 
 from pipwise.campaigns.encounter_words import Verdict
 from pipwise.campaigns.records import Unfinished
+from pipwise.campaigns.titles import name_in_words, title_in_words
 from pipwise.errors import PipwiseError
 from pipwise.plays.chance import as_seed
 from pipwise.workbench.jobs.scenes import Ask, Scene, Seats
@@ -22,7 +23,6 @@ from pipwise.workbench.parts.basics import box, button, field, menu, text
 from pipwise.workbench.parts.controls import Form
 from pipwise.workbench.parts.pane import Pane
 from pipwise.workbench.parts.stage import Stage, is_waiting, read_seed
-from pipwise.workbench.parts.table.cards import in_words
 from pipwise.workbench.parts.table.verdicts import draw_verdict
 from pipwise.workbench.visit import Visit
 from pipwise.workbench.worker import Problem, problem_of
@@ -123,15 +123,22 @@ class Desk:
                 self._forms.append(Form(blanks.rulings))
         self._root.client.run_javascript(_COME.format(self._root.id))
 
+    def _once_drawn(self, press: Callable[[], None]) -> None:
+        """A button that is pressed while the form is on its way acts when that has come."""
+        if is_waiting(self._blanks):
+            self._blanks.when_fresh("press", press)
+
     def _values(self) -> dict[str, str]:
         return {name: value for form in self._forms or () for name, value in form.values.items()}
 
     def _buttons(self, label: str, submit: Callable[[dict[str, str]], None]) -> ui.element:
         def send() -> None:
-            if self._forms is None or is_waiting(self._writer):
+            if self._forms is None:
+                return self._once_drawn(send)
+            if is_waiting(self._writer):
                 return
             values = self._values()
-            if blank := [in_words(name) for name in self._needed if name not in values]:
+            if blank := [name_in_words(name) for name in self._needed if name not in values]:
                 self._writer.fail(Problem(f"Still to be filled in: {', '.join(blank)}"))
             else:
                 submit(values)
@@ -167,7 +174,7 @@ class Desk:
         def ask(clashes: list[edits.Clash]) -> None:
             now = {each.name: each.now for each in clashes}
             others = {name: typed for name, typed in values.items() if name not in now}
-            lines = [f"{in_words(c.name).capitalize()} is now {c.theirs}, and you have {c.mine}." for c in clashes]
+            lines = [f"{name_in_words(c.name).capitalize()} is now {c.theirs}, and you have {c.mine}." for c in clashes]
             with self._asker.ask("This has changed elsewhere since you opened the form", *lines), box("line"):
                 self._asker.answer("Keep theirs", partial(send, others, seen), primary=True)
                 self._asker.answer("Use mine", partial(send, values, seen | now))
@@ -208,6 +215,8 @@ class Desk:
             if self._forms is not None:
                 self._chances.body.clear()
                 self._chances.ask(show, chances, self._place(), game.value, self._values(), is_even)
+            else:
+                self._once_drawn(partial(ask, is_even))
 
         def show(verdict: Verdict) -> None:
             with self._chances.body.clear():
@@ -245,25 +254,39 @@ class Desk:
             else:
                 self._act(Doing(token_hex(8), card.actor, action, values, chosen, length), None)
 
-        self._open(f"{card.title}: {in_words(action)}", (card.actions or {})[action])
+        self._open(f"{card.title}: {name_in_words(action)}", (card.actions or {})[action])
         fresh = as_seed(None)
         self._ask_for(forms.action_form, card.actor, action)
         with self._buttons("Begin", begin):
             seed = field("Seed", placeholder="any").classes("seed apart")
 
     def refuse(self, card: Card, action: str, left: Unfinished) -> None:
-        self._open(f"{card.title}: {in_words(action)}")
-        self._writer.fail(
-            Problem(f'"{left.title}" is unfinished, and must be settled first', hint="Resume it, or drop it.")
-        )
+        self._open(f"{card.title}: {name_in_words(action)}")
+        message = f'"{title_in_words(left.title)}" is unfinished, and must be settled first'
+        self._writer.fail(Problem(message, hint="Resume it, or drop it."))
         with self._writer.body, box("line"):
             button("Close", self.close)
 
     def resume(self, left: Unfinished, length: int) -> None:
-        self._open(left.title)
+        self._open(title_in_words(left.title))
         with self._writer.body, box("line"):
             button("Close", self.close)
         self._act(Doing(token_hex(8), left.actor, left.action, {}, left.seed, length, left.title, left.key), None)
+
+    def keep_up(self, marks: Mapping[str, int]) -> None:
+        """Stop asking for an action that the file no longer holds as it is shown."""
+        if self._writer.is_busy or self._writer.is_stale:  # The change may be this page's own.
+            return
+        if (doing := self.doing) and doing.key and marks.get(doing.key) != doing.mark:
+            self.hide()
+            what = "has been changed" if doing.key in marks else "has been finished or dropped"
+            self._on_written([f'"{title_in_words(doing.title)}" {what} elsewhere.'])
+
+    def _break_off(self) -> None:
+        is_unsaved = self.doing and self._asked and not self.doing.key and not is_waiting(self._writer)
+        self.close()
+        if is_unsaved:
+            self._on_written(["Nothing had been rolled or chosen yet, so there is nothing to resume."])
 
     def reseat(self) -> None:
         if self.doing and self._asked:
@@ -291,11 +314,11 @@ class Desk:
                 self._stage = Stage(self._writer, lambda _, answer: self._reply(answer))
                 with box("line stage-foot"):
                     self._undo = button("Step back", lambda: self._reply(None), icon="undo")
-                    self._leave = button("Break off", self.close)
+                    self._leave = button("Break off", self._break_off)
                     self._seed = text("", "soft apart")
         self._seed.text = "" if scene.seed is None else f"Seed {scene.seed}"
         self.doing, self._asked, self.side_names = doing, scene.ask, scene.names
-        self._title.text = doing.title or scene.heading[0]
+        self._title.text = title_in_words(doing.title or scene.heading[0])
         self._stage.show(scene, leads=is_first or (self._undo.enabled and not scene.can_undo))
         self._undo.enabled, self._undo.visible = scene.can_undo, scene.ask is not None
         self._leave.text = "Break off" if scene.ask else "Close"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pipwise.campaigns.titles import title_in_words
 from pipwise.workbench.jobs.table.overview import PAGE, Logged, Look
 from pipwise.workbench.parts.basics import box, button, field, text
 from pipwise.workbench.parts.stage import StoryBox
@@ -44,7 +45,7 @@ class LogBox:
         with self._entries.clear():
             for entry in look.log:
                 with box("", "li"):
-                    text(f"{entry.number}. {entry.title}", "", "h3")
+                    text(f"{entry.number}. {title_in_words(entry.title)}", "", "h3")
                     text(entry.time, "soft", "time")
                     StoryBox(f"Entry {entry.number}", entry.lines, entry.sides)
             if not look.log:
