@@ -17,9 +17,9 @@ def pinned():
 
 @pytest.fixture(scope="session")
 def quick_builds(pinned):
-    """The large built-in rules take a while to solve, so a small one stands in. .ci/install.py builds with them."""
+    """The large built-in rules take a while to solve, so small ones stand in. .ci/install.py builds with them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(stored_answers, "LARGE_RULES", ("iron.check",))
+        patch.setattr(stored_answers, "LARGE_RULES", ("iron.check", "example:morra.py:morra"))
         yield
 
 

@@ -315,8 +315,11 @@ def test_a_rule_that_is_too_large_gets_an_estimate_and_a_command(page, host):
     shows(page, re.compile(r"about (4|5)\d\.\d\d%"), 60_000)
     expect(page.locator("#answer")).to_contain_text("95% interval")
     expect(page.locator("#answer .missing pre")).to_have_text("pipwise odds hoard.py:hoard rooms=9")
-    page.goto(host.address("#rule=iron.check"))
-    expect(page.locator("#answer .missing")).to_contain_text("worked out when the site was built")
+    for name in ("iron.check", "example:morra.py:morra"):
+        page.goto(host.address(f"#rule={name}"))
+        expect(page.locator("#answer .missing")).to_contain_text(
+            re.compile(f"site was built.*{name.rpartition(':')[2]}")
+        )
 
 
 def test_a_rule_is_played_compared_and_reported(page, host):

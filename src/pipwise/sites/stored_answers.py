@@ -15,8 +15,16 @@ from pipwise.reports.answers import Answer
 from pipwise.sites.downloads import cache_folder, keep
 from pipwise.sites.jobs.answers import answer_markup
 from pipwise.sites.own_files import OwnFiles
+from pipwise.workbench.folder import EXAMPLE, examples
 
-LARGE_RULES = ("dune.bluff", "energy.party", "slay.party")
+LARGE_RULES = (
+    "dune.bluff",
+    "energy.party",
+    "slay.party",
+    "example:party.py:party",
+    "example:pig.py:pig",
+    "example:pig_party.py:pig_party",
+)
 _PATIENCE = Limits(seconds=60)
 _QUICK_STATES, _QUICK_SECONDS = 100_000, 2.0
 """A browser has no machine code, and takes some seconds over a rule of this size."""
@@ -28,11 +36,18 @@ def stored_answers(own: OwnFiles, engine: bytes, progress: Progress) -> dict[str
     try:
         answers: dict[str, str] = json.loads(cached.read_bytes())
     except (OSError, ValueError):
-        answers = _solved(((name, name) for name in LARGE_RULES), progress, is_large=True)
+        answers = _solved(((name, _target(name)) for name in LARGE_RULES), progress, is_large=True)
         if len(answers) == len(LARGE_RULES):
             keep(cached.name, json.dumps(answers).encode())
     named = (each["name"].rpartition(":") for each in own.rules)
     return answers | _solved(((f"{file}:{rule}", f"{own.paths[file]}:{rule}") for file, _, rule in named), progress)
+
+
+def _target(name: str) -> str:
+    if not name.startswith(EXAMPLE):
+        return name
+    file, _, rule = name.removeprefix(EXAMPLE).partition(":")
+    return f"{examples().path(file, '.py')}:{rule}"
 
 
 def _solved(targets: Iterable[tuple[str, str]], progress: Progress, is_large: bool = False) -> dict[str, str]:
