@@ -9,7 +9,7 @@ import pytest
 from sybil import Sybil
 from sybil.parsers.markdown import PythonCodeBlockParser, SkipParser
 
-SLOW = {"docs", "campaigns", "examples", "learn", "parallel", "strategy", "test_structure.py", "workbench"}
+SLOW = {"docs", "campaigns", "examples", "learn", "parallel", "sites", "strategy", "test_structure.py", "workbench"}
 """These folders and files go first, so that no worker is left alone with a long file at the end."""
 
 gc.set_threshold(20_000)  # As the command does.

@@ -56,3 +56,16 @@ def firefox(_firefox_for_module):
     """A module's tests share one profile. A test fails on an error in the page, or a request to another host."""
     yield _firefox_for_module
     assert not _firefox_for_module.leave()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. Playwright keeps an event loop running, which other modules must not find."""
+    from browsing import CHROMIUM, QUIET, require_chromium
+    from playwright.sync_api import sync_playwright
+
+    require_chromium()
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield chromium
+        chromium.close()

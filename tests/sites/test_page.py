@@ -10,22 +10,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from browsing import CHROMIUM, NARROW, QUIET, WIDE, require_chromium
-from playwright.sync_api import expect, sync_playwright
+from browsing import NARROW, WIDE
+from playwright.sync_api import expect
 from site_hosting import DOOR, GUARDS, PRYING, hosting
 
 from pipwise import list_rules, solve
 
 LINKS = json.loads(Path(__file__).with_name("links.json").read_text("utf-8"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require_chromium()
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture(scope="module")

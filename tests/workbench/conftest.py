@@ -1,18 +1,7 @@
 import shutil
 
 import pytest
-from browsing import CHROMIUM, QUIET, Tab, require_chromium, serving
-from playwright.sync_api import sync_playwright
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright keeps an event loop running, which other modules must not find."""
-    require_chromium()
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield chromium
-        chromium.close()
+from browsing import Tab, serving
 
 
 @pytest.fixture(scope="session")
