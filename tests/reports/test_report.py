@@ -11,9 +11,12 @@ from itertools import product
 import pytest
 
 from pipwise import LimitError, Limits, PipwiseError, load, report
+from pipwise.api.budget import Budget
+from pipwise.api.question import pose
 from pipwise.cli import main
 from pipwise.limits import ending_in, watched
 from pipwise.reports import contents
+from pipwise.reports.answers import answer_to
 
 VAULT = '''"""The vault game"""
 import os
@@ -238,3 +241,12 @@ def test_a_likely_slip_stands_beside_the_answer(tmp_path):
     made = report(str(tmp_path / "r.py"))
     assert '== "yes"' in Read(made.html).text[""]
     assert '"yes"' in str(made).split("\n\n")[1]
+
+
+def test_a_try_at_solving_that_overruns_still_leaves_an_estimate(vault, monkeypatch):
+    def overrun(question, budget, share):
+        budget._began -= budget.seconds
+
+    monkeypatch.setattr("pipwise.api.approaches._solved", overrun)
+    found = answer_to(pose(vault, None, None, None), 1, Budget(0.5, Limits(), None)).found
+    assert vault_chance(luck=0) - 0.1 < found.score < vault_chance() + 0.1

@@ -19,6 +19,7 @@ def test_a_link_is_answered_changed_played_and_opened_offline(firefox, built):
     with hosting(built) as host:
         firefox.open(host.address("#rule=slay.fight&bank_on_hit=false"))
         firefox.shows("#answer .figure", "22.87%")
+        firefox.click("#review summary")
         firefox.click('[data-name="bank_on_hit"] input')
         firefox.shows("#answer .figure", "53.60%")
         firefox.shows("#card .card", "Otherwise: bank")
@@ -27,7 +28,7 @@ def test_a_link_is_answered_changed_played_and_opened_offline(firefox, built):
     firefox.shows("#answer .figure", "53.60%")
     firefox.click("#text")
     firefox.shortcut("a")
-    firefox.keys("from pipwise import *", Keys.ENTER, "@rule", Keys.ENTER, "def coin():", Keys.ENTER)
+    firefox.keys("from pipwise import choose, roll, rule", Keys.ENTER, "@rule", Keys.ENTER, "def coin():", Keys.ENTER)
     firefox.keys('return roll("d4") > choose("Bar", [1, 2])')
     firefox.shows("#answer .figure", "75.00%")
     reopen(firefox)

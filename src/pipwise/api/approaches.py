@@ -11,8 +11,13 @@ from pipwise.api.solver import Solver
 _SOLVING_SHARE, _LEARNING_SHARE = 0.45, 0.55
 
 
-def player_for(question: Question, seed: int, budget: Budget) -> tuple[Question, Solver | None]:
-    """The question as it is played, with its solver; or else with its learnt player, and none."""
+def player_for(
+    question: Question, seed: int, budget: Budget, must_answer: bool = False
+) -> tuple[Question, Solver | None]:
+    """The question as it is played, with its solver; or else with its learnt player, and none.
+
+    If it `must_answer`, the learning gets its share even after solving has overrun, and the budget grows by that.
+    """
     good = question.good
     if good and good.player and not good.player.is_best:
         return question, None
@@ -29,13 +34,13 @@ def player_for(question: Question, seed: int, budget: Budget) -> tuple[Question,
         rough = for_best_play(replace(question, good=good), budget.limits)
         if solver := _solved(rough, budget, share):
             return rough, solver
-    limits = budget.begin("Learning to play")
-    seconds = _LEARNING_SHARE * limits.seconds
-    schooling = Schooling(seconds, good.schooling.plays)
+    if must_answer:
+        budget.seconds = max(budget.seconds, budget.spent + (1 - _SOLVING_SHARE) * budget.seconds)
+    left = budget.begin("Learning to play").seconds
+    schooling = Schooling(_LEARNING_SHARE * left, good.schooling.plays)
+    limits = budget.limits if must_answer else replace(budget.limits, seconds=(1 - _LEARNING_SHARE) * left)
     asked = replace(question, good=replace(good, schooling=schooling, player=None))
-    return with_learnt_player(
-        asked, seed, replace(limits, seconds=limits.seconds - seconds), budget.progress, None, monotonic()
-    ), None
+    return with_learnt_player(asked, seed, limits, budget.progress, None, monotonic()), None
 
 
 def _solved(question: Question, budget: Budget, share: float) -> Solver | None:

@@ -78,7 +78,7 @@ def answer_to(question: Question, seed: int, budget: Budget) -> Answer:
     limits, progress = budget.limits, budget.progress
     if isinstance(question.rule, NotationRule):
         return Answer(question, solve_question(replace(question, good=None), limits=limits, progress=progress), None)
-    question, solver = player_for(question, seed, budget)
+    question, solver = player_for(question, seed, budget, must_answer=True)
     if solver:
         solver.limits = limits
         return Answer(question, Result(solver, solver.whole), solver, budget.spent)

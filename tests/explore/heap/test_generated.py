@@ -108,6 +108,6 @@ def test_a_statement_that_raises_an_error_as_written_gives_no_figure(seed, tmp_p
 
 
 def test_most_of_the_packed_rules_stay_native(reasons):
-    if len(reasons) < 10:
+    if len(reasons) < 8:
         pytest.skip("too few rules have been solved")
     assert reasons.count("") >= 0.8 * len(reasons), set(reasons)

@@ -1,7 +1,7 @@
 // The page's end of the engine. A lane does one job at a time, in a worker inside a sandboxed frame.
 import contents from "./contents.js";
 import { el } from "./elements.js";
-import { dropSnapshot, keepSnapshot, keptSnapshot, loading, pack } from "./packs.js";
+import { atHand, dropSnapshot, keepSnapshot, keptSnapshot, loading, pack, packIfKept } from "./packs.js";
 
 const POLICY = `default-src 'none'; script-src ${contents.sandboxHash} blob: 'unsafe-eval'; worker-src blob:`;
 const FRAME = `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><script>${contents.sandbox}</script>`;
@@ -41,7 +41,7 @@ class Sandbox {
     script ??= fetch(new URL("worker.js", import.meta.url)).then((response) => (response.ok ? response.text() : Promise.reject(new Error(CHANGED))));
     script.catch(() => (script = null));
     const [runtime, engine, rules, snapshot, text] = await Promise.all([
-      ...["runtime", "engine", "rules"].map(pack), keptSnapshot(), script, loaded,
+      ...["runtime", "engine", "rules"].map(pack), keptSnapshot(), script, loaded, ...contents.large.map(packIfKept),
     ]);
     this.#frame.contentWindow?.postMessage(text, "*", [this.#line.port2, this.#brake.port2]);
     this.#line.port1.postMessage({ boot: { runtime, engine, rules, snapshot, large: contents.large } });
@@ -61,8 +61,10 @@ class Sandbox {
     );
   }
 
+  // The large wheels go along if they have come, since a job that has to wait for one starts again.
   send(request) {
-    this.#line.port1.postMessage({ request: JSON.stringify(request) });
+    const wheels = [...atHand].filter(([name]) => contents.large.includes(name));
+    this.#line.port1.postMessage({ request: JSON.stringify(request), wheels });
   }
 
   close() {

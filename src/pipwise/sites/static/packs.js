@@ -8,6 +8,9 @@ const fetched = new Map();
 const keeping = [];
 let snapshot = null;
 
+// The packs that have come, by name.
+export const atHand = new Map();
+
 // How much of the engine has come, for as long as it is coming.
 export const loading = { bytes: 0, onchange() {} };
 
@@ -39,9 +42,14 @@ export function pack(name) {
   if (!fetched.has(name)) {
     const path = contents.packs[name];
     fetched.set(name, kept(path).then((blob) => blob ?? fromServer(path, contents.sizes[name])));
-    fetched.get(name).catch(() => fetched.delete(name));
+    fetched.get(name).then((blob) => atHand.set(name, blob), () => fetched.delete(name));
   }
   return fetched.get(name);
+}
+
+// Puts it at hand if that needs no network.
+export async function packIfKept(name) {
+  if (await kept(contents.packs[name])) await pack(name);
 }
 
 // The engine's memory as it is once it has started, which starts the next worker far sooner.

@@ -67,8 +67,14 @@ async function boot({ runtime, engine, rules, snapshot, large }) {
   port.postMessage({ kind: "ready", content: fresh }, fresh ? [fresh.buffer] : []);
 }
 
-async function work(request) {
+async function shelve(name, wheel) {
+  const path = `/wheels/${name}.whl`;
+  if (!python.FS.analyzePath(path).exists) python.FS.writeFile(path, new Uint8Array(await wheel.arrayBuffer()), { canOwn: true });
+}
+
+async function work({ request, wheels }) {
   printed = "";
+  for (const [name, wheel] of wheels) await shelve(name, wheel);
   for (;;) {
     try {
       return desk.do(request, (kind, content) => port.postMessage({ kind, content, printed }));
@@ -79,7 +85,7 @@ async function work(request) {
         awaited.set(name, resolve);
         port.postMessage({ kind: "wheel", content: name });
       });
-      python.FS.writeFile(`/wheels/${name}.whl`, new Uint8Array(await wheel.arrayBuffer()));
+      await shelve(name, wheel);
     }
   }
 }
@@ -88,7 +94,7 @@ async function hear({ data }) {
   try {
     if (data.boot) await boot(data.boot);
     else if (data.wheel) awaited.get(data.name)(data.wheel);
-    else await work(data.request);
+    else await work(data);
   } catch (error) {
     port.postMessage({ kind: "crashed", content: String(error?.message ?? error) });
   }
