@@ -1,6 +1,8 @@
 """HTML that is built so that text stays text."""
 
+from base64 import b64encode
 from collections.abc import Iterable
+from hashlib import sha256
 from html import escape
 
 from pipwise.render.layout import one_line
@@ -36,3 +38,8 @@ def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
     given = {"class": " ".join(classes) or None} | {key.replace("_", "-"): each for key, each in attributes.items()}
     written = "".join(f' {key}="{_written(str(value))}"' for key, value in given.items() if value is not None)
     return Markup(f"<{name}{written}>" + ("" if name in _EMPTY else f"{markup(*content)}</{name}>"))
+
+
+def script_hash(script: str) -> str:
+    """How a content security policy names a script that stands in a page."""
+    return f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"

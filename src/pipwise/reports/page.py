@@ -1,9 +1,7 @@
 """The report as one page. It may load nothing, and may run only its own script for the sliders."""
 
 import json
-from base64 import b64encode
 from collections.abc import Sequence
-from hashlib import sha256
 from importlib.metadata import version
 from importlib.resources import files
 from itertools import product
@@ -11,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pipwise.api.reports.headings import heading
 from pipwise.errors import in_a_row
-from pipwise.render.markup import Content, Markup, markup, tag
+from pipwise.render.markup import Content, Markup, markup, script_hash, tag
 from pipwise.reports.answers import Answer
 from pipwise.reports.drawings import bar, lines
 from pipwise.reports.highlights import Highlight
@@ -56,7 +54,7 @@ def page_of(
         tag("footer", f"Made with {MAKER} {version('pipwise')}."),
     )
     script = _text_of("sliders.js") if "sliders" in parts else None
-    may_run = f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" if script else "'none'"
+    may_run = script_hash(script) if script else "'none'"
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src {may_run}"
     head = tag(
         "head",

@@ -1,7 +1,6 @@
 """Every file of a site, by its path. All but the page and its service worker have a digest in their names."""
 
 import json
-from base64 import b64encode
 from collections.abc import Mapping
 from hashlib import sha256
 from importlib.metadata import version
@@ -9,6 +8,7 @@ from importlib.resources import files
 from string import Template
 
 from pipwise.limits import Progress
+from pipwise.render.markup import script_hash
 from pipwise.sites.catalogue import catalogue
 from pipwise.sites.downloads import pinned_files
 from pipwise.sites.own_files import OwnFiles
@@ -34,14 +34,14 @@ def site_files(own: OwnFiles, progress: Progress) -> dict[str, bytes]:
     sandbox = static.pop("sandbox.js").decode().replace("\r\n", "\n")
     contents = catalogue(own) | {"answers": stored_answers(own, packs["engine"], progress)}
     contents |= {"packs": places, "sizes": {name: len(content) for name, content in packs.items()}}
-    contents |= {"large": LARGE, "sandbox": sandbox, "sandboxHash": _allowance(sandbox)}
+    contents |= {"large": LARGE, "sandbox": sandbox, "sandboxHash": script_hash(sandbox)}
     static["contents.js"] = f"export default {json.dumps(contents)};\n".encode()
     static["report.css"] = files("pipwise.reports").joinpath("page.css").read_bytes()
     static["icon.svg"] = files("pipwise.workbench").joinpath("static", "icon.svg").read_bytes()
     folder = f"page-{_digest(static)}"
     shell = {f"{folder}/{name}": content for name, content in static.items()}
     modules = "\n".join(f'<link rel="modulepreload" href="{name}">' for name in shell if _is_a_module(name))
-    filled = page.substitute(folder=folder, sandbox=_allowance(sandbox), modules=modules, version=version("pipwise"))
+    filled = page.substitute(folder=folder, sandbox=script_hash(sandbox), modules=modules, version=version("pipwise"))
     return {
         **{places[name]: content for name, content in packs.items()},
         **shell,
@@ -59,11 +59,6 @@ def _digest(contents: Mapping[str, bytes]) -> str:
     return sha256(
         b"".join(name.encode() + sha256(each).digest() for name, each in sorted(contents.items()))
     ).hexdigest()[:12]
-
-
-def _allowance(script: str) -> str:
-    """How a content security policy names a script that stands in a page."""
-    return f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
 
 
 def _licences() -> str:

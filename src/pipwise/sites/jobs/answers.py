@@ -58,7 +58,7 @@ def answer(work: Work, version: Version, is_edited: bool, is_stored: bool) -> Sh
     found = found._replace(topic=found.topic._replace(settings=settings))
     name = found.topic.rule.rpartition(":")[2]
     dice = [each.reading.spelt_out for each in found.rules if isinstance(each, NotationRule)]
-    command, choosers = on_a_desktop("odds", found), _choosers(found.rules[0], about)
+    command, choosers = on_a_desktop(found), _choosers(found.rules[0], about)
     work.partial(Outline(about, name, found.names, dice, settings, command, choosers))
     if is_stored:
         return None

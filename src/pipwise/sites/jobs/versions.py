@@ -39,13 +39,13 @@ def opened(work: Work, version: Version, file: str = FILE) -> Opened:
     return Opened(topic._replace(rule=f"{file}:{name}", draft=version["code"]), [pick_rule(own, name, file)], list(own))
 
 
-def on_a_desktop(verb: str, found: Opened) -> str:
-    """The command that asks the same, once the rule has been saved as a file."""
+def on_a_desktop(found: Opened) -> str:
+    """The command that gives the odds, once the rule has been saved as a file."""
     topic, rule = found.topic, found.rules[0]
     target = topic.rule.removeprefix(EXAMPLE)
     if file_and_name(target) and not isinstance(rule, NotationRule):
         target = f"{rule.__name__}.py:{rule.__name__}"
-    words = [verb, target, *(f"{name}={value}" for name, value in topic.settings.items())]
+    words = ["odds", target, *(f"{name}={value}" for name, value in topic.settings.items())]
     words += ["--goal", topic.goal] * bool(topic.goal)
     for side, policy in enumerate(topic.policies):
         words += ["--policy", f"{side}:{policy}"] * bool(policy)
